@@ -1,0 +1,30 @@
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+find_package(embree 3 REQUIRED)
+pkg_check_modules(glib REQUIRED IMPORTED_TARGET glib-2.0)
+pkg_check_modules(formats REQUIRED IMPORTED_TARGET libcjson OpenEXR libpng zlib)
+
+add_library(host_settings INTERFACE)
+target_include_directories(host_settings INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(host_settings INTERFACE _GNU_SOURCE SHEAF_VERSION="${PROJECT_VERSION}")
+target_link_libraries(host_settings INTERFACE sheaf::plugin_api PkgConfig::glib m)
+
+file(GLOB core CONFIGURE_DEPENDS base/*.c formats/*.c formats/*/*.c formats/*/*.cpp registry/*.c scene/*.c
+                                 plan/*.c render/*.c)
+add_library(sheaf_core STATIC ${core})
+target_link_libraries(sheaf_core PUBLIC host_settings PkgConfig::formats Threads::Threads ${CMAKE_DL_LIBS})
+target_compile_options(sheaf_core PRIVATE -fno-math-errno -fno-trapping-math)
+
+# The host's hot loops are built for each instruction set and picked at run time, as plugins are.
+file(GLOB transport CONFIGURE_DEPENDS transport/*.c)
+if(transport)
+  sheaf_add_plugin(transport ${transport} DESTINATION ${PROJECT_BINARY_DIR}/host)
+  target_link_libraries(transport-settings INTERFACE host_settings embree)
+endif()
+
+file(GLOB cli CONFIGURE_DEPENDS cli/*.c)
+if(cli)
+  add_executable(sheaf ${cli})
+  target_link_libraries(sheaf PRIVATE sheaf_core)
+  set_target_properties(sheaf PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endif()

@@ -1,0 +1,22 @@
+/* How the host tells users what went wrong. A function that can fail takes a GError and returns false
+ * or NULL; the command prints the message and exits with status 2. */
+#ifndef BASE_MESSAGE_H
+#define BASE_MESSAGE_H
+
+#include <glib.h>
+#include <stdbool.h>
+
+/* Sets the error and returns false. */
+bool refuse(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* One line on standard error, after "sheaf: ". Control characters in it are shown, not obeyed. */
+void say(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+/* A copy of the text that is safe on a terminal: valid UTF-8 on one line, without control characters. */
+char *printable(const char *text);
+
+/* The tail of a message about an unknown name: `; did you mean "x"?` if one of the NULL-terminated
+ * names is close, else `; known: a, b, c`. The caller frees it. */
+char *suggestion(const char *name, const char *const *known);
+
+#endif

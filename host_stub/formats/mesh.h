@@ -1,0 +1,19 @@
+/* Triangle meshes as files hold them, before any transform. */
+#ifndef FORMATS_MESH_H
+#define FORMATS_MESH_H
+
+#include "base/message.h"
+
+typedef struct {
+    size_t vertex_count, triangle_count;
+    double *positions; /* three to a vertex, all finite */
+    float *normals;    /* likewise, or NULL */
+    guint32 *indices;  /* three to a triangle, all in range */
+} Mesh;
+
+void mesh_free(Mesh *mesh);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Mesh, mesh_free)
+
+Mesh *mesh_read_ply(const char *file, GError **error);
+
+#endif

@@ -1,0 +1,48 @@
+/* A plan: which strategy owns which paths of a scene. */
+#ifndef PLAN_PLAN_H
+#define PLAN_PLAN_H
+
+#include <sheaf/paths.h>
+#include <sheaf/strategy.h>
+
+#include "scene/scene.h"
+
+/* One strategy or one mixture. */
+typedef struct {
+    char *name;    /* presets expanded: "hourglass+meridian" */
+    GArray *parts; /* of sheaf_object */
+    uint32_t bias; /* the worst of its parts */
+} Layer;
+
+/* What gets its own part of each pass's work: one claim of a layer, or one walker of a mixture. */
+typedef struct {
+    const Layer *layer;
+    const sheaf_object *walker; /* NULL if the layer's parts are members */
+    const sheaf_claim *claim;   /* NULL in a mixture of walkers */
+    bool from_light;
+    sheaf_ownership own;
+} Share;
+
+typedef struct {
+    GPtrArray *layers; /* of Layer */
+    GArray *shares;    /* of Share, those of a layer together */
+    uint32_t bias;     /* the worst of its layers */
+    char *summary;     /* one line: the layers, as a plan's text */
+    char *table;       /* for people: who owns which class, and why */
+    /* Of strings, one line each: light that no layer finds, or finds only by chance, and what would. */
+    GPtrArray *gaps;
+    GPtrArray *owned; /* the automata's tables */
+} Plan;
+
+/* Follows scene->settings. The scene must outlive the plan. */
+Plan *plan_make(Scene *scene, const Registry *registry, GError **error);
+void plan_free(Plan *plan);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plan, plan_free)
+
+/* "unbiased", "consistent" or "biased". */
+const char *bias_name(uint32_t bias);
+
+/* A short name for one sheaf_need, such as "ball"; NULL past the last. */
+const char *need_name(uint32_t need);
+
+#endif

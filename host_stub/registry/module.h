@@ -1,0 +1,17 @@
+/* Shared objects, in the best instruction set that they were built for and the machine runs. */
+#ifndef REGISTRY_MODULE_H
+#define REGISTRY_MODULE_H
+
+#include "base/message.h"
+
+/* "baseline", "avx2" or "avx512": the CPU's best, or SHEAF_ISA. Fails if that is unknown or beyond the CPU.
+ */
+const char *module_isa(GError **error);
+
+/* The folder that holds plugins/ and host/: where this code was loaded from, links resolved. */
+const char *module_home(void);
+
+/* Loads folder/ISA/file, or that of a lesser set, or folder/file, for good, and returns the symbol. */
+const void *module_load(const char *folder, const char *file, const char *symbol, GError **error);
+
+#endif

@@ -1,0 +1,32 @@
+/* The loaded plugins, by name. */
+#ifndef REGISTRY_REGISTRY_H
+#define REGISTRY_REGISTRY_H
+
+#include <sheaf/plugin.h>
+
+#include "base/message.h"
+
+typedef struct {
+    const sheaf_plugin *plugin; /* checked, and with its tables widened to this host's sizes */
+    char *file;
+    bool installed; /* part of the installation, not dropped in */
+} Registered;
+
+typedef struct {
+    GPtrArray *plugins; /* of Registered, sorted by kind and name */
+    GPtrArray *folders; /* of strings: those searched, in order */
+} Registry;
+
+/* Loads the NULL-terminated `folders` (may be NULL), then SHEAF_PLUGIN_PATH, the user's folder and the
+ * installation. A file that cannot be used costs one line on standard error, and the rest still loads. */
+Registry *registry_load(const char *const *folders, GError **error);
+void registry_free(Registry *registry);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Registry, registry_free)
+
+/* A plugin of the given kind, or of any if that is 0. The error suggests the nearest name. */
+const Registered *registry_find(const Registry *registry, uint32_t kind, const char *name, GError **error);
+
+/* "strategy", "light", "material", "medium" or "gate". */
+const char *kind_name(uint32_t kind);
+
+#endif

@@ -1,0 +1,28 @@
+/* Passes of a plan, summed on a film. */
+#ifndef RENDER_RENDER_H
+#define RENDER_RENDER_H
+
+#include "plan/plan.h"
+
+typedef struct Render Render;
+
+/* The scene and the plan must outlive the render. `threads` 0 means one for each core. */
+Render *render_new(const Scene *scene, const Plan *plan, unsigned threads, GError **error);
+void render_free(Render *render);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Render, render_free)
+
+/* Asked between small jobs, on the thread that called render_pass. `done` goes from 0 to 1 in a pass. */
+typedef bool RenderContinue(double done, void *data);
+
+/* Adds one pass. If `proceed` (may be NULL) returns false, so does this, and the film is as it was. */
+bool render_pass(Render *render, RenderContinue *proceed, void *data);
+
+uint32_t render_passes(const Render *render);
+
+/* The finished passes: linear RGB, three floats to a pixel, top row first. The caller frees it. */
+float *render_image(const Render *render);
+
+/* Of strings, one line each: samples that were dropped because they were not finite, and whose they were. */
+GPtrArray *render_faults(const Render *render);
+
+#endif

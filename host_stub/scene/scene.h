@@ -1,0 +1,39 @@
+/* A tree, checked and turned into what plugins read. */
+#ifndef SCENE_SCENE_H
+#define SCENE_SCENE_H
+
+#include <sheaf/scene.h>
+
+#include "formats/tree.h"
+#include "registry/registry.h"
+
+#define DEEPEST_PATH 1024U /* the limit on max_depth, and its default */
+
+/* Strings belong to the tree. */
+typedef struct {
+    const char *strategies; /* the plan; "auto" by default */
+    const char *paths;      /* a pattern for the only paths to render, or NULL */
+    uint64_t seed;
+    uint32_t passes; /* stop after so many, */
+    double seconds;  /* or after so long. At least one is set; 0 is no limit. */
+    bool adaptive;   /* share each pass's work by variance; else one sample a pixel for every class */
+    float exposure;  /* the factor on every pixel */
+} Settings;
+
+typedef struct {
+    sheaf_scene view;
+    Settings settings;
+    const Tree *tree;
+    GPtrArray *owned; /* what `view` points to */
+    GArray *objects;  /* of sheaf_object: every instance */
+} Scene;
+
+/* The tree and the registry must outlive the scene. */
+Scene *scene_build(const Tree *tree, const Registry *registry, GError **error);
+void scene_free(Scene *scene);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scene, scene_free)
+
+/* An instance of a strategy, with the parameters that the scene gives under its name. The scene owns it. */
+bool scene_instantiate(Scene *scene, const sheaf_plugin *strategy, sheaf_object *object, GError **error);
+
+#endif

@@ -1,0 +1,94 @@
+/* What the host lends to a strategy while it runs: rays, the scene's plugins, walks and the film. */
+#ifndef SHEAF_HOST_H
+#define SHEAF_HOST_H
+
+#include <sheaf/light.h>
+#include <sheaf/medium.h>
+#include <sheaf/paths.h>
+
+typedef struct sheaf_host sheaf_host;
+typedef struct sheaf_walk sheaf_walk;           /* walk.h */
+typedef struct sheaf_link sheaf_link;           /* walk.h */
+typedef struct sheaf_ends sheaf_ends;           /* walker.h */
+typedef struct sheaf_crossings sheaf_crossings; /* member.h */
+
+/* One thread's piece of a pass. It is valid during the call that receives it, on that thread. */
+typedef struct sheaf_job {
+    uint32_t size;
+    const sheaf_host *host;
+    const sheaf_scene *scene;
+    const sheaf_ownership *own;
+    uint32_t pass;
+    uint32_t stream; /* for sheaf_random: differs by seed and by share, but not by pass */
+    bool mixed;      /* with other walkers, so every contribution must go through `weigh` */
+    /* Nanoseconds of work, counted and never timed. The host counts its own services; a strategy adds
+     * an estimate for any heavy loop of its own. It decides only how the work of a pass is shared. */
+    double work;
+} sheaf_job;
+
+typedef struct SHEAF_ALIGNED sheaf_rays {
+    uint32_t count;
+    sheaf_moments moment;
+    sheaf_vec3s origin, direction; /* the direction is a unit vector */
+    float length[SHEAF_BATCH];     /* a ray of length 0 costs nothing and hits nothing */
+    int32_t medium[SHEAF_BATCH];   /* at the origin */
+} sheaf_rays;
+
+/* Points on surfaces or in fog. */
+typedef struct SHEAF_ALIGNED sheaf_vertices {
+    sheaf_vec3s position;
+    sheaf_vec3s normal, shading; /* geometric and shading normals, on the outside; zero in fog */
+    float distance[SHEAF_BATCH]; /* along the ray that found it; the ray's length on a miss */
+    float offset[SHEAF_BATCH];   /* how far along the normal a ray must start to be clear of the surface */
+    int32_t shape[SHEAF_BATCH];  /* SHEAF_NONE in fog and on a miss */
+    /* A material's index, or material_count plus a medium's index; SHEAF_NONE on a miss. */
+    int32_t scatterer[SHEAF_BATCH];
+    int32_t inside[SHEAF_BATCH], outside[SHEAF_BATCH]; /* the medium on each side */
+} sheaf_vertices;
+
+/* Light that a light walker adds to the film: at a position in pixels, before the filter. */
+typedef struct SHEAF_ALIGNED sheaf_deposits {
+    uint32_t count;
+    float x[SHEAF_BATCH], y[SHEAF_BATCH];
+    sheaf_vec3s value; /* for one light path; the host divides by their number */
+} sheaf_deposits;
+
+/* Every call takes the job that the strategy was given. Where a call takes a row of indices, each
+ * lane goes to the plugin that it names; a lane with SHEAF_NONE gets zeros, or vacuum for a medium. */
+struct sheaf_host {
+    uint32_t size;
+    const void *(*extension)(const char *id); /* NULL if unknown */
+
+    /* The nearest surface on each ray, be it only an interface between media. */
+    void (*intersect)(sheaf_job *job, const sheaf_rays *rays, sheaf_vertices *hits);
+    /* Multiplies `value` by the transmittance of each ray, through interfaces; any other surface blocks
+     * it. Lanes whose value is zero cost nothing. `rays` is used up. */
+    void (*attenuate)(sheaf_job *job, sheaf_rays *rays, sheaf_vec3s *value);
+
+    /* Turns uniform numbers into lights. `place` and `shine` include that choice in position_density. */
+    void (*pick)(sheaf_job *job, uint32_t count, const float *u, int32_t *light);
+    void (*place)(sheaf_job *job, const int32_t *light, sheaf_emission *batch);
+    void (*emit)(sheaf_job *job, const int32_t *light, sheaf_emission *batch);
+    void (*shine)(sheaf_job *job, const int32_t *light, sheaf_emission *batch); /* the light's evaluate */
+    void (*transmit)(sheaf_job *job, const int32_t *medium, sheaf_flight *batch);
+
+    /* A walk is a loop of trace, land and turn until no lane is left: see walk.h. */
+    void (*launch)(sheaf_job *job, sheaf_walk *walk, const int32_t *light, const sheaf_emission *from);
+    void (*trace)(sheaf_job *job, sheaf_walk *walk);
+    void (*land)(sheaf_job *job, sheaf_walk *walk);
+    void (*turn)(sheaf_job *job, sheaf_walk *walk);
+    /* Scatters each lane of the walk at `at` into the link's direction, and prepares the link's ray. */
+    void (*bend)(sheaf_job *job, const sheaf_walk *walk, const sheaf_vertices *at, sheaf_link *link);
+
+    /* Multiplies `value` by the job's weight in its mixture of walkers. */
+    void (*weigh)(sheaf_job *job, const sheaf_ends *ends, sheaf_vec3s *value);
+    /* From a light walker's `shoot`. Lanes whose value is zero are skipped. */
+    void (*deposit)(sheaf_job *job, const sheaf_deposits *deposits);
+    /* From `shoot`: returns `size` bytes to fill at once. They reach `draw` for every tile that the
+     * filter spreads the line from (x0, y0) to (x1, y1) into. */
+    void *(*keep)(sheaf_job *job, size_t size, float x0, float y0, float x1, float y1);
+    /* From a member's `cross`: queues crossings. */
+    void (*cross)(sheaf_job *job, const sheaf_crossings *crossings);
+};
+
+#endif

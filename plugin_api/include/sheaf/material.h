@@ -1,0 +1,91 @@
+/* Materials, and the scattering batch that they share with the phase functions of media. */
+#ifndef SHEAF_MATERIAL_H
+#define SHEAF_MATERIAL_H
+
+#include <sheaf/plugin.h>
+
+enum sheaf_lobe {
+    SHEAF_LOBE_ROUGH = 1,    /* has a density: diffuse, glossy, or a phase function */
+    SHEAF_LOBE_SPECULAR = 2, /* a single direction, which `evaluate` never finds */
+    SHEAF_LOBE_PASS = 4,     /* no event: the surface only bounds a medium. Excludes the others. */
+};
+
+/* All directions are unit vectors in render space that point away from the vertex. */
+typedef struct SHEAF_ALIGNED sheaf_scatter {
+    uint32_t count;
+    uint32_t from_light; /* 0: radiance, so a refraction scales by 1 / eta^2. 1: power, which it does not. */
+    sheaf_moments moment;
+    sheaf_vec3s normal;      /* the shading normal, on the outside; unused in a medium */
+    sheaf_vec3s back;        /* to where the walk came from */
+    float u[3][SHEAF_BATCH]; /* sample: uniform in [0, 1). u[0], u[1] are a stratified pair. */
+    sheaf_vec3s onward;      /* evaluate: in; sample: out */
+    /* Out. `value` is f |cos(onward)|, or the phase function; `sample` divides it by `density`. */
+    sheaf_vec3s value;
+    float density[SHEAF_BATCH]; /* of sampling `onward` given `back`, per steradian; 0 if specular */
+    float reverse[SHEAF_BATCH]; /* of sampling `back` given `onward`, likewise */
+    uint32_t lobe[SHEAF_BATCH]; /* sample: the lobe taken, or 0 with a zero value if the path ends */
+} sheaf_scatter;
+
+typedef void sheaf_scatter_call(const void *self, sheaf_scatter *batch);
+
+typedef struct sheaf_material {
+    uint32_t size;
+    uint32_t (*lobes)(const void *self); /* every lobe that `sample` may take; 0 for pure black */
+    sheaf_scatter_call *evaluate;
+    sheaf_scatter_call *sample;
+} sheaf_material;
+
+/* The scalar form: write one function for one lane, and SHEAF_EVALUATE or SHEAF_SAMPLE defines the
+ * batch call. Mark the function SHEAF_INLINE and choose with ?: so that the loop vectorises. */
+typedef struct sheaf_vertex {
+    sheaf_vec3 normal, back;
+    bool from_light;
+    float wavelength, time;
+} sheaf_vertex;
+
+typedef struct sheaf_scattered {
+    sheaf_vec3 onward, value;
+    float density, reverse;
+    uint32_t lobe;
+} sheaf_scattered;
+
+#include <sheaf/maths/vec3.h>
+
+SHEAF_INLINE sheaf_vertex sheaf_vertex_at(const sheaf_scatter *batch, size_t i, bool from_light) {
+    sheaf_vertex vertex = {vec3_at(&batch->normal, i), vec3_at(&batch->back, i), from_light,
+                           batch->moment.wavelength[i], batch->moment.time[i]};
+    return vertex;
+}
+
+SHEAF_INLINE void sheaf_scattered_put(sheaf_scatter *batch, size_t i, sheaf_scattered out) {
+    vec3_put(&batch->value, i, out.value);
+    batch->density[i] = out.density;
+    batch->reverse[i] = out.reverse;
+}
+
+/* sheaf_scattered scalar(const type *self, sheaf_vertex vertex, sheaf_vec3 onward) */
+#define SHEAF_EVALUATE(name, type, scalar)                                                     \
+    static void name(const void *self, sheaf_scatter *batch) {                                 \
+        const type local = *(const type *)self;                                                \
+        const bool from_light = batch->from_light;                                             \
+        SHEAF_LANES(i, batch->count) {                                                         \
+            sheaf_vertex vertex = sheaf_vertex_at(batch, i, from_light);                       \
+            sheaf_scattered_put(batch, i, scalar(&local, vertex, vec3_at(&batch->onward, i))); \
+        }                                                                                      \
+    }
+
+/* sheaf_scattered scalar(const type *self, sheaf_vertex vertex, sheaf_vec3 u) */
+#define SHEAF_SAMPLE(name, type, scalar)                                                    \
+    static void name(const void *self, sheaf_scatter *batch) {                              \
+        const type local = *(const type *)self;                                             \
+        const bool from_light = batch->from_light;                                          \
+        SHEAF_LANES(i, batch->count) {                                                      \
+            sheaf_vec3 u = vec3_of(batch->u[0][i], batch->u[1][i], batch->u[2][i]);         \
+            sheaf_scattered out = scalar(&local, sheaf_vertex_at(batch, i, from_light), u); \
+            sheaf_scattered_put(batch, i, out);                                             \
+            vec3_put(&batch->onward, i, out.onward);                                        \
+            batch->lobe[i] = out.lobe;                                                      \
+        }                                                                                   \
+    }
+
+#endif

@@ -1,0 +1,56 @@
+/* Random numbers as a pure function of (stream, index, dimension), so that no result depends on
+ * scheduling. Along the index, each dimension is a pair from an Owen-scrambled Sobol sequence,
+ * shuffled apart from the other dimensions: any run of indices is well stratified. */
+#ifndef SHEAF_MATHS_RANDOM_H
+#define SHEAF_MATHS_RANDOM_H
+
+#include <sheaf/maths/scalar.h>
+
+SHEAF_INLINE uint32_t sheaf_hash(uint32_t x) {
+    x = (x ^ (x >> 16U)) * 0x21f0aaadU;
+    x = (x ^ (x >> 15U)) * 0x735a2d97U;
+    return x ^ (x >> 15U);
+}
+
+/* A stream that is independent of `stream` and of its other branches. */
+SHEAF_INLINE uint32_t sheaf_branch(uint32_t stream, uint32_t branch) {
+    return sheaf_hash(stream ^ sheaf_hash(branch + 0x9e3779b9U));
+}
+
+/* Uniform in (0, 1), from the high bits. */
+SHEAF_INLINE float sheaf_uniform(uint32_t bits) {
+    return (float)(int32_t)((bits >> 8U) | 1U) * (1 / 16777216.0F);
+}
+
+SHEAF_INLINE uint32_t sheaf_reverse_bits(uint32_t x) {
+    x = __builtin_bswap32(x);
+    x = ((x >> 4U) & 0x0f0f0f0fU) | ((x & 0x0f0f0f0fU) << 4U);
+    x = ((x >> 2U) & 0x33333333U) | ((x & 0x33333333U) << 2U);
+    return ((x >> 1U) & 0x55555555U) | ((x & 0x55555555U) << 1U);
+}
+
+/* Flips each bit by a hash of the bits below it, then reverses: Owen's scrambling. */
+SHEAF_INLINE uint32_t sheaf_scramble(uint32_t x, uint32_t key) {
+    x ^= x * 0x3d20adeaU;
+    x = (x + key) * ((key >> 16U) | 1U);
+    x ^= x * 0x05526c56U;
+    x ^= x * 0x53a22864U;
+    return sheaf_reverse_bits(x);
+}
+
+SHEAF_INLINE sheaf_pair sheaf_random(uint32_t stream, uint32_t index, uint32_t dimension) {
+    uint32_t key = sheaf_branch(stream, dimension);
+    uint32_t first = sheaf_scramble(sheaf_reverse_bits(index), key);
+    /* Sobol's second dimension multiplies the bits by Pascal's triangle. */
+    uint32_t second = first ^ ((first >> 1U) & 0x55555555U);
+    second ^= (second >> 2U) & 0x33333333U;
+    second ^= (second >> 4U) & 0x0f0f0f0fU;
+    second ^= (second >> 8U) & 0x00ff00ffU;
+    second ^= second >> 16U;
+    uint32_t first_key = sheaf_hash(key + 1);
+    sheaf_pair pair = {sheaf_uniform(sheaf_scramble(first, first_key)),
+                       sheaf_uniform(sheaf_scramble(second, sheaf_hash(first_key + 1)))};
+    return pair;
+}
+
+#endif

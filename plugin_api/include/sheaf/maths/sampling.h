@@ -1,0 +1,57 @@
+/* Warps from uniform numbers to directions and distances. */
+#ifndef SHEAF_MATHS_SAMPLING_H
+#define SHEAF_MATHS_SAMPLING_H
+
+#include <sheaf/maths/vec3.h>
+
+/* Two unit vectors that complete a unit axis to a right-handed frame. */
+typedef struct sheaf_frame {
+    sheaf_vec3 u, v;
+} sheaf_frame;
+
+SHEAF_INLINE sheaf_frame sheaf_frame_about(sheaf_vec3 axis) {
+    float sign = copysignf(1, axis.z);
+    float k = -1 / (sign + axis.z);
+    float shear = axis.x * axis.y * k;
+    sheaf_frame frame = {vec3_of(1 + sign * axis.x * axis.x * k, sign * shear, -sign * axis.x),
+                         vec3_of(shear, sign + axis.y * axis.y * k, -axis.y)};
+    return frame;
+}
+
+/* The direction at a given angle from a unit axis, `turns` of the way round it. */
+SHEAF_INLINE sheaf_vec3 sheaf_around(sheaf_vec3 axis, float cosine, float sine, float turns) {
+    sheaf_frame frame = sheaf_frame_about(axis);
+    sheaf_pair azimuth = sheaf_circle(2 * SHEAF_PI_F * turns);
+    return vec3_step(vec3_blend(frame.u, sine * azimuth.x, frame.v, sine * azimuth.y), axis, cosine);
+}
+
+/* Uniform in a cone, with density 1 / (2 pi opening). The opening is 1 - cos(half angle), which stays
+ * precise for narrow cones; 2 is the whole sphere. */
+SHEAF_INLINE sheaf_vec3 sheaf_in_cone(sheaf_vec3 axis, float opening, float u, float v) {
+    float drop = u * opening;
+    return sheaf_around(axis, 1 - drop, sheaf_root(drop * (2 - drop)), v);
+}
+
+/* 1 - cos of the angle between two unit vectors, precise when they are close. */
+SHEAF_INLINE float sheaf_opening(sheaf_vec3 a, sheaf_vec3 b) {
+    sheaf_vec3 chord = vec3_sub(a, b);
+    return 0.5F * vec3_dot(chord, chord);
+}
+
+/* With density cos / pi. */
+SHEAF_INLINE sheaf_vec3 sheaf_cosine_weighted(sheaf_vec3 normal, float u, float v) {
+    return sheaf_around(normal, sheaf_root(1 - u), sqrtf(u), v);
+}
+
+/* The index k with cumulative[k - 1] <= u < cumulative[k], in an ascending table that ends with 1. */
+SHEAF_INLINE uint32_t sheaf_search(const float *cumulative, uint32_t count, float u) {
+    uint32_t first = 0;
+    while (count > 1) {
+        uint32_t half = count / 2;
+        first += cumulative[first + half - 1] <= u ? half : 0;
+        count -= half;
+    }
+    return first;
+}
+
+#endif

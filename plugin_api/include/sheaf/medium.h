@@ -1,0 +1,34 @@
+/* Media: what happens to light between surfaces. */
+#ifndef SHEAF_MEDIUM_H
+#define SHEAF_MEDIUM_H
+
+#include <sheaf/material.h>
+
+/* A straight stretch inside one medium. `length` may be 0 or SHEAF_FAR. */
+typedef struct SHEAF_ALIGNED sheaf_flight {
+    uint32_t count;
+    sheaf_moments moment;
+    sheaf_vec3s origin, direction;
+    float length[SHEAF_BATCH];
+    float u[SHEAF_BATCH];      /* collide: uniform in [0, 1) */
+    sheaf_vec3s transmittance; /* out: over the whole length */
+    /* Out. transmit: sigma_s at the far end. collide: the transmittance up to `distance`, times sigma_s
+     * there, over the density of `distance`; its mean is the share of light that scatters on the stretch. */
+    sheaf_vec3s scattering;
+    float distance[SHEAF_BATCH];   /* collide, out: between 0 and `length` */
+    float extinction[SHEAF_BATCH]; /* out: a typical sigma_t on the stretch; it only steers sampling */
+} sheaf_flight;
+
+typedef void sheaf_flight_call(const void *self, sheaf_flight *batch);
+
+typedef struct sheaf_medium {
+    uint32_t size;
+    bool (*scatters)(const void *self); /* false if it only absorbs */
+    sheaf_flight_call *transmit;
+    sheaf_flight_call *collide; /* draws a point on the stretch, given that light scatters on it */
+    /* The phase function. Light goes straight on when `onward` is opposite to `back`. */
+    sheaf_scatter_call *evaluate;
+    sheaf_scatter_call *sample;
+} sheaf_medium;
+
+#endif

@@ -1,0 +1,81 @@
+/* The scene as plugins read it. It is constant during a render.
+ *
+ * Everything is in render space: the scene's world, moved so that the eye is at the origin. Floats
+ * are then most precise where the camera looks, however far from its origin the scene was built. */
+#ifndef SHEAF_SCENE_H
+#define SHEAF_SCENE_H
+
+#include <sheaf/plugin.h>
+
+enum sheaf_shape_kind { SHEAF_MESH = 1, SHEAF_SPHERE = 2 };
+
+struct sheaf_shape {
+    uint32_t size;
+    uint32_t kind;
+    int32_t material;
+    int32_t light;           /* or SHEAF_NONE */
+    int32_t inside, outside; /* media. If they are equal, a ray keeps the medium that it came with. */
+    int32_t ball;            /* its index among the scene's balls, or SHEAF_NONE */
+    sheaf_vec3 centre;       /* of a sphere that bounds the shape; a round sphere's own */
+    float radius;
+
+    /* A mesh. No triangle is degenerate, and (p1 - p0) x (p2 - p0) points outside. */
+    uint32_t vertex_count, triangle_count;
+    const sheaf_vec3 *positions; /* followed by 4 readable bytes */
+    const sheaf_vec3 *normals;   /* unit, or zero where there is none; NULL if flat. Use on the outer side. */
+    const uint32_t *indices;     /* three to a triangle */
+
+    /* A sphere: the points centre + from_unit p, with |p| = 1. */
+    sheaf_mat3 from_unit, to_unit;
+    bool round;    /* not an ellipsoid */
+    bool inverted; /* its outside is the hollow */
+};
+
+/* A round sphere of smooth glass with an index above 1, in which nothing scatters. */
+typedef struct sheaf_ball {
+    sheaf_vec3 centre;
+    float radius, eta;
+    int32_t shape;
+} sheaf_ball;
+
+typedef struct sheaf_source {
+    sheaf_object object;
+    int32_t shape;     /* or SHEAF_NONE */
+    int32_t medium;    /* around it. On a shape between two media, the side decides instead. */
+    uint32_t event;    /* SHEAF_POINT_LIGHT, SHEAF_FOCUSED_LIGHT or SHEAF_AREA_LIGHT (paths.h) */
+    float probability; /* with which the host picks it; above 0 */
+} sheaf_source;
+
+/* A pinhole at the origin. With h = to_image p, the point p is seen at (h.x / h.z, h.y / h.z), in
+ * pixels from the top left corner of the image, and h.z is its depth. */
+typedef struct sheaf_camera {
+    uint32_t width, height;
+    int32_t medium;
+    sheaf_mat3 to_image, from_image;
+    float pixels_per_steradian; /* |det to_image|. Along a unit direction, divide it by h.z^3. */
+} sheaf_camera;
+
+#define SHEAF_FILTER_STEPS 64 /* to a pixel */
+#define SHEAF_FILTER_SPAN 16  /* the widest filter, in pixels */
+
+/* The pixel filter is the product of two step functions, each with an integral of 1. */
+typedef struct sheaf_filter {
+    uint32_t span; /* whole pixels that it covers */
+    /* Step k covers the offsets from k / SHEAF_FILTER_STEPS - span / 2.0 on. It is symmetric. */
+    float weight[SHEAF_FILTER_SPAN * SHEAF_FILTER_STEPS];
+} sheaf_filter;
+
+struct sheaf_scene {
+    uint32_t size;
+    uint32_t shape_count, light_count, material_count, medium_count, ball_count;
+    const sheaf_shape *const *shapes;
+    const sheaf_source *lights; /* those that emit anything */
+    const sheaf_object *materials, *media;
+    const sheaf_ball *balls;
+    const sheaf_camera *camera;
+    const sheaf_filter *filter[2]; /* along x and y */
+    uint32_t min_depth, max_depth; /* scattering events on a path that counts */
+    float near_distance;           /* fog seen directly and closer than this is SHEAF_NEAR_FOG */
+};
+
+#endif

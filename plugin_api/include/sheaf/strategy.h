@@ -1,0 +1,41 @@
+/* Strategies: what each declares about itself. member.h and walker.h hold the two shapes. */
+#ifndef SHEAF_STRATEGY_H
+#define SHEAF_STRATEGY_H
+
+#include <sheaf/plugin.h>
+
+enum sheaf_bias { SHEAF_UNBIASED = 1, SHEAF_CONSISTENT = 2, SHEAF_BIASED = 3 };
+
+/* What a strategy needs of a scene. The planner refuses by name if one is not met. */
+enum sheaf_need {
+    SHEAF_NEEDS_FOG = 1,         /* a medium that scatters */
+    SHEAF_NEEDS_HOMOGENEOUS = 2, /* every medium has SHEAF_TRAIT_HOMOGENEOUS */
+    SHEAF_NEEDS_BALL = 4,        /* a sheaf_ball */
+};
+
+#define SHEAF_BY_CHANCE 10 /* a quality at which the plan warns that the class is found only by luck */
+
+/* A class of paths that a strategy covers. Each gets its own share of the work. */
+typedef struct sheaf_claim {
+    const char *pattern; /* paths.h */
+    uint32_t quality;    /* 1 to 100: `auto` gives a path to the highest claim */
+    const char *help;    /* the class in a few words */
+} sheaf_claim;
+
+typedef struct sheaf_member sheaf_member;
+typedef struct sheaf_walker sheaf_walker;
+
+/* Exactly one of `member`, `walker` and `preset` is set. */
+typedef struct sheaf_strategy {
+    uint32_t size;
+    uint32_t bias;
+    uint32_t needs;
+    bool infinite_variance;    /* when it is not mixed */
+    bool automatic;            /* `auto` may choose it, if it is part of the installation */
+    const sheaf_claim *claims; /* ends with a NULL pattern; a path goes to the first that fits */
+    const sheaf_member *member;
+    const sheaf_walker *walker;
+    const char *preset; /* a mixture that the name stands for: "a+b" */
+} sheaf_strategy;
+
+#endif

@@ -1,0 +1,34 @@
+/* Traits: facts that a light, material or medium publishes by id, so that a strategy can exploit
+ * them without knowing the plugin. An id carries its revision; third parties use a reverse domain. */
+#ifndef SHEAF_TRAITS_H
+#define SHEAF_TRAITS_H
+
+#include <sheaf/batch.h>
+
+/* A light that is a single point. It emits nothing outside the cone; -1 is the whole sphere. */
+#define SHEAF_TRAIT_POINT "sheaf.point/1"
+typedef struct sheaf_point {
+    sheaf_vec3 position, axis;
+    float cone_cosine;
+} sheaf_point;
+
+/* A light that is uniform and Lambertian over a parallelogram; edge_u x edge_v points to its front. */
+#define SHEAF_TRAIT_PARALLELOGRAM "sheaf.parallelogram/1"
+typedef struct sheaf_parallelogram {
+    sheaf_vec3 corner, edge_u, edge_v;
+} sheaf_parallelogram;
+
+/* A material that is smooth, clear glass. `eta` is the index inside over the index outside. */
+#define SHEAF_TRAIT_SMOOTH_DIELECTRIC "sheaf.smooth-dielectric/1"
+typedef struct sheaf_smooth_dielectric {
+    float eta;
+} sheaf_smooth_dielectric;
+
+/* A medium that is the same everywhere, with a Henyey-Greenstein phase function. Per unit length. */
+#define SHEAF_TRAIT_HOMOGENEOUS "sheaf.homogeneous/1"
+typedef struct sheaf_homogeneous {
+    sheaf_vec3 sigma_s, sigma_t;
+    float g;
+} sheaf_homogeneous;
+
+#endif

@@ -1,0 +1,78 @@
+/* A wavefront of random walks, which the host advances for any strategy:
+ *
+ *     while (walk.ray.count) {
+ *         host->trace(job, &walk);   each ray's stretch is known, up to the surface that ends it
+ *         ...                        estimate what happens on the stretch and at that surface
+ *         host->land(job, &walk);    each lane picks its next vertex, in the fog or on the surface
+ *         host->turn(job, &walk);    and leaves it in a sampled direction
+ *     }
+ *
+ * `land` and `turn` drop lanes that can no longer reach a path of the job, and move the others
+ * together. Keep data of your own by `lane`, which stays with a path. */
+#ifndef SHEAF_WALK_H
+#define SHEAF_WALK_H
+
+#include <sheaf/maths/random.h>
+#include <sheaf/walker.h>
+#include <string.h>
+
+struct SHEAF_ALIGNED sheaf_walk {
+    bool from_light;
+    uint32_t wanted; /* a lane goes on only while one of these events is still to come on a path of the job */
+    uint32_t step;   /* rays traced so far by each lane */
+    sheaf_rays ray;
+    uint32_t lane[SHEAF_BATCH]; /* where the path started in the batch */
+    uint32_t stream[SHEAF_BATCH], index[SHEAF_BATCH];
+    uint32_t state[SHEAF_BATCH]; /* in job->own */
+    uint32_t depth[SHEAF_BATCH]; /* scattering events so far */
+    sheaf_vec3s throughput;      /* at the ray's origin; after `land`, at the vertex */
+    float density[SHEAF_BATCH]; /* of the ray's direction, per steradian; 0 from the eye or a specular lobe */
+    float travelled[SHEAF_BATCH]; /* from the last event to the ray's origin, through interfaces */
+    sheaf_vertices vertex;        /* after `trace`, the surface; after `land`, the vertex picked */
+    sheaf_flight flight;          /* after `trace`: the medium's `collide` on the stretch */
+    sheaf_end first; /* by `lane`, in a mixed job: the end where the walk began, once it has turned */
+};
+
+/* A connection from a vertex, for `bend`. */
+struct SHEAF_ALIGNED sheaf_link {
+    sheaf_rays ray; /* in: direction and length. Out: the rest, clear of the surface, ready for `attenuate` */
+    sheaf_vec3s value;                                /* multiplied by f |cos|, or by the phase function */
+    float density[SHEAF_BATCH], reverse[SHEAF_BATCH]; /* out, as in sheaf_scatter */
+};
+
+/* Pairs of random numbers that a strategy may draw at each step of a walk. */
+#define SHEAF_WALK_DRAWS 13U
+
+/* Draw number `draw`, below SHEAF_WALK_DRAWS, for lane i at this step. */
+SHEAF_INLINE sheaf_pair sheaf_walk_random(const sheaf_walk *walk, size_t i, uint32_t draw) {
+    return sheaf_random(walk->stream[i], walk->index[i], 16 * (walk->step + 1) + draw);
+}
+
+SHEAF_INLINE void sheaf_walk_from_eye(sheaf_walk *walk, const sheaf_samples *samples, uint32_t wanted) {
+    walk->from_light = false;
+    walk->wanted = wanted;
+    walk->step = 0;
+    walk->ray = samples->rays;
+    SHEAF_LANES(i, samples->rays.count) {
+        walk->lane[i] = (uint32_t)i;
+        walk->stream[i] = samples->stream[i];
+        walk->index[i] = samples->index[i];
+        walk->state[i] = SHEAF_START;
+        walk->depth[i] = 0;
+        vec3_put(&walk->throughput, i, vec3_all(1));
+        walk->density[i] = 0;
+        walk->travelled[i] = 0;
+    }
+}
+
+/* The part of a camera walk's stretch on which fog belongs to the job, given whether near fog and other
+ * fog do. It is empty if y <= x. */
+SHEAF_INLINE sheaf_pair sheaf_owned_stretch(const sheaf_scene *scene, const sheaf_walk *walk, size_t i,
+                                            bool near, bool other) {
+    float length = walk->vertex.distance[i];
+    float border = walk->depth[i] ? 0 : sheaf_clamp(scene->near_distance - walk->travelled[i], 0, length);
+    sheaf_pair stretch = {near ? 0 : border, other ? length : border};
+    return stretch;
+}
+
+#endif

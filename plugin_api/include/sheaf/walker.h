@@ -1,0 +1,63 @@
+/* A walker builds whole paths: from the eye (`gather`), or from the lights (`shoot` and `draw`).
+ * It counts exactly the paths that job->own and the scene's depth limits give it. */
+#ifndef SHEAF_WALKER_H
+#define SHEAF_WALKER_H
+
+#include <sheaf/host.h>
+#include <sheaf/strategy.h>
+
+/* Rays from the eye. The host has spread them over the pixels and the filter. */
+typedef struct SHEAF_ALIGNED sheaf_samples {
+    sheaf_rays rays;
+    /* For sheaf_random, from dimension 1 on: the pixel's stream, and the sample's index in it. */
+    uint32_t stream[SHEAF_BATCH], index[SHEAF_BATCH];
+    sheaf_vec3s radiance; /* zero on entry; the walker adds its estimate */
+} sheaf_samples;
+
+/* A piece of the film, for one job at a time. Pixel (x, y) has its red, green, blue and an unused
+ * fourth float at pixels + 4 * ((y - top) * stride + x - left). Around it lies an apron, one pixel
+ * wider than the filter's span, where writes are allowed and ignored. */
+typedef struct sheaf_tile {
+    int32_t left, top, right, bottom; /* right and bottom are just outside */
+    int32_t stride;
+    float *pixels; /* takes the sum over light paths; the host divides by their number */
+} sheaf_tile;
+
+/* How a path meets its light, or the eye. */
+typedef struct SHEAF_ALIGNED sheaf_end {
+    uint32_t event[SHEAF_BATCH]; /* at the nearest vertex; the other end's if there is none */
+    sheaf_vec3s direction;       /* from the light or eye to that vertex */
+    float distance[SHEAF_BATCH]; /* likewise */
+    float density[SHEAF_BATCH];  /* per steradian, of that vertex scattering toward this end; 0 if specular */
+    float extinction[SHEAF_BATCH]; /* there, if it is in fog */
+    sheaf_vec3s onward;            /* from that vertex toward the other end */
+} sheaf_end;
+
+/* Walks sample nearly the same lobes in both directions, so the densities with which two walkers
+ * find a path differ only at its ends. Those are all that a mixture needs. */
+struct SHEAF_ALIGNED sheaf_ends {
+    uint32_t count;
+    sheaf_moments moment;
+    int32_t light[SHEAF_BATCH]; /* SHEAF_NONE marks an unused lane */
+    sheaf_vec3s light_position, light_normal;
+    sheaf_end at_light, at_eye;
+};
+
+struct sheaf_walker {
+    uint32_t size;
+    /* Either this, */
+    void (*gather)(const void *self, sheaf_job *job, sheaf_samples *samples);
+    /* or this: follows the light paths from `first` on, at most SHEAF_BATCH. A path's number is its index
+     * for sheaf_random with job->stream. Light reaches the film through `deposit` or `keep`. */
+    void (*shoot)(const void *self, sheaf_job *job, uint32_t first, uint32_t count);
+    /* Adds kept records to a tile. They come in the same order for any number of threads. May be NULL. */
+    void (*draw)(const void *self, sheaf_job *job, const sheaf_tile *tile, const void *const *records,
+                 uint32_t count);
+    /* The density with which one camera ray a pixel, or one light path, finds each path, over that of a
+     * camera walk that only follows lobes until it hits the light (for a point, taking it to have unit
+     * area). It may be approximate, but is 0 exactly where the walker never finds the path. A walker
+     * with NULL here does not mix. */
+    void (*density)(const void *self, sheaf_job *job, const sheaf_ends *ends, float *density);
+};
+
+#endif

@@ -1,0 +1,12 @@
+# Each C file in a kind's folder is one shared object, and so is each folder there.
+file(GLOB entries CONFIGURE_DEPENDS LIST_DIRECTORIES true */*)
+foreach(entry IN LISTS entries)
+  file(GLOB sources CONFIGURE_DEPENDS ${entry}/*.c)
+  if(entry MATCHES "\\.c$")
+    set(sources ${entry})
+  endif()
+  if(sources)
+    cmake_path(GET entry STEM name)
+    sheaf_add_plugin(${name} ${sources} DESTINATION ${PROJECT_BINARY_DIR}/plugins)
+  endif()
+endforeach()

@@ -1,0 +1,21 @@
+/* cmocka, with the assertions that it lacks. */
+#ifndef TESTS_CHECK_H
+#define TESTS_CHECK_H
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+
+/* cmocka's own float comparison passes for NaN. */
+#define assert_near(value, expected, tolerance) \
+    check_near(value, expected, tolerance, #value, __FILE__, __LINE__)
+#define assert_contains(text, part) check_contains(text, part, __FILE__, __LINE__)
+
+void check_near(double value, double expected, double tolerance, const char *what, const char *file,
+                int line);
+void check_contains(const char *text, const char *part, const char *file, int line);
+
+#endif
