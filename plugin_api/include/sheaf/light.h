@@ -3,6 +3,7 @@
 #ifndef SHEAF_LIGHT_H
 #define SHEAF_LIGHT_H
 
+#include <sheaf/maths/vec3.h>
 #include <sheaf/plugin.h>
 
 typedef struct SHEAF_ALIGNED sheaf_emission {
@@ -28,5 +29,69 @@ typedef struct sheaf_light {
     sheaf_emission_call *emit;             /* draws a direction at a position */
     sheaf_emission_call *evaluate;
 } sheaf_light;
+
+/* The scalar form: write one function for one lane, and SHEAF_PLACE, SHEAF_EMIT or SHEAF_SHINE defines the
+ * batch call. Mark the function SHEAF_INLINE and choose with ?: so that the loop vectorises. */
+typedef struct sheaf_site {
+    sheaf_vec3 position, normal;
+    float density; /* `place` only */
+} sheaf_site;
+
+typedef struct sheaf_emitted {
+    sheaf_vec3 direction, value;
+    float position_density, direction_density;
+} sheaf_emitted;
+
+SHEAF_INLINE sheaf_pair sheaf_emission_u(const sheaf_emission *batch, size_t i) {
+    sheaf_pair u = {batch->u[0][i], batch->u[1][i]};
+    return u;
+}
+
+SHEAF_INLINE sheaf_site sheaf_site_at(const sheaf_emission *batch, size_t i) {
+    sheaf_site site = {vec3_at(&batch->position, i), vec3_at(&batch->normal, i), 0};
+    return site;
+}
+
+SHEAF_INLINE void sheaf_site_put(sheaf_emission *batch, size_t i, sheaf_site site) {
+    vec3_put(&batch->position, i, site.position);
+    vec3_put(&batch->normal, i, site.normal);
+    batch->position_density[i] = site.density;
+}
+
+SHEAF_INLINE void sheaf_emitted_put(sheaf_emission *batch, size_t i, sheaf_emitted out) {
+    vec3_put(&batch->value, i, out.value);
+    batch->position_density[i] = out.position_density;
+    batch->direction_density[i] = out.direction_density;
+}
+
+/* sheaf_site scalar(const type *self, sheaf_pair u) */
+#define SHEAF_PLACE(name, type, scalar)                                           \
+    static void name(const void *self, sheaf_emission *batch) {                   \
+        const type local = *(const type *)self;                                   \
+        SHEAF_LANES(i, batch->count) {                                            \
+            sheaf_site_put(batch, i, scalar(&local, sheaf_emission_u(batch, i))); \
+        }                                                                         \
+    }
+
+/* sheaf_emitted scalar(const type *self, sheaf_site site, sheaf_pair u) */
+#define SHEAF_EMIT(name, type, scalar)                                                               \
+    static void name(const void *self, sheaf_emission *batch) {                                      \
+        const type local = *(const type *)self;                                                      \
+        SHEAF_LANES(i, batch->count) {                                                               \
+            sheaf_emitted out = scalar(&local, sheaf_site_at(batch, i), sheaf_emission_u(batch, i)); \
+            sheaf_emitted_put(batch, i, out);                                                        \
+            vec3_put(&batch->direction, i, out.direction);                                           \
+        }                                                                                            \
+    }
+
+/* For `evaluate`: sheaf_emitted scalar(const type *self, sheaf_site site, sheaf_vec3 direction) */
+#define SHEAF_SHINE(name, type, scalar)                                                      \
+    static void name(const void *self, sheaf_emission *batch) {                              \
+        const type local = *(const type *)self;                                              \
+        SHEAF_LANES(i, batch->count) {                                                       \
+            sheaf_vec3 direction = vec3_at(&batch->direction, i);                            \
+            sheaf_emitted_put(batch, i, scalar(&local, sheaf_site_at(batch, i), direction)); \
+        }                                                                                    \
+    }
 
 #endif

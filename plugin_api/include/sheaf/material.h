@@ -2,6 +2,7 @@
 #ifndef SHEAF_MATERIAL_H
 #define SHEAF_MATERIAL_H
 
+#include <sheaf/maths/vec3.h>
 #include <sheaf/plugin.h>
 
 enum sheaf_lobe {
@@ -49,8 +50,6 @@ typedef struct sheaf_scattered {
     uint32_t lobe;
 } sheaf_scattered;
 
-#include <sheaf/maths/vec3.h>
-
 SHEAF_INLINE sheaf_vertex sheaf_vertex_at(const sheaf_scatter *batch, size_t i, bool from_light) {
     sheaf_vertex vertex = {vec3_at(&batch->normal, i), vec3_at(&batch->back, i), from_light,
                            batch->moment.wavelength[i], batch->moment.time[i]};
@@ -61,6 +60,27 @@ SHEAF_INLINE void sheaf_scattered_put(sheaf_scatter *batch, size_t i, sheaf_scat
     vec3_put(&batch->value, i, out.value);
     batch->density[i] = out.density;
     batch->reverse[i] = out.reverse;
+}
+
+/* The normal on the side that the walk came from. */
+SHEAF_INLINE sheaf_vec3 sheaf_facing(sheaf_vertex vertex) {
+    return vec3_scale(vertex.normal, vec3_dot(vertex.normal, vertex.back) < 0 ? -1.0F : 1.0F);
+}
+
+/* `out` if `keep`. Else the path ends, and all but the direction is zero even if it was not finite. */
+SHEAF_INLINE sheaf_scattered sheaf_scattered_if(bool keep, sheaf_scattered out) {
+    sheaf_scattered kept = {out.onward, vec3_if(keep, out.value), keep ? out.density : 0,
+                            keep ? out.reverse : 0, keep ? out.lobe : 0};
+    return kept;
+}
+
+/* The `evaluate` of a material without a rough lobe. */
+__attribute__((unused)) static inline void sheaf_evaluate_nothing(const void *self, sheaf_scatter *batch) {
+    (void)self;
+    const sheaf_scattered nothing = {{0, 0, 0}, {0, 0, 0}, 0, 0, 0};
+    SHEAF_LANES(i, batch->count) {
+        sheaf_scattered_put(batch, i, nothing);
+    }
 }
 
 /* sheaf_scattered scalar(const type *self, sheaf_vertex vertex, sheaf_vec3 onward) */

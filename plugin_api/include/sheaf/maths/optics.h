@@ -17,10 +17,41 @@ SHEAF_INLINE float sheaf_fresnel(float cosine, float eta) {
     return refracted > 0 ? 0.5F * (parallel * parallel + perpendicular * perpendicular) : 1;
 }
 
-/* Henyey-Greenstein, per steradian, for the cosine of the deflection: 1 is straight on. */
+/* Unpolarised reflectance of a conductor with the complex index eta + i k. */
+SHEAF_INLINE float sheaf_fresnel_conductor(float cosine, float eta, float k) {
+    float cosine2 = cosine * cosine;
+    float sine2 = 1 - cosine2;
+    /* The square of the index times the refracted cosine: its real part and its modulus. */
+    float real = (eta - 1) * (eta + 1) - k * k + cosine2;
+    float modulus = sqrtf(real * real + 4 * eta * eta * k * k);
+    float mixed = cosine * sheaf_root(2 * (modulus + real));
+    float parallel = modulus * cosine2 + sine2 * sine2;
+    float denominator = (modulus + cosine2 + mixed) * (parallel + mixed * sine2);
+    return denominator > 0 ? sheaf_max(modulus + cosine2 - mixed, 0) * parallel / denominator : 1;
+}
+
+/* Both take and give directions that point away from the surface. */
+SHEAF_INLINE sheaf_vec3 sheaf_reflect(sheaf_vec3 back, sheaf_vec3 normal) {
+    return vec3_step(vec3_neg(back), normal, 2 * vec3_dot(back, normal));
+}
+
+/* The normal is on the side of `back`. Meaningless on total reflection. */
+SHEAF_INLINE sheaf_vec3 sheaf_refract(sheaf_vec3 back, sheaf_vec3 normal, float eta) {
+    float cosine = vec3_dot(back, normal);
+    float inverse = 1 / eta;
+    return vec3_blend(back, -inverse, normal, cosine * inverse - sheaf_refracted_cosine(cosine, eta));
+}
+
+/* Henyey-Greenstein, per steradian, for g >= 0 and 1 - cos of the angle from the peak. It stays precise
+ * however sharp that is. */
+SHEAF_INLINE float sheaf_henyey_greenstein_peak(float opening, float g) {
+    float spread = (1 - g) * (1 - g) + 2 * g * opening;
+    return (1 - g) * (1 + g) * (1 / (4 * SHEAF_PI_F)) / (spread * sqrtf(spread));
+}
+
+/* The same for any g and the cosine of the deflection: 1 is straight on. */
 SHEAF_INLINE float sheaf_henyey_greenstein(float cosine, float g) {
-    float spread = sheaf_max(1 + g * g - 2 * g * cosine, (1 - fabsf(g)) * (1 - fabsf(g)));
-    return (1 - g * g) * (1 / (4 * SHEAF_PI_F)) / (spread * sqrtf(spread));
+    return sheaf_henyey_greenstein_peak(sheaf_max(1 - copysignf(1, g) * cosine, 0), fabsf(g));
 }
 
 #endif

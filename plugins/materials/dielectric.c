@@ -1,0 +1,144 @@
+/* dielectric: clear glass or water. `eta` is the index inside over the index outside, so a bubble in water
+ * has 0.75. For a tint, put a medium inside.
+ *     {"type": "dielectric", "eta": 1.33}
+ *
+ * `alpha` is the width of its GGX facets' slopes. Below 0.001, or with an eta too near 1 to bend light, the
+ * surface is smooth and publishes SHEAF_TRAIT_SMOOTH_DIELECTRIC. */
+#include <sheaf/material.h>
+#include <sheaf/maths/microfacet.h>
+#include <sheaf/maths/optics.h>
+#include <sheaf/traits.h>
+
+struct dielectric {
+    float eta, alpha;
+
+    sheaf_smooth_dielectric trait;
+};
+
+static bool is_smooth(const struct dielectric *glass) {
+    return glass->alpha < SHEAF_SMOOTH_ALPHA || fabsf(glass->eta - 1) < 1e-4F;
+}
+
+static bool init(void *self, const sheaf_setup *setup) {
+    (void)setup;
+    struct dielectric *glass = self;
+    glass->trait.eta = glass->eta;
+    return true;
+}
+
+static const void *trait(const void *self, const char *id) {
+    const struct dielectric *glass = self;
+    return is_smooth(glass) && strcmp(id, SHEAF_TRAIT_SMOOTH_DIELECTRIC) == 0 ? &glass->trait : NULL;
+}
+
+static uint32_t lobes(const void *self) {
+    return is_smooth(self) ? SHEAF_LOBE_SPECULAR : SHEAF_LOBE_ROUGH;
+}
+
+/* The index beyond the surface, over that on the side where the walk is. */
+SHEAF_INLINE float eta_ahead(const struct dielectric *glass, sheaf_vertex vertex) {
+    return vec3_dot(vertex.normal, vertex.back) < 0 ? 1 / glass->eta : glass->eta;
+}
+
+/* Refraction keeps power, but squeezes radiance into a narrower cone. */
+SHEAF_INLINE float refracted_value(sheaf_vertex vertex, float eta) {
+    return vertex.from_light ? 1 : 1 / (eta * eta);
+}
+
+/* Reflects off a smooth plane or refracts through it, as the Fresnel term and u decide. */
+SHEAF_INLINE sheaf_scattered split(sheaf_vertex vertex, sheaf_vec3 plane, float eta, float u) {
+    bool reflects = u < sheaf_fresnel(fabsf(vec3_dot(vertex.back, plane)), eta);
+    sheaf_vec3 reflected = sheaf_reflect(vertex.back, plane);
+    sheaf_vec3 refracted = sheaf_refract(vertex.back, plane, eta);
+    float value = refracted_value(vertex, eta);
+    return (sheaf_scattered){
+        .onward = vec3_choose(reflects, reflected, refracted),
+        .value = vec3_all(reflects ? 1 : value),
+        .lobe = SHEAF_LOBE_SPECULAR,
+    };
+}
+
+SHEAF_INLINE sheaf_scattered smooth_sample_one(const struct dielectric *glass, sheaf_vertex vertex,
+                                               sheaf_vec3 u) {
+    return split(vertex, sheaf_facing(vertex), eta_ahead(glass, vertex), u.x);
+}
+
+/* The reflection or refraction at one facet, with its value over its density. */
+SHEAF_INLINE sheaf_scattered bounce(const struct dielectric *glass, sheaf_vertex vertex, sheaf_vec3 facet,
+                                    sheaf_vec3 onward) {
+    sheaf_vec3 normal = sheaf_facing(vertex);
+    float eta = eta_ahead(glass, vertex);
+    float back_cosine = vec3_dot(normal, vertex.back);
+    float onward_cosine = vec3_dot(normal, onward);
+    float arriving = vec3_dot(facet, vertex.back);
+    float leaving = vec3_dot(facet, onward);
+    bool reflects = leaving > 0;
+
+    /* The chance of the lobe, times the change of measure from facets to directions. `focus` is
+     * 1 / (arriving + eta leaving), rewritten by Snell's law so that nothing cancels. */
+    float fresnel = sheaf_fresnel(arriving, eta);
+    float focus = (arriving - eta * leaving) / ((1 - eta) * (1 + eta));
+    float refracted = (fresnel - 1) * arriving * leaving * focus * focus;
+    float facets = sheaf_ggx_facets(glass->alpha, normal, facet) * (reflects ? fresnel / 4 : refracted);
+
+    float unshadowed = sheaf_ggx_unshadowed(glass->alpha, back_cosine, fabsf(onward_cosine));
+    float value = refracted_value(vertex, eta);
+    sheaf_scattered out = {
+        .onward = onward,
+        .value = vec3_all(unshadowed * (reflects ? 1 : value)),
+        .density = facets * sheaf_ggx_exposure(glass->alpha, back_cosine) * (reflects ? 1 : eta * eta),
+        .reverse = facets * sheaf_ggx_exposure(glass->alpha, fabsf(onward_cosine)),
+        .lobe = SHEAF_LOBE_ROUGH,
+    };
+    /* Each direction must lie on the same side of the facet as of the surface. */
+    return sheaf_scattered_if((arriving > 0) & (leaving * onward_cosine > 0) & (facets > 0), out);
+}
+
+SHEAF_INLINE sheaf_scattered rough_evaluate_one(const struct dielectric *glass, sheaf_vertex vertex,
+                                                sheaf_vec3 onward) {
+    sheaf_vec3 normal = sheaf_facing(vertex);
+    float eta = eta_ahead(glass, vertex);
+    sheaf_vec3 between = vec3_step(vertex.back, onward, vec3_dot(normal, onward) > 0 ? 1 : eta);
+    sheaf_vec3 facet = vec3_scale(vec3_unit(between), copysignf(1, vec3_dot(between, normal)));
+    sheaf_scattered out = bounce(glass, vertex, facet, onward);
+    out.value = vec3_scale(out.value, out.density);
+    return out;
+}
+
+SHEAF_INLINE sheaf_scattered rough_sample_one(const struct dielectric *glass, sheaf_vertex vertex,
+                                              sheaf_vec3 u) {
+    sheaf_vec3 facet = sheaf_ggx_sample(glass->alpha, sheaf_facing(vertex), vertex.back, u.x, u.y);
+    return bounce(glass, vertex, facet, split(vertex, facet, eta_ahead(glass, vertex), u.z).onward);
+}
+
+SHEAF_SAMPLE(smooth_sample, struct dielectric, smooth_sample_one)
+SHEAF_EVALUATE(rough_evaluate, struct dielectric, rough_evaluate_one)
+SHEAF_SAMPLE(rough_sample, struct dielectric, rough_sample_one)
+
+static void evaluate(const void *self, sheaf_scatter *batch) {
+    (is_smooth(self) ? sheaf_evaluate_nothing : rough_evaluate)(self, batch);
+}
+
+static void sample(const void *self, sheaf_scatter *batch) {
+    (is_smooth(self) ? smooth_sample : rough_sample)(self, batch);
+}
+
+static const sheaf_param params[] = {
+    SHEAF_PARAM(struct dielectric, eta, FLOAT, 0.01, 100, "the index inside over the index outside", 1.5),
+    SHEAF_PARAM(struct dielectric, alpha, FLOAT, 0, 10, "GGX roughness; smooth below 0.001", 0),
+    {0},
+};
+
+static const sheaf_plugin dielectric = {
+    .size = sizeof(sheaf_plugin),
+    .kind = SHEAF_MATERIAL,
+    .name = "dielectric",
+    .help = "smooth or frosted glass",
+    .params = params,
+    .instance_size = sizeof(struct dielectric),
+    .init = init,
+    .trait = trait,
+    .table = &(const sheaf_material){sizeof(sheaf_material), lobes, evaluate, sample},
+};
+
+SHEAF_PLUGINS(&dielectric);

@@ -1,0 +1,58 @@
+/* diffuse: a matte surface, which looks equally bright from every direction. Both sides are alike.
+ *     {"type": "diffuse", "reflectance": [0.7, 0.2, 0.2]} */
+#include <sheaf/material.h>
+#include <sheaf/maths/sampling.h>
+
+struct diffuse {
+    sheaf_vec3 reflectance;
+};
+
+static uint32_t lobes(const void *self) {
+    const struct diffuse *diffuse = self;
+    return vec3_is_zero(diffuse->reflectance) ? 0 : SHEAF_LOBE_ROUGH;
+}
+
+/* Directions are drawn by their cosine, so the value over the density is the reflectance. */
+SHEAF_INLINE sheaf_scattered bounce(const struct diffuse *diffuse, sheaf_vertex vertex, sheaf_vec3 onward) {
+    sheaf_vec3 normal = sheaf_facing(vertex);
+    sheaf_scattered out = {
+        .onward = onward,
+        .value = diffuse->reflectance,
+        .density = vec3_dot(normal, onward) * (1 / SHEAF_PI_F),
+        .reverse = vec3_dot(normal, vertex.back) * (1 / SHEAF_PI_F),
+        .lobe = SHEAF_LOBE_ROUGH,
+    };
+    return sheaf_scattered_if(sheaf_min(out.density, vec3_sum(out.value)) > 0, out);
+}
+
+SHEAF_INLINE sheaf_scattered evaluate_one(const struct diffuse *diffuse, sheaf_vertex vertex,
+                                          sheaf_vec3 onward) {
+    sheaf_scattered out = bounce(diffuse, vertex, onward);
+    out.value = vec3_scale(out.value, out.density);
+    return out;
+}
+
+SHEAF_INLINE sheaf_scattered sample_one(const struct diffuse *diffuse, sheaf_vertex vertex, sheaf_vec3 u) {
+    return bounce(diffuse, vertex, sheaf_cosine_weighted(sheaf_facing(vertex), u.x, u.y));
+}
+
+SHEAF_EVALUATE(evaluate, struct diffuse, evaluate_one)
+SHEAF_SAMPLE(sample, struct diffuse, sample_one)
+
+static const sheaf_param params[] = {
+    SHEAF_PARAM(struct diffuse, reflectance, COLOR, 0, 1, "the share of light that it returns", 0.5, 0.5,
+                0.5),
+    {0},
+};
+
+static const sheaf_plugin diffuse = {
+    .size = sizeof(sheaf_plugin),
+    .kind = SHEAF_MATERIAL,
+    .name = "diffuse",
+    .help = "a matte surface",
+    .params = params,
+    .instance_size = sizeof(struct diffuse),
+    .table = &(const sheaf_material){sizeof(sheaf_material), lobes, evaluate, sample},
+};
+
+SHEAF_PLUGINS(&diffuse);
