@@ -1,6 +1,6 @@
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
-find_package(embree 3 REQUIRED)
+find_package(embree REQUIRED)
 pkg_check_modules(glib REQUIRED IMPORTED_TARGET glib-2.0)
 pkg_check_modules(formats REQUIRED IMPORTED_TARGET libcjson OpenEXR libpng zlib)
 
@@ -20,6 +20,7 @@ file(GLOB transport CONFIGURE_DEPENDS transport/*.c)
 if(transport)
   sheaf_add_plugin(transport ${transport} DESTINATION ${PROJECT_BINARY_DIR}/host)
   target_link_libraries(transport-settings INTERFACE host_settings embree)
+  target_compile_definitions(transport-settings INTERFACE EMBREE_MAJOR=${embree_VERSION_MAJOR})
 endif()
 
 file(GLOB cli CONFIGURE_DEPENDS cli/*.c)

@@ -11,6 +11,12 @@ const char *module_isa(GError **error);
 /* The folder that holds plugins/ and host/: where this code was loaded from, links resolved. */
 const char *module_home(void);
 
+/* The sorted names of the files in a folder and in its variants for this machine. */
+GPtrArray *module_files(const char *folder, GError **error);
+
+/* The path of the variant that module_load takes. The caller frees it. */
+char *module_path(const char *folder, const char *file);
+
 /* Loads folder/ISA/file, or that of a lesser set, or folder/file, for good, and returns the symbol. */
 const void *module_load(const char *folder, const char *file, const char *symbol, GError **error);
 

@@ -1,0 +1,13 @@
+/* Questions about file names. */
+#ifndef BASE_PATH_H
+#define BASE_PATH_H
+
+#include <stdbool.h>
+
+/* Whether the path ends in the extension (".exr"), in either case. */
+bool has_extension(const char *path, const char *extension);
+
+/* Whether both exist and are one file or folder, through whatever links. */
+bool same_file(const char *first, const char *second);
+
+#endif

@@ -1,0 +1,16 @@
+/* Descriptors as plugins export them, checked and copied. */
+#ifndef REGISTRY_DESCRIPTOR_H
+#define REGISTRY_DESCRIPTOR_H
+
+#include <sheaf/plugin.h>
+
+#include "base/message.h"
+
+/* A copy of the descriptor and its tables in this host's sizes: what an older plugin lacks is zero, and
+ * what a newer one adds is left out. It is one block, for g_free. */
+sheaf_plugin *descriptor_adopt(const sheaf_plugin *exported, GError **error);
+
+/* "bool", "int", "float", "color", "point", "vector" or "string". */
+const char *param_type_name(uint32_t type);
+
+#endif

@@ -1,0 +1,158 @@
+#include "registry/registry.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/path.h"
+#include "registry/descriptor.h"
+#include "registry/module.h"
+
+const char *kind_name(uint32_t kind) {
+    static const char *const names[] = {"plugin", "strategy", "light", "material", "medium", "gate"};
+    return names[kind < G_N_ELEMENTS(names) ? kind : 0];
+}
+
+static void registered_free(void *data) {
+    Registered *entry = data;
+    g_free((void *)entry->plugin);
+    g_free(entry->file);
+    g_free(entry);
+}
+
+void registry_free(Registry *registry) {
+    g_ptr_array_unref(registry->plugins);
+    g_ptr_array_unref(registry->folders);
+    g_free(registry);
+}
+
+static const Registered *named(const Registry *registry, const char *name) {
+    for (guint i = 0; i < registry->plugins->len; i++) {
+        const Registered *entry = registry->plugins->pdata[i];
+        if (g_str_equal(entry->plugin->name, name))
+            return entry;
+    }
+    return NULL;
+}
+
+static bool add_plugin(Registry *registry, const sheaf_plugin *exported, const char *path, bool installed,
+                       GError **error) {
+    g_autofree sheaf_plugin *plugin = descriptor_adopt(exported, error);
+    if (!plugin)
+        return false;
+    const Registered *earlier = named(registry, plugin->name);
+    if (earlier)
+        return refuse(error, "plugin \"%s\": the name is taken by %s", plugin->name, earlier->file);
+    Registered entry = {g_steal_pointer(&plugin), g_strdup(path), installed};
+    g_ptr_array_add(registry->plugins, g_memdup2(&entry, sizeof entry));
+    return true;
+}
+
+/* Adds the plugins of the file that can be used, and fails with one line about all the others. */
+static bool add_file(Registry *registry, const char *folder, const char *file, bool installed,
+                     GError **error) {
+    g_autofree char *path = module_path(folder, file);
+    if (!has_extension(file, ".so"))
+        return refuse(error, "%s: not a plugin, whose name would end in .so", path);
+    const sheaf_module *module = module_load(folder, file, "sheaf_entry", error);
+    if (!module)
+        return false;
+    if (module->abi_major != SHEAF_ABI_MAJOR)
+        return refuse(error, "%s: built for ABI %u.%u, but this host has ABI %d.%d", path, module->abi_major,
+                      module->abi_minor, SHEAF_ABI_MAJOR, SHEAF_ABI_MINOR);
+    if (!module->plugins || !*module->plugins)
+        return refuse(error, "%s: its sheaf_entry lists no plugins", path);
+    g_autoptr(GString) causes = g_string_new(NULL);
+    for (const sheaf_plugin *const *exported = module->plugins; *exported; exported++) {
+        g_autoptr(GError) cause = NULL;
+        if (!add_plugin(registry, *exported, path, installed, &cause))
+            g_string_append_printf(causes, "%s%s", causes->len ? "; " : "", cause->message);
+    }
+    return causes->len == 0 || refuse(error, "%s: %s", path, causes->str);
+}
+
+static char *installation(void) {
+    return g_build_filename(module_home(), "plugins", NULL);
+}
+
+static bool add_folder(Registry *registry, const char *given, GError **error) {
+    g_autofree char *folder = realpath(given, NULL);
+    int failure = errno;
+    const char *shown = folder ? folder : given;
+    if (g_ptr_array_find_with_equal_func(registry->folders, shown, g_str_equal, NULL))
+        return true;
+    g_ptr_array_add(registry->folders, g_strdup(shown));
+    if (!folder || !g_file_test(folder, G_FILE_TEST_IS_DIR))
+        return refuse(error, "plugin folder %s: %s", given, g_strerror(folder ? ENOTDIR : failure));
+    g_autoptr(GPtrArray) files = module_files(folder, error);
+    g_autofree char *own = installation();
+    for (guint i = 0; files && i < files->len; i++) {
+        g_autoptr(GError) cause = NULL;
+        if (!add_file(registry, folder, files->pdata[i], same_file(folder, own), &cause))
+            say("skipped %s", cause->message);
+    }
+    return files != NULL;
+}
+
+static void add_folder_or_warn(Registry *registry, const char *folder) {
+    g_autoptr(GError) cause = NULL;
+    if (!add_folder(registry, folder, &cause))
+        say("skipped %s", cause->message);
+}
+
+static void add_standard_folders(Registry *registry) {
+    const char *variable = g_getenv("SHEAF_PLUGIN_PATH");
+    g_auto(GStrv) listed = g_strsplit(variable ? variable : "", G_SEARCHPATH_SEPARATOR_S, -1);
+    for (char **folder = listed; *folder; folder++)
+        if (**folder) /* an empty entry must not mean the working folder: that would load a download */
+            add_folder_or_warn(registry, *folder);
+
+    g_autofree char *user = g_build_filename(g_get_user_data_dir(), "sheaf", "plugins", NULL);
+    if (g_file_test(user, G_FILE_TEST_EXISTS))
+        add_folder_or_warn(registry, user);
+    else
+        g_ptr_array_add(registry->folders, g_steal_pointer(&user));
+
+    g_autofree char *own = installation();
+    add_folder_or_warn(registry, own);
+}
+
+static int compare_entries(const void *a, const void *b) {
+    const sheaf_plugin *first = (*(Registered *const *)a)->plugin;
+    const sheaf_plugin *second = (*(Registered *const *)b)->plugin;
+    return first->kind == second->kind ? strcmp(first->name, second->name)
+                                       : (int)first->kind - (int)second->kind;
+}
+
+Registry *registry_load(const char *const *folders, GError **error) {
+    if (!module_isa(error))
+        return NULL;
+    g_autoptr(Registry) registry = g_new0(Registry, 1);
+    registry->plugins = g_ptr_array_new_with_free_func(registered_free);
+    registry->folders = g_ptr_array_new_with_free_func(g_free);
+    for (; folders && *folders; folders++)
+        if (!add_folder(registry, *folders, error))
+            return NULL;
+    add_standard_folders(registry);
+    g_ptr_array_sort(registry->plugins, compare_entries);
+    return g_steal_pointer(&registry);
+}
+
+const Registered *registry_find(const Registry *registry, uint32_t kind, const char *name, GError **error) {
+    const Registered *found = named(registry, name);
+    if (found && (kind == 0 || found->plugin->kind == kind))
+        return found;
+    g_autofree const char **known = g_new0(const char *, registry->plugins->len + 1);
+    for (guint i = 0, count = 0; i < registry->plugins->len; i++) {
+        const Registered *entry = registry->plugins->pdata[i];
+        if (kind == 0 || entry->plugin->kind == kind)
+            known[count++] = entry->plugin->name;
+    }
+    g_autofree char *hint = suggestion(name, known);
+    if (found)
+        refuse(error, "\"%s\" is a %s, not a %s%s", name, kind_name(found->plugin->kind), kind_name(kind),
+               hint);
+    else
+        refuse(error, "unknown %s \"%s\"%s", kind_name(kind), name, hint);
+    return NULL;
+}
