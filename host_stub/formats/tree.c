@@ -1,6 +1,9 @@
 #include "formats/tree.h"
 
+#include <string.h>
+
 typedef struct {
+    const cJSON *node;
     const char *file;
     unsigned line;
 } Place;
@@ -9,33 +12,41 @@ Tree *tree_new(const char *file) {
     Tree *tree = g_new0(Tree, 1);
     tree->file = g_strdup(file);
     tree->text = g_string_chunk_new(256);
-    tree->places = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    tree->places = g_array_new(false, false, sizeof(Place));
     return tree;
 }
 
 void tree_free(Tree *tree) {
     cJSON_Delete(tree->root);
-    g_hash_table_unref(tree->places);
+    g_array_unref(tree->places);
     g_string_chunk_free(tree->text);
     g_free(tree->file);
     g_free(tree);
 }
 
 cJSON *tree_place(Tree *tree, cJSON *node, const char *file, unsigned line) {
-    Place place = {g_string_chunk_insert_const(tree->text, file), line};
-    g_hash_table_insert(tree->places, node, g_memdup2(&place, sizeof place));
+    GArray *places = tree->places;
+    const char *last = places->len ? g_array_index(places, Place, places->len - 1).file : NULL;
+    bool same = last && strcmp(last, file) == 0;
+    Place place = {node, same ? last : g_string_chunk_insert_const(tree->text, file), line};
+    g_array_append_val(places, place);
     return node;
 }
 
-/* Nodes do not know their parents, so search from the root; only a refusal pays for it. */
-static bool find_place(const Tree *tree, const cJSON *from, const cJSON *node, Place *place) {
-    const Place *own = g_hash_table_lookup(tree->places, from);
-    Place inner = own ? *own : *place;
+static const Place *latest_place(const Tree *tree, const cJSON *node) {
+    for (guint i = tree->places->len; i-- > 0;)
+        if (g_array_index(tree->places, Place, i).node == node)
+            return &g_array_index(tree->places, Place, i);
+    return NULL;
+}
+
+/* Nodes know neither their parents nor their places, so search for both; only a refusal pays for it. */
+static bool find_place(const Tree *tree, const cJSON *from, const cJSON *node, const Place **place) {
     bool found = from == node;
     for (const cJSON *child = from->child; child && !found; child = child->next)
-        found = find_place(tree, child, node, &inner);
-    if (found)
-        *place = inner;
+        found = find_place(tree, child, node, place);
+    if (found && !*place)
+        *place = latest_place(tree, from);
     return found;
 }
 
@@ -44,10 +55,16 @@ bool tree_refuse(const Tree *tree, const cJSON *node, GError **error, const char
     va_start(arguments, format);
     g_autofree char *cause = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    Place place = {tree->file, 0};
+    const Place *place = NULL;
     if (tree->root)
         find_place(tree, tree->root, node, &place);
-    if (place.line)
-        return refuse(error, "%s:%u: %s", place.file, place.line, cause);
-    return refuse(error, "%s: %s", place.file, cause);
+    if (place && place->line)
+        return refuse(error, "%s:%u: %s", place->file, place->line, cause);
+    return refuse(error, "%s: %s", place ? place->file : tree->file, cause);
+}
+
+char *tree_path(const Tree *tree, const char *name) {
+    g_autofree char *slashed = g_strdelimit(g_strdup(name), "\\", '/');
+    g_autofree char *folder = g_path_get_dirname(tree->file);
+    return g_path_is_absolute(slashed) ? g_steal_pointer(&slashed) : g_build_filename(folder, slashed, NULL);
 }

@@ -11,7 +11,7 @@ typedef struct {
     cJSON *root;
     char *file;         /* the scene as the user named it */
     GStringChunk *text; /* of the file names in `places` */
-    GHashTable *places; /* by node */
+    GArray *places;     /* in the order recorded */
 } Tree;
 
 Tree *tree_new(const char *file);
@@ -25,5 +25,8 @@ cJSON *tree_place(Tree *tree, cJSON *node, const char *file, unsigned line);
 /* Fails with "file:line: cause". */
 bool tree_refuse(const Tree *tree, const cJSON *node, GError **error, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
+
+/* Where a file that the scene names lies: relative to its folder, with \ read as /. The caller frees it. */
+char *tree_path(const Tree *tree, const char *name);
 
 #endif

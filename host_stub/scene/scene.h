@@ -13,6 +13,7 @@
 typedef struct {
     const char *strategies; /* the plan; "auto" by default */
     const char *paths;      /* a pattern for the only paths to render, or NULL */
+    const char *output;     /* the film's "file": a default name for the image, or NULL */
     uint64_t seed;
     uint32_t passes; /* stop after so many, */
     double seconds;  /* or after so long. At least one is set; 0 is no limit. */
@@ -23,6 +24,7 @@ typedef struct {
 typedef struct {
     sheaf_scene view;
     Settings settings;
+    sheaf_dvec3 eye; /* in the scene's world: the origin of render space */
     const Tree *tree;
     GPtrArray *owned; /* what `view` points to */
     GArray *objects;  /* of sheaf_object: every instance */

@@ -1,0 +1,78 @@
+/* What the parts of scene_build share.
+ *
+ * The first fault is kept and later ones are ignored. A reader that meets a fault returns its default,
+ * so code runs straight on, and asks `error` only before it uses a result that may be missing. */
+#ifndef SCENE_BUILDER_H
+#define SCENE_BUILDER_H
+
+#include "scene/affine.h"
+#include "scene/scene.h"
+
+#define FARTHEST 1e12 /* from the eye */
+
+/* A material or a medium. It joins the view when something first uses it. */
+typedef struct {
+    sheaf_object object;
+    int32_t index; /* in the view, or SHEAF_NONE */
+} Definition;
+
+typedef struct {
+    uint32_t kind;
+    const cJSON *section;
+    GHashTable *by_name; /* of Definition */
+    GArray *used;        /* of sheaf_object */
+} Catalogue;
+
+typedef struct {
+    Scene *scene;
+    const Registry *registry;
+    GError *error;
+    Catalogue materials, media;
+    Definition *default_material; /* NULL until a shape needs it */
+    Definition *default_medium;   /* NULL is vacuum, here and below */
+    GPtrArray *shapes;            /* of sheaf_shape */
+    GArray *lights;               /* of sheaf_source */
+} Builder;
+
+/* scene.c: hands a block from g_malloc to the scene, and returns it. */
+void *keep(Builder *builder, void *block);
+
+/* transform.c */
+Affine read_transform(Builder *builder, const cJSON *object); /* the identity if it has none */
+Affine to_render_space(const Builder *builder, Affine to_world);
+void check_reach(Builder *builder, const cJSON *node, double distance_from_eye);
+
+/* instance.c. Points and vectors among the parameters go through `to_world`. */
+const sheaf_plugin *find_plugin(Builder *builder, const cJSON *node, uint32_t kind, const char *name);
+const sheaf_plugin *read_plugin(Builder *builder, const cJSON *object, uint32_t kind);
+void check_parameters(Builder *builder, const sheaf_plugin *plugin, const cJSON *object);
+sheaf_object instantiate(Builder *builder, const sheaf_plugin *plugin, const cJSON *object, Affine to_world,
+                         const sheaf_shape *shape);
+
+/* catalogue.c */
+void catalogue_open(Builder *builder, Catalogue *catalogue, uint32_t kind, const char *key);
+const sheaf_object *catalogue_close(Builder *builder, Catalogue *catalogue, uint32_t *count);
+int32_t catalogue_use(Catalogue *catalogue, Definition *definition);
+Definition *read_material(Builder *builder, const cJSON *shape); /* NULL after a fault */
+Definition *read_medium(Builder *builder, const cJSON *object, const char *key, Definition *fallback);
+
+/* settings.c, camera.c and filter.c */
+void read_settings(Builder *builder, const cJSON *render, const cJSON *film);
+sheaf_camera *read_camera(Builder *builder, const cJSON *object, const cJSON *film); /* all but its medium */
+void read_filter(Builder *builder, const cJSON *object);
+
+/* shapes.c, sphere.c and triangles.c. The last two return false if nothing is left of the shape. */
+void read_shape(Builder *builder, const cJSON *object);
+void find_balls(Builder *builder);
+bool read_sphere(Builder *builder, const cJSON *object, Affine to_render, bool flip, sheaf_shape *shape);
+bool read_mesh(Builder *builder, const cJSON *object, Affine to_render, bool flip, sheaf_shape *shape);
+bool read_quad(Builder *builder, const cJSON *object, Affine to_render, bool flip, sheaf_shape *shape);
+bool read_ply(Builder *builder, const cJSON *object, Affine to_render, bool flip, sheaf_shape *shape);
+
+/* lights.c. `shape` is NULL or the latest shape. Returns the light's index, or SHEAF_NONE if it is dark. */
+int32_t read_light(Builder *builder, const cJSON *object, Affine to_world, const sheaf_shape *shape,
+                   Definition *medium);
+void check_light(Builder *builder, const cJSON *object); /* one whose shape was dropped */
+void weigh_lights(Builder *builder);
+
+#endif

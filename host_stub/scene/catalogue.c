@@ -1,0 +1,78 @@
+/* Materials and media by name. All are checked, but only those in use reach the view. */
+#include "scene/fields.h"
+
+#define DEFAULT_MATERIAL "diffuse"
+
+static Definition *define(Builder *builder, const sheaf_plugin *plugin, const cJSON *object) {
+    Definition definition = {instantiate(builder, plugin, object, AFFINE_IDENTITY, NULL), SHEAF_NONE};
+    return builder->error ? NULL : keep(builder, g_memdup2(&definition, sizeof definition));
+}
+
+void catalogue_open(Builder *builder, Catalogue *catalogue, uint32_t kind, const char *key) {
+    *catalogue = (Catalogue){kind, read_object(builder, builder->scene->tree->root, key),
+                             g_hash_table_new(g_str_hash, g_str_equal),
+                             g_array_new(false, false, sizeof(sheaf_object))};
+    const cJSON *object = NULL;
+    cJSON_ArrayForEach(object, catalogue->section) {
+        Definition *definition = define(builder, read_plugin(builder, object, kind), object);
+        if (!definition)
+            return;
+        definition->object.name = object->string;
+        g_hash_table_insert(catalogue->by_name, object->string, definition);
+    }
+}
+
+const sheaf_object *catalogue_close(Builder *builder, Catalogue *catalogue, uint32_t *count) {
+    g_hash_table_unref(catalogue->by_name);
+    *count = catalogue->used->len;
+    return keep(builder, g_array_free(catalogue->used, false));
+}
+
+int32_t catalogue_use(Catalogue *catalogue, Definition *definition) {
+    if (!definition)
+        return SHEAF_NONE;
+    if (definition->index == SHEAF_NONE) {
+        definition->index = (int32_t)catalogue->used->len;
+        g_array_append_val(catalogue->used, definition->object);
+    }
+    return definition->index;
+}
+
+static Definition *look_up(Builder *builder, const Catalogue *catalogue, const cJSON *name) {
+    Definition *definition = g_hash_table_lookup(catalogue->by_name, name->valuestring);
+    if (definition)
+        return definition;
+    g_autoptr(GPtrArray) known = g_ptr_array_new();
+    const cJSON *object = NULL;
+    cJSON_ArrayForEach(object, catalogue->section)
+        g_ptr_array_add(known, object->string);
+    g_ptr_array_add(known, NULL);
+    g_autofree char *what = g_strconcat(kind_name(catalogue->kind), " name", NULL);
+    unknown(builder, name, what, name->valuestring, (const char *const *)known->pdata);
+    return NULL;
+}
+
+Definition *read_material(Builder *builder, const cJSON *shape) {
+    const cJSON *node = field(shape, "material");
+    if (cJSON_IsString(node))
+        return look_up(builder, &builder->materials, node);
+    if (cJSON_IsObject(node))
+        return define(builder, read_plugin(builder, node, SHEAF_MATERIAL), node);
+    if (node)
+        mismatch(builder, node, "material", "a material's name or an object");
+    if (!builder->default_material)
+        builder->default_material =
+            define(builder, find_plugin(builder, shape, SHEAF_MATERIAL, DEFAULT_MATERIAL), NULL);
+    return builder->default_material;
+}
+
+Definition *read_medium(Builder *builder, const cJSON *object, const char *key, Definition *fallback) {
+    const cJSON *node = field(object, key);
+    if (!node)
+        return fallback;
+    if (cJSON_IsString(node))
+        return look_up(builder, &builder->media, node);
+    if (!cJSON_IsNull(node))
+        mismatch(builder, node, key, "a name from \"media\", or null for vacuum");
+    return NULL;
+}

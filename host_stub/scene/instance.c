@@ -1,0 +1,126 @@
+/* Instances of plugins, with their parameters bound from the declarations. */
+#include <string.h>
+
+#include "scene/fields.h"
+
+enum { ALIGNMENT = 64 };
+
+typedef struct {
+    sheaf_setup setup; /* first, so that the plugin's pointer leads back here */
+    char **cause;
+} Setup;
+
+G_GNUC_PRINTF(2, 3) static bool record_cause(const sheaf_setup *setup, const char *format, ...) {
+    char **cause = ((const Setup *)setup)->cause;
+    va_list arguments;
+    va_start(arguments, format);
+    g_free(*cause);
+    *cause = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+const sheaf_plugin *find_plugin(Builder *builder, const cJSON *node, uint32_t kind, const char *name) {
+    if (builder->error)
+        return NULL;
+    g_autoptr(GError) error = NULL;
+    const Registered *found = registry_find(builder->registry, kind, name, &error);
+    if (!found)
+        fault(builder, node, "%s", error->message);
+    return found ? found->plugin : NULL;
+}
+
+const sheaf_plugin *read_plugin(Builder *builder, const cJSON *object, uint32_t kind) {
+    expect_object(builder, object, kind_name(kind));
+    require_keys(builder, object, kind_name(kind), NAMES("type"));
+    return find_plugin(builder, field(object, "type"), kind, read_string(builder, object, "type", NULL));
+}
+
+static void allow_parameters(Builder *builder, const sheaf_plugin *plugin, const cJSON *object) {
+    g_autoptr(GPtrArray) keys = g_ptr_array_new();
+    if (plugin->kind != SHEAF_STRATEGY)
+        g_ptr_array_add(keys, "type");
+    for (const sheaf_param *param = plugin->params; param && param->name; param++)
+        g_ptr_array_add(keys, (void *)param->name);
+    if (plugin->kind == SHEAF_LIGHT) {
+        g_ptr_array_add(keys, "medium");
+        g_ptr_array_add(keys, "transform");
+    }
+    g_ptr_array_add(keys, NULL);
+    g_autofree char *what = g_strdup_printf("%s %s", plugin->name, kind_name(plugin->kind));
+    allow_keys(builder, object, what, (const char *const *)keys->pdata);
+}
+
+/* A colour, a point or a vector, as the plugin gets it. */
+static sheaf_dvec3 read_triple(Builder *builder, const cJSON *object, const sheaf_param *param,
+                               const Affine *to_render) {
+    double values[3];
+    memcpy(values, param->fallback, sizeof values);
+    (param->type == SHEAF_PARAM_COLOR ? read_spread : read_numbers)(
+        builder, object, param->name, BETWEEN(param->minimum, param->maximum), 3, values);
+    sheaf_dvec3 triple = dvec3_of(values[0], values[1], values[2]);
+    if (param->type != SHEAF_PARAM_POINT)
+        return param->type == SHEAF_PARAM_VECTOR ? affine_vector(to_render, triple) : triple;
+    triple = affine_point(to_render, triple);
+    check_reach(builder, object, dvec3_length(triple));
+    return triple;
+}
+
+static void bind_parameter(Builder *builder, const cJSON *object, const sheaf_param *param,
+                           const Affine *to_render, void *slot) {
+    const char *name = param->name;
+    double fallback = param->fallback[0];
+    bool finite = true;
+    if (param->type == SHEAF_PARAM_BOOL) {
+        *(bool *)slot = read_bool(builder, object, name, fallback != 0);
+    } else if (param->type == SHEAF_PARAM_STRING) {
+        *(const char **)slot = read_string(builder, object, name, NULL);
+    } else if (param->type == SHEAF_PARAM_INT) {
+        Range range = WHOLE(fmax(param->minimum, INT32_MIN), fmin(param->maximum, INT32_MAX));
+        *(int32_t *)slot = (int32_t)read_number(builder, object, name, range, fallback);
+    } else if (param->type == SHEAF_PARAM_FLOAT) {
+        Range range = BETWEEN(param->minimum, param->maximum);
+        *(float *)slot = (float)read_number(builder, object, name, range, fallback);
+        finite = isfinite(*(float *)slot);
+    } else {
+        *(sheaf_vec3 *)slot = dvec3_narrow(read_triple(builder, object, param, to_render));
+        finite = vec3_is_finite(*(sheaf_vec3 *)slot);
+    }
+    if (!finite && field(object, name))
+        fault(builder, field(object, name), "\"%s\" is too large for single precision", name);
+}
+
+/* A new instance that `init` has not yet seen. */
+static void *bind_parameters(Builder *builder, const sheaf_plugin *plugin, const cJSON *object,
+                             Affine to_render) {
+    char *self = g_aligned_alloc0(plugin->instance_size / ALIGNMENT + 1, ALIGNMENT, ALIGNMENT);
+    allow_parameters(builder, plugin, object);
+    for (const sheaf_param *param = plugin->params; param && param->name; param++)
+        bind_parameter(builder, object, param, &to_render, self + param->offset);
+    return self;
+}
+
+void check_parameters(Builder *builder, const sheaf_plugin *plugin, const cJSON *object) {
+    if (!builder->error)
+        g_aligned_free(bind_parameters(builder, plugin, object, to_render_space(builder, AFFINE_IDENTITY)));
+}
+
+sheaf_object instantiate(Builder *builder, const sheaf_plugin *plugin, const cJSON *object, Affine to_world,
+                         const sheaf_shape *shape) {
+    if (builder->error)
+        return (sheaf_object){0};
+    void *self = bind_parameters(builder, plugin, object, to_render_space(builder, to_world));
+    if (builder->error) {
+        g_aligned_free(self);
+        return (sheaf_object){0};
+    }
+    sheaf_object instance = {plugin, self, plugin->name};
+    g_array_append_val(builder->scene->objects, instance);
+    g_autofree char *cause = NULL;
+    const sheaf_scene *view = plugin->kind == SHEAF_STRATEGY ? &builder->scene->view : NULL;
+    Setup setup = {{sizeof(sheaf_setup), view, shape, record_cause}, &cause};
+    if (plugin->init && !plugin->init(self, &setup.setup))
+        fault(builder, object, "%s %s: %s", plugin->name, kind_name(plugin->kind),
+              cause ? cause : "failed to start, and gave no reason");
+    return instance;
+}

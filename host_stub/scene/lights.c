@@ -1,0 +1,58 @@
+#include <sheaf/light.h>
+#include <sheaf/paths.h>
+#include <sheaf/traits.h>
+
+#include "scene/fields.h"
+
+/* The part of the choice of a light that ignores power, since a dim light may be the one in view. */
+#define EVEN_SHARE 0.25
+
+#define FOCUSED_COSINE 0.5F
+
+static float power_of(const sheaf_object *light) {
+    return vec3_mean(((const sheaf_light *)light->plugin->table)->power(light->self));
+}
+
+static uint32_t event_of(const sheaf_object *light, const sheaf_shape *shape) {
+    if (shape)
+        return SHEAF_AREA_LIGHT;
+    const sheaf_point *point = sheaf_trait(light, SHEAF_TRAIT_POINT);
+    return point && point->cone_cosine > FOCUSED_COSINE ? SHEAF_FOCUSED_LIGHT : SHEAF_POINT_LIGHT;
+}
+
+int32_t read_light(Builder *builder, const cJSON *object, Affine to_world, const sheaf_shape *shape,
+                   Definition *medium) {
+    const sheaf_plugin *plugin = read_plugin(builder, object, SHEAF_LIGHT);
+    to_world = affine_then(read_transform(builder, object), to_world);
+    medium = read_medium(builder, object, "medium", medium);
+    sheaf_object light = instantiate(builder, plugin, object, to_world, shape);
+    float power = builder->error ? 0 : power_of(&light);
+    if (!isfinite(power) || power < 0)
+        fault(builder, object, "the light's power is %g; it must be finite and not negative", power);
+    if (builder->error || power == 0)
+        return SHEAF_NONE;
+    bool transition = shape && shape->inside != shape->outside;
+    sheaf_source source = {light, shape ? (int32_t)builder->shapes->len - 1 : SHEAF_NONE,
+                           transition ? shape->outside : catalogue_use(&builder->media, medium),
+                           event_of(&light, shape)};
+    g_array_append_val(builder->lights, source);
+    return (int32_t)builder->lights->len - 1;
+}
+
+void check_light(Builder *builder, const cJSON *object) {
+    check_parameters(builder, read_plugin(builder, object, SHEAF_LIGHT), object);
+    read_transform(builder, object);
+    read_medium(builder, object, "medium", NULL);
+}
+
+void weigh_lights(Builder *builder) {
+    GArray *lights = builder->lights;
+    double total = 0;
+    for (guint i = 0; i < lights->len; i++)
+        total += power_of(&g_array_index(lights, sheaf_source, i).object);
+    for (guint i = 0; i < lights->len; i++) {
+        sheaf_source *source = &g_array_index(lights, sheaf_source, i);
+        source->probability =
+            (float)((1 - EVEN_SHARE) * power_of(&source->object) / total + EVEN_SHARE / lights->len);
+    }
+}

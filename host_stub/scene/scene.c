@@ -1,0 +1,108 @@
+#include "scene/fields.h"
+
+enum { FORMAT_VERSION = 1 };
+
+void *keep(Builder *builder, void *block) {
+    g_ptr_array_add(builder->scene->owned, block);
+    return block;
+}
+
+/* The version comes first, since it explains any key that is unknown here. */
+static void check_root(Builder *builder, const cJSON *root) {
+    if (!expect_object(builder, root, "scene"))
+        return;
+    if (!field(root, "version"))
+        fault(builder, root, "a scene needs \"version\": %d", FORMAT_VERSION);
+    double version = read_number(builder, root, "version", WHOLE(1, INFINITY), FORMAT_VERSION);
+    if (version > FORMAT_VERSION)
+        fault(builder, field(root, "version"), "the scene has \"version\" %g, and this sheaf reads only %d",
+              version, FORMAT_VERSION);
+    allow_keys(builder, root, "scene",
+               NAMES("$schema", "version", "strategies", "parameters", "render", "film", "camera", "medium",
+                     "media", "materials", "lights", "shapes"));
+    read_string(builder, root, "$schema", NULL);
+}
+
+static void check_strategies(Builder *builder, const cJSON *parameters) {
+    const cJSON *entry = NULL;
+    cJSON_ArrayForEach(entry, parameters) {
+        const sheaf_plugin *strategy = find_plugin(builder, entry, SHEAF_STRATEGY, entry->string);
+        if (!cJSON_IsObject(entry))
+            mismatch(builder, entry, entry->string, "an object");
+        check_parameters(builder, strategy, entry);
+    }
+}
+
+static void read_lights_and_shapes(Builder *builder, const cJSON *root) {
+    sheaf_scene *view = &builder->scene->view;
+    builder->lights = g_array_new(false, false, sizeof(sheaf_source));
+    builder->shapes = g_ptr_array_new();
+    for (const cJSON *item = read_items(builder, root, "lights"); item && !builder->error; item = item->next)
+        read_light(builder, item, AFFINE_IDENTITY, NULL, builder->default_medium);
+    for (const cJSON *item = read_items(builder, root, "shapes"); item && !builder->error; item = item->next)
+        read_shape(builder, item);
+    weigh_lights(builder);
+    find_balls(builder);
+    view->light_count = builder->lights->len;
+    view->lights = keep(builder, g_array_free(builder->lights, false));
+    view->shape_count = builder->shapes->len;
+    view->shapes = keep(builder, g_ptr_array_free(builder->shapes, false));
+}
+
+static void read_scene(Builder *builder, const cJSON *root) {
+    sheaf_scene *view = &builder->scene->view;
+    check_root(builder, root);
+    const cJSON *film = read_object(builder, root, "film");
+    allow_keys(builder, film, "film", NAMES("width", "height", "exposure", "filter", "file"));
+    read_filter(builder, read_object(builder, film, "filter"));
+    read_settings(builder, read_object(builder, root, "render"), film);
+    /* The camera fixes render space, which every plugin's parameters need. */
+    sheaf_camera *camera = read_camera(builder, read_object(builder, root, "camera"), film);
+    view->camera = camera;
+    check_strategies(builder, read_object(builder, root, "parameters"));
+    catalogue_open(builder, &builder->media, SHEAF_MEDIUM, "media");
+    catalogue_open(builder, &builder->materials, SHEAF_MATERIAL, "materials");
+    builder->default_medium = read_medium(builder, root, "medium", NULL);
+    camera->medium = catalogue_use(
+        &builder->media, read_medium(builder, field(root, "camera"), "medium", builder->default_medium));
+    read_lights_and_shapes(builder, root);
+    view->materials = catalogue_close(builder, &builder->materials, &view->material_count);
+    view->media = catalogue_close(builder, &builder->media, &view->medium_count);
+}
+
+static bool succeeded(Builder *builder, GError **error) {
+    if (builder->error)
+        g_propagate_error(error, builder->error);
+    return !builder->error;
+}
+
+Scene *scene_build(const Tree *tree, const Registry *registry, GError **error) {
+    g_autoptr(Scene) scene = g_new0(Scene, 1);
+    scene->view.size = sizeof scene->view;
+    scene->tree = tree;
+    scene->owned = g_ptr_array_new_with_free_func(g_free);
+    scene->objects = g_array_new(false, false, sizeof(sheaf_object));
+    Builder builder = {scene, registry};
+    read_scene(&builder, tree->root);
+    return succeeded(&builder, error) ? g_steal_pointer(&scene) : NULL;
+}
+
+bool scene_instantiate(Scene *scene, const sheaf_plugin *strategy, sheaf_object *object, GError **error) {
+    Builder builder = {scene};
+    const cJSON *parameters = field(field(scene->tree->root, "parameters"), strategy->name);
+    *object = instantiate(&builder, strategy, parameters, AFFINE_IDENTITY, NULL);
+    return succeeded(&builder, error);
+}
+
+void scene_free(Scene *scene) {
+    /* Last first, since a strategy may hold on to the scene's other instances. */
+    for (guint i = scene->objects->len; i-- > 0;) {
+        const sheaf_object *object = &g_array_index(scene->objects, sheaf_object, i);
+        if (object->plugin->destroy)
+            object->plugin->destroy((void *)object->self);
+        g_aligned_free((void *)object->self);
+    }
+    g_array_unref(scene->objects);
+    g_ptr_array_unref(scene->owned);
+    g_free(scene);
+}

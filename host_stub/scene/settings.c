@@ -1,0 +1,51 @@
+#include "scene/fields.h"
+
+enum { DEFAULT_PASSES = 64, MOST_PASSES = 1000000000 };
+
+/* From here on, a double may have rounded the number that was written. */
+#define INEXACT 0x1p53
+
+static uint64_t read_seed(Builder *builder, const cJSON *render) {
+    const cJSON *node = field(render, "seed");
+    guint64 seed = 0;
+    if (!node || (cJSON_IsString(node) &&
+                  g_ascii_string_to_unsigned(node->valuestring, 10, 0, G_MAXUINT64, &seed, NULL)))
+        return seed;
+    double value = cJSON_GetNumberValue(node);
+    if (value >= 0 && value < INEXACT && value == floor(value))
+        return (uint64_t)value;
+    mismatch(builder, node, "seed", "a whole number from 0 and below 2^53, or a string of digits below 2^64");
+    return 0;
+}
+
+/* A limit on the render, or 0 if it is missing or null. */
+static double read_limit(Builder *builder, const cJSON *render, const char *key, Range range) {
+    return cJSON_IsNull(field(render, key)) ? 0 : read_number(builder, render, key, range, 0);
+}
+
+static void read_depths(Builder *builder, const cJSON *render) {
+    sheaf_scene *view = &builder->scene->view;
+    view->min_depth = (uint32_t)read_number(builder, render, "min_depth", WHOLE(0, DEEPEST_PATH), 0);
+    view->max_depth =
+        (uint32_t)read_number(builder, render, "max_depth", WHOLE(0, DEEPEST_PATH), DEEPEST_PATH);
+    if (view->min_depth > view->max_depth)
+        fault(builder, field(render, "min_depth"), "\"min_depth\" is %u, above the \"max_depth\" of %u",
+              view->min_depth, view->max_depth);
+}
+
+void read_settings(Builder *builder, const cJSON *render, const cJSON *film) {
+    Settings *settings = &builder->scene->settings;
+    allow_keys(builder, render, "render",
+               NAMES("spp", "time", "seed", "min_depth", "max_depth", "paths", "adaptive"));
+    settings->strategies = read_string(builder, builder->scene->tree->root, "strategies", "auto");
+    settings->paths = read_string(builder, render, "paths", NULL);
+    settings->seed = read_seed(builder, render);
+    settings->passes = (uint32_t)read_limit(builder, render, "spp", WHOLE(1, MOST_PASSES));
+    settings->seconds = read_limit(builder, render, "time", BETWEEN(1e-3, 1e9));
+    if (settings->passes == 0 && settings->seconds == 0)
+        settings->passes = DEFAULT_PASSES;
+    settings->adaptive = read_bool(builder, render, "adaptive", true);
+    read_depths(builder, render);
+    settings->exposure = (float)read_number(builder, film, "exposure", BETWEEN(1e-20, 1e20), 1);
+    settings->output = read_string(builder, film, "file", NULL);
+}

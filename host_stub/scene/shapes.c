@@ -1,0 +1,102 @@
+/* What every shape has: a material, the media on its sides, and perhaps a light. */
+#include <sheaf/medium.h>
+#include <sheaf/traits.h>
+
+#include "scene/fields.h"
+
+#define SHARED_KEYS "type", "material", "inside", "outside", "light", "flip", "transform"
+
+static const char *const type_names[] = {"sphere", "mesh", "quad", "ply", NULL};
+
+static const struct {
+    bool (*read)(Builder *builder, const cJSON *object, Affine to_render, bool flip, sheaf_shape *shape);
+    const char *keys[11];
+} types[] = {
+    {read_sphere, {SHARED_KEYS, "center", "radius"}},
+    {read_mesh, {SHARED_KEYS, "positions", "indices", "normals"}},
+    {read_quad, {SHARED_KEYS, "corner", "u", "v"}},
+    {read_ply, {SHARED_KEYS, "file"}},
+};
+
+static bool read_geometry(Builder *builder, const cJSON *object, Affine *to_world, sheaf_shape *shape) {
+    require_keys(builder, object, "shape", NAMES("type"));
+    size_t type = read_type(builder, object, "shape type", type_names);
+    allow_keys(builder, object, type_names[type], types[type].keys);
+    *to_world = read_transform(builder, object);
+    bool flip = read_bool(builder, object, "flip", false);
+    return types[type].read(builder, object, to_render_space(builder, *to_world), flip, shape);
+}
+
+static bool only_bounds_media(const sheaf_object *material) {
+    const sheaf_material *table = material->plugin->table;
+    return table->lobes(material->self) & SHEAF_LOBE_PASS;
+}
+
+/* Glass keeps the fog out unasked. Any other shape that names no side has the same medium on both. */
+static Definition *default_inside(const Builder *builder, const cJSON *object, const sheaf_object *material) {
+    bool hollow = field(object, "outside") || sheaf_trait(material, SHEAF_TRAIT_SMOOTH_DIELECTRIC);
+    return hollow ? NULL : builder->default_medium;
+}
+
+void read_shape(Builder *builder, const cJSON *object) {
+    if (!expect_object(builder, object, "shape"))
+        return;
+    sheaf_shape *shape = keep(builder, g_new0(sheaf_shape, 1));
+    shape->size = sizeof *shape;
+    shape->light = shape->inside = shape->outside = shape->ball = SHEAF_NONE;
+    Affine to_world;
+    bool present = read_geometry(builder, object, &to_world, shape);
+    Definition *material = read_material(builder, object);
+    if (builder->error)
+        return;
+    Definition *inside =
+        read_medium(builder, object, "inside", default_inside(builder, object, &material->object));
+    Definition *outside = read_medium(builder, object, "outside", builder->default_medium);
+    const cJSON *light = read_object(builder, object, "light");
+    if (light && only_bounds_media(&material->object))
+        fault(builder, light,
+              "a light cannot lie on \"%s\", which only bounds a medium; use another material",
+              material->object.name);
+    if (!present) {
+        if (light)
+            check_light(builder, light);
+        return;
+    }
+    shape->material = catalogue_use(&builder->materials, material);
+    if (inside != outside) {
+        shape->inside = catalogue_use(&builder->media, inside);
+        shape->outside = catalogue_use(&builder->media, outside);
+    }
+    g_ptr_array_add(builder->shapes, shape);
+    if (light)
+        shape->light = read_light(builder, light, to_world, shape, outside);
+}
+
+static bool scatters(const Builder *builder, int32_t medium) {
+    if (medium == SHEAF_NONE)
+        return false;
+    const sheaf_object *object = &g_array_index(builder->media.used, sheaf_object, medium);
+    return ((const sheaf_medium *)object->plugin->table)->scatters(object->self);
+}
+
+void find_balls(Builder *builder) {
+    bool foggy = false;
+    for (guint i = 0; i < builder->media.used->len; i++)
+        foggy |= scatters(builder, (int32_t)i);
+    GArray *balls = g_array_new(false, false, sizeof(sheaf_ball));
+    for (guint i = 0; i < builder->shapes->len; i++) {
+        sheaf_shape *shape = builder->shapes->pdata[i];
+        const sheaf_smooth_dielectric *glass =
+            sheaf_trait(&g_array_index(builder->materials.used, sheaf_object, shape->material),
+                        SHEAF_TRAIT_SMOOTH_DIELECTRIC);
+        bool clear = shape->inside == shape->outside ? !foggy : !scatters(builder, shape->inside);
+        if (!shape->round || shape->inverted || shape->light != SHEAF_NONE || !glass || glass->eta <= 1 ||
+            !clear)
+            continue;
+        sheaf_ball ball = {shape->centre, shape->radius, glass->eta, (int32_t)i};
+        shape->ball = (int32_t)balls->len;
+        g_array_append_val(balls, ball);
+    }
+    builder->scene->view.ball_count = balls->len;
+    builder->scene->view.balls = keep(builder, g_array_free(balls, false));
+}

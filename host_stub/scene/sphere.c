@@ -1,0 +1,46 @@
+#include "scene/fields.h"
+
+/* Files round their rotations to a few digits, and those still keep a sphere round. */
+#define ROUND_WITHIN 1e-4
+
+/* Below this, the square of a radius or of its inverse leaves single precision. */
+#define THINNEST 1e-15
+
+/* Bounds on the longest and the shortest semi-axis: Gershgorin's, on the products of the columns. */
+static void bound_axes(Affine from_unit, double *longest, double *shortest) {
+    Affine products = affine_then(from_unit, affine_transposed(from_unit));
+    const double diagonal[3] = {products.row[0].x, products.row[1].y, products.row[2].z};
+    double high = 0;
+    double low = INFINITY;
+    for (int i = 0; i < 3; i++) {
+        double sum = fabs(products.row[i].x) + fabs(products.row[i].y) + fabs(products.row[i].z);
+        high = fmax(high, sum);
+        low = fmin(low, 2 * diagonal[i] - sum);
+    }
+    *longest = sqrt(high);
+    *shortest = sheaf_droot(low);
+}
+
+bool read_sphere(Builder *builder, const cJSON *object, Affine to_render, bool flip, sheaf_shape *shape) {
+    Affine placed =
+        affine_scaling(dvec3_all(read_number(builder, object, "radius", BETWEEN(0, INFINITY), 1)));
+    placed.shift = read_vector(builder, object, "center", dvec3_all(0));
+    Affine from_unit = affine_then(placed, to_render);
+    double longest = 0;
+    double shortest = 0;
+    bound_axes(from_unit, &longest, &shortest);
+    check_reach(builder, object, dvec3_length(from_unit.shift) + longest);
+    double volume = fabs(affine_determinant(from_unit));
+    if (builder->error || volume <= THINNEST * longest * longest)
+        return false;
+    shape->kind = SHEAF_SPHERE;
+    shape->centre = dvec3_narrow(from_unit.shift);
+    shape->inverted = flip;
+    shape->round = longest - shortest <= ROUND_WITHIN * longest;
+    shape->radius = (float)(shape->round ? cbrt(volume) : longest);
+    if (shape->round)
+        from_unit = affine_scaling(dvec3_all(shape->radius));
+    shape->from_unit = affine_narrow(from_unit);
+    shape->to_unit = affine_narrow(affine_inverse(from_unit));
+    return true;
+}
