@@ -1,0 +1,351 @@
+/* naive: the oracle that other strategies are checked against. One slow, plain walk from the eye.
+ *
+ * It samples a light at every rough or fog vertex, and counts an emitter that it hits only where that
+ * could not: straight from the eye, or after a specular event. It has its own random numbers and samplers,
+ * and asks the host for nothing but intersections, so that it cannot share a fault with the rest. Keep it so.
+ * It cannot find a point light behind glass, and is noisy on narrow glossy lobes. */
+#include <sheaf/walker.h>
+
+#define CANDIDATES 16 /* directions tried at a rough or fog vertex */
+
+struct ray {
+    sheaf_vec3 origin, direction;
+    int32_t medium;
+};
+
+/* Every batch carries one lane, but for the candidates. `hit` is the surface that the last ray met. */
+struct tools {
+    sheaf_rays rays;
+    sheaf_vertices hit;
+    sheaf_flight flight;
+    sheaf_scatter scatter;
+    sheaf_emission emission;
+    sheaf_job *job;
+    const sheaf_scene *scene;
+    uint64_t random;
+};
+
+struct vertex {
+    sheaf_vec3 position, normal, shading, back;
+    float offset;
+    int32_t inside, outside;
+    const sheaf_shape *shape; /* NULL in fog */
+    const void *self;         /* the material or the medium */
+    sheaf_scatter_call *evaluate, *sample;
+    uint32_t lobes;
+};
+
+/* SplitMix64. */
+static uint64_t next_bits(uint64_t *state) {
+    uint64_t z = *state += 0x9e3779b97f4a7c15U;
+    z = (z ^ (z >> 30U)) * 0xbf58476d1ce4e5b9U;
+    z = (z ^ (z >> 27U)) * 0x94d049bb133111ebU;
+    return z ^ (z >> 31U);
+}
+
+static float uniform(struct tools *t) {
+    return ((float)(next_bits(&t->random) >> 41U) + 0.5F) * 0x1p-23F;
+}
+
+static sheaf_vec3 on_unit_sphere(float u, float v) {
+    float radius = 2 * sqrtf(u * (1 - u));
+    return vec3_of(radius * cosf(2 * SHEAF_PI_F * v), radius * sinf(2 * SHEAF_PI_F * v), 1 - 2 * u);
+}
+
+static float intersect(struct tools *t, struct ray ray, float length) {
+    vec3_put(&t->rays.origin, 0, ray.origin);
+    vec3_put(&t->rays.direction, 0, ray.direction);
+    t->rays.length[0] = length;
+    t->rays.medium[0] = ray.medium;
+    t->job->host->intersect(t->job, &t->rays, &t->hit);
+    return t->hit.distance[0];
+}
+
+/* In a medium, it also leaves sigma_s at the far end in t->flight. */
+static sheaf_vec3 transmittance(struct tools *t, struct ray ray, float length) {
+    if (ray.medium == SHEAF_NONE)
+        return vec3_all(1);
+    const sheaf_object *medium = &t->scene->media[ray.medium];
+    vec3_put(&t->flight.origin, 0, ray.origin);
+    vec3_put(&t->flight.direction, 0, ray.direction);
+    t->flight.length[0] = length;
+    ((const sheaf_medium *)medium->plugin->table)->transmit(medium->self, &t->flight);
+    return vec3_at(&t->flight.transmittance, 0);
+}
+
+static struct vertex on_surface(const struct tools *t, struct ray ray) {
+    const sheaf_vertices *hit = &t->hit;
+    const sheaf_shape *shape = t->scene->shapes[hit->shape[0]];
+    const sheaf_object *object = &t->scene->materials[shape->material];
+    const sheaf_material *material = object->plugin->table;
+    bool border = shape->inside != shape->outside;
+    return (struct vertex){vec3_at(&hit->position, 0),
+                           vec3_at(&hit->normal, 0),
+                           vec3_at(&hit->shading, 0),
+                           vec3_neg(ray.direction),
+                           hit->offset[0],
+                           border ? shape->inside : ray.medium,
+                           border ? shape->outside : ray.medium,
+                           shape,
+                           object->self,
+                           material->evaluate,
+                           material->sample,
+                           material->lobes(object->self)};
+}
+
+static struct vertex in_fog(const struct tools *t, struct ray ray, float distance) {
+    const sheaf_object *object = &t->scene->media[ray.medium];
+    return (struct vertex){.position = vec3_step(ray.origin, ray.direction, distance),
+                           .back = vec3_neg(ray.direction),
+                           .inside = ray.medium,
+                           .outside = ray.medium,
+                           .self = object->self,
+                           .evaluate = ((const sheaf_medium *)object->plugin->table)->evaluate,
+                           .lobes = SHEAF_LOBE_ROUGH};
+}
+
+static struct ray leave(const struct vertex *at, sheaf_vec3 direction) {
+    bool out = vec3_dot(direction, at->normal) > 0;
+    sheaf_vec3 origin = vec3_step(at->position, at->normal, out ? at->offset : -at->offset);
+    return (struct ray){origin, direction, out ? at->outside : at->inside};
+}
+
+/* Calls `evaluate` or `sample` on the first lanes of t->scatter. */
+static void scatter(struct tools *t, const struct vertex *at, sheaf_scatter_call *call, uint32_t count) {
+    t->scatter.count = count;
+    for (uint32_t i = 0; i < count; i++) {
+        vec3_put(&t->scatter.normal, i, at->shading);
+        vec3_put(&t->scatter.back, i, at->back);
+    }
+    call(at->self, &t->scatter);
+}
+
+/* Radiance times the cosine, or a point's intensity. */
+static sheaf_vec3 emitted(struct tools *t, const sheaf_object *light, sheaf_site site, sheaf_vec3 direction) {
+    sheaf_site_put(&t->emission, 0, site);
+    vec3_put(&t->emission.direction, 0, direction);
+    ((const sheaf_light *)light->plugin->table)->evaluate(light->self, &t->emission);
+    return vec3_at(&t->emission.value, 0);
+}
+
+static sheaf_site draw_site(struct tools *t, const sheaf_source *light) {
+    float u = t->emission.u[0][0] = uniform(t);
+    float v = t->emission.u[1][0] = uniform(t);
+    if (light->shape == SHEAF_NONE) {
+        ((const sheaf_light *)light->object.plugin->table)->place(light->object.self, &t->emission);
+        return (sheaf_site){vec3_at(&t->emission.position, 0), vec3_at(&t->emission.normal, 0),
+                            t->emission.position_density[0]};
+    }
+    const sheaf_shape *shape = t->scene->shapes[light->shape];
+    if (shape->kind == SHEAF_SPHERE) {
+        const sheaf_vec3 *row = shape->from_unit.row;
+        sheaf_vec3 unit = on_unit_sphere(u, v);
+        sheaf_vec3 outward = mat3_apply_transposed(&shape->to_unit, unit);
+        float stretch = fabsf(vec3_dot(row[0], vec3_cross(row[1], row[2]))) * vec3_length(outward);
+        return (sheaf_site){vec3_add(shape->centre, mat3_apply(&shape->from_unit, unit)),
+                            vec3_unit(shape->inverted ? vec3_neg(outward) : outward),
+                            1 / (4 * SHEAF_PI_F * stretch)};
+    }
+    const uint32_t *index = shape->indices + 3 * (next_bits(&t->random) % shape->triangle_count);
+    sheaf_vec3 corner = shape->positions[index[0]];
+    sheaf_vec3 a = vec3_sub(shape->positions[index[1]], corner);
+    sheaf_vec3 b = vec3_sub(shape->positions[index[2]], corner);
+    sheaf_vec3 across = vec3_cross(a, b);
+    return (sheaf_site){vec3_add(corner, u + v < 1 ? vec3_blend(a, u, b, v) : vec3_blend(a, 1 - u, b, 1 - v)),
+                        vec3_unit(across), 2 / (vec3_length(across) * (float)shape->triangle_count)};
+}
+
+/* The share of light that gets from the target to the ray's origin, through interfaces. */
+static sheaf_vec3 visibility(struct tools *t, struct ray ray, sheaf_vec3 target) {
+    for (sheaf_vec3 share = vec3_all(1);;) {
+        sheaf_vec3 way = vec3_sub(target, ray.origin);
+        if (vec3_is_zero(way))
+            return share;
+        ray.direction = vec3_unit(way);
+        share = vec3_mul(share, transmittance(t, ray, intersect(t, ray, vec3_length(way))));
+        if (t->hit.shape[0] == SHEAF_NONE)
+            return share;
+        struct vertex at = on_surface(t, ray);
+        if (fabsf(vec3_dot(vec3_sub(target, at.position), at.normal)) <= at.offset)
+            return share; /* the target lies on this very surface */
+        if (at.lobes != SHEAF_LOBE_PASS)
+            return vec3_all(0);
+        ray = leave(&at, ray.direction);
+    }
+}
+
+static sheaf_vec3 direct_light(struct tools *t, const struct vertex *at, uint32_t state) {
+    const sheaf_source *light = &t->scene->lights[next_bits(&t->random) % t->scene->light_count];
+    sheaf_site site = draw_site(t, light);
+    sheaf_vec3 way = vec3_sub(site.position, at->position);
+    if (!sheaf_owns(t->job->own, state, light->event) || vec3_is_zero(way))
+        return vec3_all(0);
+    sheaf_vec3 direction = vec3_unit(way);
+    vec3_put(&t->scatter.onward, 0, direction);
+    scatter(t, at, at->evaluate, 1);
+    sheaf_vec3 value =
+        vec3_mul(vec3_at(&t->scatter.value, 0), emitted(t, &light->object, site, vec3_neg(direction)));
+    if (!vec3_is_zero(value))
+        value = vec3_mul(value, visibility(t, leave(at, direction), site.position));
+    return vec3_scale(value, (float)t->scene->light_count / (site.density * vec3_dot(way, way)));
+}
+
+static sheaf_vec3 glow(struct tools *t, const struct vertex *at, uint32_t state) {
+    if (!at->shape || at->shape->light == SHEAF_NONE || !sheaf_owns(t->job->own, state, SHEAF_AREA_LIGHT))
+        return vec3_all(0);
+    sheaf_site site = {at->position, at->normal};
+    sheaf_vec3 value = emitted(t, &t->scene->lights[at->shape->light].object, site, at->back);
+    return vec3_scale(value, sheaf_ratio(1, fabsf(vec3_dot(at->normal, at->back))));
+}
+
+static float rate_of(float left, float length, float typical) {
+    return sheaf_clamp(-logf(left) / length, typical / 64, typical * 64);
+}
+
+/* Returns how far the ray flies, at most `length`, and weighs the throughput. The distance is exponential
+ * at the rate of a colour that is picked by its throughput. Any positive rates would be unbiased. */
+static float fly(struct tools *t, struct ray ray, float length, sheaf_vec3 *throughput) {
+    if (ray.medium == SHEAF_NONE || length == 0)
+        return length;
+    transmittance(t, ray, length);
+    float typical = t->flight.extinction[0];
+    float probe = fminf(length, 1 / typical);
+    sheaf_vec3 left = transmittance(t, ray, probe);
+    sheaf_vec3 rate = vec3_of(rate_of(left.x, probe, typical), rate_of(left.y, probe, typical),
+                              rate_of(left.z, probe, typical));
+
+    sheaf_vec3 chance = vec3_scale(*throughput, 1 / vec3_sum(*throughput));
+    float u = uniform(t);
+    float picked = u < chance.x ? rate.x : u < chance.x + chance.y ? rate.y : rate.z;
+    float distance = fminf(-logf(uniform(t)) / picked, length);
+    sheaf_vec3 density =
+        vec3_of(expf(-rate.x * distance), expf(-rate.y * distance), expf(-rate.z * distance));
+    sheaf_vec3 value = transmittance(t, ray, distance);
+    if (distance < length) {
+        density = vec3_mul(density, rate);
+        value = vec3_mul(value, vec3_at(&t->flight.scattering, 0));
+    }
+    *throughput = vec3_scale(vec3_mul(*throughput, value), sheaf_ratio(1, vec3_dot(chance, density)));
+    return distance;
+}
+
+/* Tries uniform directions, one in each band of the sphere, and keeps one in proportion to its value. */
+static sheaf_vec3 turn_rough(struct tools *t, const struct vertex *at, sheaf_vec3 *throughput) {
+    for (int i = 0; i < CANDIDATES; i++) {
+        float band = ((float)i + uniform(t)) / CANDIDATES;
+        vec3_put(&t->scatter.onward, i, on_unit_sphere(band, uniform(t)));
+    }
+    scatter(t, at, at->evaluate, CANDIDATES);
+    int kept = 0;
+    float total = 0;
+    for (int i = 0; i < CANDIDATES; i++) {
+        float weight = vec3_sum(vec3_at(&t->scatter.value, i));
+        total += weight;
+        kept = uniform(t) * total < weight ? i : kept;
+    }
+    sheaf_vec3 value = vec3_at(&t->scatter.value, kept);
+    float scale = sheaf_ratio(total, vec3_sum(value)) * 4 * SHEAF_PI_F / CANDIDATES;
+    *throughput = vec3_mul(*throughput, vec3_scale(value, scale));
+    return vec3_at(&t->scatter.onward, kept);
+}
+
+static sheaf_vec3 turn_specular(struct tools *t, const struct vertex *at, sheaf_vec3 *throughput) {
+    for (int k = 0; k < 3; k++)
+        t->scatter.u[k][0] = uniform(t);
+    scatter(t, at, at->sample, 1);
+    sheaf_vec3 value = vec3_if(t->scatter.lobe[0] == SHEAF_LOBE_SPECULAR, vec3_at(&t->scatter.value, 0));
+    *throughput = vec3_mul(*throughput, value);
+    return vec3_at(&t->scatter.onward, 0);
+}
+
+static uint32_t specular_event(const struct vertex *at, sheaf_vec3 onward) {
+    if (at->shape->ball == SHEAF_NONE)
+        return SHEAF_SPECULAR;
+    bool outside = vec3_dot(at->back, at->normal) > 0;
+    if (outside != (vec3_dot(onward, at->normal) > 0))
+        return SHEAF_BALL_TRANSMIT;
+    return outside ? SHEAF_BALL_REFLECT : SHEAF_BALL_INTERNAL;
+}
+
+static sheaf_vec3 walk(struct tools *t, struct ray ray) {
+    const sheaf_ownership *own = t->job->own;
+    sheaf_vec3 radiance = vec3_all(0);
+    sheaf_vec3 throughput = vec3_all(1);
+    bool specular = true; /* the last event, or the eye */
+    float travelled = 0;
+    for (uint32_t depth = 0, state = SHEAF_START; own->ahead[state] && !vec3_is_zero(throughput);) {
+        t->job->work += 500;
+        float length = intersect(t, ray, SHEAF_FAR);
+        float distance = fly(t, ray, length, &throughput);
+        if (distance == length && t->hit.shape[0] == SHEAF_NONE)
+            break;
+        struct vertex at = distance < length ? in_fog(t, ray, distance) : on_surface(t, ray);
+        travelled += distance;
+        if (specular && sheaf_counts_depth(t->scene, depth))
+            radiance = vec3_add(radiance, vec3_mul(throughput, glow(t, &at, state)));
+        if (at.lobes == SHEAF_LOBE_PASS) {
+            ray = leave(&at, ray.direction);
+            continue;
+        }
+        if (at.lobes == 0 || ++depth > t->scene->max_depth)
+            break;
+
+        bool both = at.lobes == (SHEAF_LOBE_ROUGH | SHEAF_LOBE_SPECULAR);
+        specular = both ? uniform(t) < 0.5F : at.lobes == SHEAF_LOBE_SPECULAR;
+        throughput = vec3_scale(throughput, both ? 2 : 1);
+        if (specular) {
+            ray = leave(&at, turn_specular(t, &at, &throughput));
+            state = sheaf_after(own, state, specular_event(&at, ray.direction));
+        } else {
+            bool near = depth == 1 && travelled < t->scene->near_distance;
+            state = sheaf_after(own, state, at.shape ? SHEAF_ROUGH : near ? SHEAF_NEAR_FOG : SHEAF_FOG);
+            if (sheaf_counts_depth(t->scene, depth))
+                radiance = vec3_add(radiance, vec3_mul(throughput, direct_light(t, &at, state)));
+            ray = leave(&at, turn_rough(t, &at, &throughput));
+        }
+        float survival = depth < 3 ? 1 : fminf(vec3_largest(throughput), 1);
+        throughput = vec3_scale(throughput, uniform(t) < survival ? 1 / survival : 0);
+    }
+    return radiance;
+}
+
+static void gather(const void *self, sheaf_job *job, sheaf_samples *samples) {
+    (void)self;
+    struct tools t = {
+        .rays.count = 1, .flight.count = 1, .emission.count = 1, .job = job, .scene = job->scene};
+    sheaf_moments *moments[] = {&t.rays.moment, &t.flight.moment, &t.scatter.moment, &t.emission.moment};
+    const sheaf_rays *rays = &samples->rays;
+    for (uint32_t i = 0; i < rays->count && job->scene->light_count; i++) {
+        for (size_t k = 0; k < sizeof moments / sizeof moments[0]; k++)
+            for (int lane = 0; lane < CANDIDATES; lane++) {
+                moments[k]->wavelength[lane] = rays->moment.wavelength[i];
+                moments[k]->time[lane] = rays->moment.time[i];
+            }
+        uint64_t seed = (uint64_t)samples->stream[i] << 32U | samples->index[i];
+        t.random = next_bits(&seed);
+        struct ray ray = {vec3_at(&rays->origin, i), vec3_at(&rays->direction, i), rays->medium[i]};
+        vec3_put(&samples->radiance, i, walk(&t, ray));
+    }
+}
+
+static const sheaf_claim claims[] = {
+    {"A .* E | L [DV] .* E", 1, "everything that a camera walk can find"},
+    {0},
+};
+
+static const sheaf_strategy strategy = {
+    .size = sizeof(sheaf_strategy),
+    .bias = SHEAF_UNBIASED,
+    .claims = claims,
+    .walker = &(const sheaf_walker){.size = sizeof(sheaf_walker), .gather = gather},
+};
+
+static const sheaf_plugin naive = {
+    .size = sizeof(sheaf_plugin),
+    .kind = SHEAF_STRATEGY,
+    .name = "naive",
+    .help = "a slow, plain camera walk to check other strategies against",
+    .table = &strategy,
+};
+
+SHEAF_PLUGINS(&naive);
