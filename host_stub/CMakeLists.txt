@@ -13,6 +13,7 @@ file(GLOB core CONFIGURE_DEPENDS base/*.c formats/*.c formats/*/*.c formats/*/*.
                                  plan/*.c render/*.c)
 add_library(sheaf_core STATIC ${core})
 target_link_libraries(sheaf_core PUBLIC host_settings PkgConfig::formats Threads::Threads ${CMAKE_DL_LIBS})
+target_compile_definitions(sheaf_core PRIVATE EMBREE_RELEASE="${embree_VERSION}")
 target_compile_options(sheaf_core PRIVATE -fno-math-errno -fno-trapping-math)
 
 # The host's hot loops are built for each instruction set and picked at run time, as plugins are.

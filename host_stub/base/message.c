@@ -26,6 +26,15 @@ char *printable(const char *text) {
     return g_string_free(shown, false);
 }
 
+char *printable_lines(const char *text) {
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    for (char **line = lines; *line; line++) {
+        g_autofree char *raw = *line;
+        *line = printable(raw);
+    }
+    return g_strjoinv("\n", lines);
+}
+
 void say(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);

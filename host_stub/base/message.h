@@ -15,6 +15,9 @@ void say(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /* A copy of the text that is safe on a terminal: valid UTF-8 on one line, without control characters. */
 char *printable(const char *text);
 
+/* The same, but it keeps the line breaks. */
+char *printable_lines(const char *text);
+
 /* The tail of a message about an unknown name: `; did you mean "x"?` if one of the NULL-terminated
  * names is close, else `; known: a, b, c`. The caller frees it. */
 char *suggestion(const char *name, const char *const *known);

@@ -58,8 +58,8 @@ static bool add_file(Registry *registry, const char *folder, const char *file, b
     if (!module)
         return false;
     if (module->abi_major != SHEAF_ABI_MAJOR)
-        return refuse(error, "%s: built for ABI %u.%u, but this host has ABI %d.%d", path, module->abi_major,
-                      module->abi_minor, SHEAF_ABI_MAJOR, SHEAF_ABI_MINOR);
+        return refuse(error, "%s: built for ABI %u.%u, but this host has ABI %s", path, module->abi_major,
+                      module->abi_minor, ABI_VERSION);
     if (!module->plugins || !*module->plugins)
         return refuse(error, "%s: its sheaf_entry lists no plugins", path);
     g_autoptr(GString) causes = g_string_new(NULL);

@@ -6,6 +6,8 @@
 
 #include "base/message.h"
 
+#define ABI_VERSION G_STRINGIFY(SHEAF_ABI_MAJOR) "." G_STRINGIFY(SHEAF_ABI_MINOR)
+
 typedef struct {
     const sheaf_plugin *plugin; /* checked, and with its tables widened to this host's sizes */
     char *file;

@@ -1,0 +1,14 @@
+/* Ctrl-C and SIGTERM: the first asks to stop, and a second ends the process. */
+#ifndef CLI_INTERRUPT_H
+#define CLI_INTERRUPT_H
+
+#include <stdbool.h>
+
+void interrupt_catch(void);
+bool interrupt_asked(void);
+
+/* Between these two the process does not end, so no temporary file is left behind. */
+void interrupt_hold(void);
+void interrupt_release(void);
+
+#endif

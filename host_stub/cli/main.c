@@ -1,0 +1,105 @@
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+
+#include "cli/command.h"
+#include "render/session.h"
+
+static const Command *const commands[] = {&render_command, &plan_command, &list_command};
+
+static const Option common_options[] = {
+    {"--plugins", "DIR", "look for plugins here first; may be repeated"},
+    {"--help", NULL, "show this help", "-h"},
+    {NULL},
+};
+
+static void print_overview(void) {
+    puts("sheaf renders light that glass or water has focused into fog.\n\n"
+         "Usage: sheaf COMMAND [OPTION]...\n");
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+        printf("  %-6s %-7s %s\n", commands[i]->name, commands[i]->operands, commands[i]->help);
+    puts("\n\"sheaf COMMAND --help\" lists a command's options, and \"sheaf --version\" the versions.");
+}
+
+static void print_version(void) {
+    g_autofree char *libraries = session_libraries();
+    printf("sheaf %s\nplugin ABI %s\n%s\n", SHEAF_VERSION, ABI_VERSION, libraries);
+}
+
+static const Command *find_command(const char *name, GError **error) {
+    const char *known[G_N_ELEMENTS(commands) + 1] = {NULL};
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+        if (g_str_equal(name, commands[i]->name))
+            return commands[i];
+        known[i] = commands[i]->name;
+    }
+    bool option = *name == '-';
+    g_autofree char *hint = suggestion(name, option ? (const char *[]){"--help", "--version", NULL} : known);
+    refuse(error, "unknown %s \"%s\"%s", option ? "option" : "command", name, hint);
+    return NULL;
+}
+
+static bool check_operands(const Command *command, const GPtrArray *given, GError **error) {
+    g_auto(GStrv) wanted = g_strsplit(command->operands, " ", -1);
+    guint count = g_strv_length(wanted);
+    if (given->len < count)
+        return refuse(error, "%s needs %s; see \"sheaf %s --help\"", command->name, wanted[given->len],
+                      command->name);
+    return given->len == count || refuse(error, "unexpected argument \"%s\"; see \"sheaf %s --help\"",
+                                         (const char *)given->pdata[count], command->name);
+}
+
+static Status run_command(const Command *command, char *const *words, GError **error) {
+    gint64 began = g_get_monotonic_time();
+    const Option *tables[G_N_ELEMENTS(command->options) + 2] = {NULL};
+    size_t count = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(command->options); i++)
+        if (command->options[i])
+            tables[count++] = command->options[i];
+    tables[count] = common_options;
+
+    g_autoptr(Arguments) arguments = arguments_parse(words, tables, error);
+    if (!arguments)
+        return STATUS_REFUSED;
+    arguments->began = began;
+    if (argument(arguments, "--help")) {
+        printf("Usage: sheaf %s [OPTION]... %s\n%s.\n\n", command->name, command->operands, command->help);
+        options_print(tables);
+        return STATUS_DONE;
+    }
+    if (!check_operands(command, arguments->operands, error))
+        return STATUS_REFUSED;
+    g_autofree const char **folders = argument_list(arguments, "--plugins");
+    g_autoptr(Registry) registry = registry_load(folders, error);
+    return registry ? command->run(arguments, registry, error) : STATUS_REFUSED;
+}
+
+static Status run(char *const *words, GError **error) {
+    if (!words[0]) {
+        print_overview();
+        return STATUS_REFUSED;
+    }
+    if (g_str_equal(words[0], "--version")) {
+        print_version();
+        return STATUS_DONE;
+    }
+    bool help = g_strv_contains((const char *[]){"--help", "-h", "help", NULL}, words[0]);
+    if (help && !words[1]) {
+        print_overview();
+        return STATUS_DONE;
+    }
+    const Command *command = find_command(words[help], error);
+    return command ? run_command(command, help ? (char *[]){"--help", NULL} : words + 1, error)
+                   : STATUS_REFUSED;
+}
+
+int main(int argc, char **argv) {
+    (void)signal(SIGXFSZ, SIG_IGN); /* so that a limit on file size is an error like a full disk */
+    g_autoptr(GError) error = NULL;
+    Status status = run(argv + (argc > 0), &error);
+    if (!error && (fflush(stdout) != 0 || ferror(stdout)))
+        refuse(&error, "cannot write to standard output: %s", g_strerror(errno));
+    if (error)
+        say("%s", error->message);
+    return error ? STATUS_REFUSED : (int)status;
+}

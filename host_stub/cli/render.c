@@ -1,0 +1,162 @@
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/output.h"
+#include "base/path.h"
+#include "cli/bar.h"
+#include "cli/command.h"
+#include "cli/interrupt.h"
+#include "cli/stage.h"
+
+enum { MOST_THREADS = 1024 };
+
+static const Option options[] = {
+    {"--output", "FILE", "write an .exr, .png or .pfm image; may be repeated", "-o"},
+    {"--threads", "N", "work on N threads; the default, 0, is one for each core"},
+    {"--quiet", NULL, "print only warnings and errors", "-q"},
+    {NULL},
+};
+
+/* One run of the command. */
+typedef struct {
+    const Arguments *arguments;
+    const char *scene_file;
+    const char *const *outputs;
+    bool follow_links; /* only among outputs that the user named */
+    unsigned threads;
+    bool quiet, shows_bar, told_of_wait;
+    Bar bar;
+} Task;
+
+static bool read_threads(Task *task, GError **error) {
+    const char *text = argument(task->arguments, "--threads");
+    guint64 threads = 0;
+    if (text && !g_ascii_string_to_unsigned(text, 10, 0, MOST_THREADS, &threads, NULL))
+        return refuse(error, "--threads: \"%s\" is not a whole number from 0 to %d", text, MOST_THREADS);
+    task->threads = (unsigned)threads;
+    return true;
+}
+
+/* A name without a folder: a scene does not choose where files go. */
+static char *default_output(const Scene *scene, const char *scene_file) {
+    const char *wish = scene->settings.output;
+    if (wish && image_knows_format(wish, NULL)) {
+        g_autofree char *slashed = g_strdelimit(g_strdup(wish), "\\", '/');
+        return g_path_get_basename(slashed);
+    }
+    g_autofree char *name = g_path_get_basename(scene_file);
+    return g_strdup_printf("%.*s.png", (int)(strrchr(name, '.') - name), name);
+}
+
+static char *destination(const Task *task, const char *output) {
+    bool linked = task->follow_links && g_file_test(output, G_FILE_TEST_IS_SYMLINK);
+    char *target = linked ? realpath(output, NULL) : NULL;
+    return target ? target : g_strdup(output);
+}
+
+static bool check_outputs(const Task *task, GError **error) {
+    for (const char *const *output = task->outputs; *output; output++) {
+        g_autofree char *path = destination(task, *output);
+        if (same_file(path, task->scene_file))
+            return refuse(error, "cannot write %s: it is the scene itself", *output);
+        if (!image_knows_format(*output, error) || !output_check(path, error))
+            return false;
+    }
+    return true;
+}
+
+static bool write_output(const Task *task, const Image *image, const char *output, GError **error) {
+    g_autoptr(GBytes) content = image_encode(image, output, error);
+    if (!content)
+        return false;
+    g_autofree char *path = destination(task, output);
+    interrupt_hold();
+    bool written = output_write(path, content, error);
+    interrupt_release();
+    return written;
+}
+
+/* One failure does not cost the other files. */
+static Status write_outputs(const Task *task, const Image *image) {
+    Status status = STATUS_DONE;
+    for (const char *const *output = task->outputs; *output; output++) {
+        g_autoptr(GError) error = NULL;
+        if (!write_output(task, image, *output, &error)) {
+            say("%s", error->message);
+            status = STATUS_REFUSED;
+        } else if (!task->quiet) {
+            say("wrote %s", *output);
+        }
+    }
+    return status;
+}
+
+static bool watch(const Progress *progress, void *data) {
+    Task *task = data;
+    bool asked = interrupt_asked();
+    if (asked && progress->passes == 0 && !task->told_of_wait) {
+        bar_erase(&task->bar);
+        say("finishing the first pass; press Ctrl-C again to quit without an image");
+        task->told_of_wait = true;
+    }
+    if (task->shows_bar && !asked)
+        bar_draw(&task->bar, progress);
+    return !asked;
+}
+
+static void say_each(const GPtrArray *lines) {
+    for (guint i = 0; i < lines->len; i++)
+        say("%s", (const char *)lines->pdata[i]);
+}
+
+static void report(const Task *task, const Render *render, bool completed) {
+    g_autoptr(GPtrArray) faults = render_faults(render);
+    say_each(faults);
+    uint32_t passes = render_passes(render);
+    const char *noun = passes == 1 ? "pass" : "passes";
+    double seconds = (double)(g_get_monotonic_time() - task->arguments->began) / G_USEC_PER_SEC;
+    if (!completed)
+        say("interrupted after %.1f s; keeping %u finished %s", seconds, passes, noun);
+    else if (!task->quiet)
+        say("rendered %u %s in %.1f s", passes, noun, seconds);
+}
+
+static Image *render_stage(Task *task, const Stage *stage, GError **error) {
+    g_autoptr(Render) render = render_new(stage->scene, stage->plan, task->threads, error);
+    if (!render)
+        return NULL;
+    interrupt_catch();
+    if (!task->quiet)
+        say("plan: %s (%s)", stage->plan->summary, bias_name(stage->plan->bias));
+    say_each(stage->plan->gaps);
+    bool completed = session_run(render, &stage->scene->settings, task->arguments->began, watch, task);
+    bar_erase(&task->bar);
+    report(task, render, completed);
+    return session_image(render, stage->scene, stage->plan);
+}
+
+static Status run(const Arguments *arguments, const Registry *registry, GError **error) {
+    g_autofree const char **named = argument_list(arguments, "--output");
+    Task task = {arguments, arguments->operands->pdata[0], named, .follow_links = *named != NULL};
+    task.quiet = argument(arguments, "--quiet") != NULL;
+    task.shows_bar = !task.quiet && isatty(STDERR_FILENO);
+    if (!read_threads(&task, error) || !check_outputs(&task, error))
+        return STATUS_REFUSED;
+    g_autoptr(Stage) stage = stage_load(arguments, registry, error);
+    if (!stage)
+        return STATUS_REFUSED;
+
+    g_autofree char *unnamed = default_output(stage->scene, task.scene_file);
+    const char *const defaults[] = {unnamed, NULL};
+    if (!*named) {
+        task.outputs = defaults;
+        if (!check_outputs(&task, error))
+            return STATUS_REFUSED;
+    }
+    g_autoptr(Image) image = render_stage(&task, stage, error);
+    return image ? write_outputs(&task, image) : STATUS_REFUSED;
+}
+
+const Command render_command = {
+    "render", "SCENE", "Render a .json or .pbrt scene to images", {options, scene_options}, run};

@@ -1,0 +1,102 @@
+#include "cli/stage.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "formats/read.h"
+
+const Option scene_options[] = {
+    {"--strategy", "PLAN", "auto, or strategies: + mixes and , layers, as in hourglass+meridian,path"},
+    {"--paths", "PATTERN", "render only these paths, as in \"L S+ V E\""},
+    {"--spp", "N", "stop after N passes"},
+    {"--time", "SECONDS", "stop this long after the start; with --spp, at whichever comes first"},
+    {"--seed", "N", "choose the random numbers"},
+    {"--resolution", "WxH", "the image's size in pixels"},
+    {"--min-depth", "N", "leave out paths that scatter fewer times"},
+    {"--max-depth", "N", "leave out paths that scatter more times"},
+    {"--set", "KEY=VALUE", "change the scene, as in media.fog.g=0.5; may be repeated"},
+    {NULL},
+};
+
+/* Options only change the tree, so that the scene's checks serve for them too. */
+typedef bool Setter(Tree *tree, const char *key, const char *value, const char *option, GError **error);
+
+static bool set_json(Tree *tree, const char *key, const char *value, const char *option, GError **error) {
+    g_autofree char *assignment = key ? g_strconcat(key, "=", value, NULL) : g_strdup(value);
+    return tree_set(tree, assignment, option, error);
+}
+
+static bool set_string(Tree *tree, const char *key, const char *value, const char *option, GError **error) {
+    cJSON *node = cJSON_CreateStringReference(value);
+    char *quoted = cJSON_PrintUnformatted(node);
+    bool done = set_json(tree, key, quoted, option, error);
+    cJSON_free(quoted);
+    cJSON_Delete(node);
+    return done;
+}
+
+/* People also write .5 and 08, which JSON does not allow. */
+static bool set_number(Tree *tree, const char *key, const char *value, const char *option, GError **error) {
+    char *end = NULL;
+    double number = g_ascii_strtod(value, &end);
+    if (end == value || *end || !isfinite(number))
+        return refuse(error, "%s: \"%s\" is not a number", option, value);
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+    return set_json(tree, key, g_ascii_dtostr(text, sizeof text, number), option, error);
+}
+
+static bool set_size(Tree *tree, const char *key, const char *value, const char *option, GError **error) {
+    (void)key;
+    g_auto(GStrv) sides = g_strsplit_set(value, "xX", -1);
+    if (g_strv_length(sides) != 2 || !*sides[0] || !*sides[1])
+        return refuse(error, "%s: \"%s\" is not a size such as 1280x720", option, value);
+    return set_number(tree, "film.width", sides[0], option, error) &&
+           set_number(tree, "film.height", sides[1], option, error);
+}
+
+static const struct {
+    const char *option, *key;
+    Setter *set;
+} effects[] = {
+    {"--strategy", "strategies", set_string},
+    {"--paths", "render.paths", set_string},
+    {"--spp", "render.spp", set_number},
+    {"--time", "render.time", set_number},
+    {"--seed", "render.seed", set_string}, /* a number would lose bits past 2^53 */
+    {"--resolution", NULL, set_size},
+    {"--min-depth", "render.min_depth", set_number},
+    {"--max-depth", "render.max_depth", set_number},
+    {"--set", NULL, set_json},
+};
+
+static bool apply_options(Tree *tree, const Arguments *arguments, GError **error) {
+    if (argument(arguments, "--spp") && !tree_set(tree, "render.time=null", "--spp", error))
+        return false;
+    if (argument(arguments, "--time") && !tree_set(tree, "render.spp=null", "--time", error))
+        return false;
+    for (guint i = 0; i < arguments->options->len; i++) {
+        const Given *given = &g_array_index(arguments->options, Given, i);
+        for (size_t k = 0; k < G_N_ELEMENTS(effects); k++)
+            if (g_str_equal(given->name, effects[k].option) &&
+                !effects[k].set(tree, effects[k].key, given->value, given->name, error))
+                return false;
+    }
+    return true;
+}
+
+Stage *stage_load(const Arguments *arguments, const Registry *registry, GError **error) {
+    g_autoptr(Stage) stage = g_new0(Stage, 1);
+    stage->tree = tree_read(arguments->operands->pdata[0], error);
+    if (stage->tree && apply_options(stage->tree, arguments, error))
+        stage->scene = scene_build(stage->tree, registry, error);
+    if (stage->scene)
+        stage->plan = plan_make(stage->scene, registry, error);
+    return stage->plan ? g_steal_pointer(&stage) : NULL;
+}
+
+void stage_free(Stage *stage) {
+    g_clear_pointer(&stage->plan, plan_free);
+    g_clear_pointer(&stage->scene, scene_free);
+    g_clear_pointer(&stage->tree, tree_free);
+    g_free(stage);
+}

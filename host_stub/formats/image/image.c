@@ -1,0 +1,78 @@
+#include "formats/image/image.h"
+
+#include <OpenEXRConfig.h>
+#include <png.h>
+
+#include "base/path.h"
+#include "formats/image/encoders.h"
+
+static void attribute_clear(void *data) {
+    Attribute *attribute = data;
+    g_free(attribute->name);
+    g_free(attribute->text);
+}
+
+Image *image_new(guint32 width, guint32 height, float *pixels) {
+    Image *image = g_new(Image, 1);
+    image->width = width;
+    image->height = height;
+    image->pixels = pixels;
+    image->attributes = g_array_new(false, false, sizeof(Attribute));
+    g_array_set_clear_func(image->attributes, attribute_clear);
+    return image;
+}
+
+void image_free(Image *image) {
+    g_array_unref(image->attributes);
+    g_free(image->pixels);
+    g_free(image);
+}
+
+void image_add_text(Image *image, const char *name, const char *text) {
+    Attribute attribute = {g_strdup(name), g_utf8_make_valid(text, -1), false};
+    g_array_append_val(image->attributes, attribute);
+}
+
+void image_add_integer(Image *image, const char *name, int value) {
+    Attribute attribute = {g_strdup(name), g_strdup_printf("%d", value), true};
+    g_array_append_val(image->attributes, attribute);
+}
+
+const char *image_attribute(const Image *image, const char *name) {
+    for (guint i = 0; i < image->attributes->len; i++) {
+        const Attribute *attribute = &g_array_index(image->attributes, Attribute, i);
+        if (g_str_equal(attribute->name, name))
+            return attribute->text;
+    }
+    return NULL;
+}
+
+static ImageEncoder *encoder_for(const char *path, GError **error) {
+    if (has_extension(path, ".exr"))
+        return encode_exr;
+    if (has_extension(path, ".png"))
+        return encode_png;
+    if (has_extension(path, ".pfm"))
+        return encode_pfm;
+    refuse(error, "cannot write %s: the name must end in .exr, .png or .pfm", path);
+    return NULL;
+}
+
+bool image_knows_format(const char *path, GError **error) {
+    return encoder_for(path, error) != NULL;
+}
+
+GBytes *image_encode(const Image *image, const char *path, GError **error) {
+    ImageEncoder *encode = encoder_for(path, error);
+    if (!encode)
+        return NULL;
+    g_autoptr(GString) file = g_string_new(NULL);
+    if (encode(image, file, error))
+        return g_string_free_to_bytes(g_steal_pointer(&file));
+    g_prefix_error(error, "cannot write %s: ", path);
+    return NULL;
+}
+
+const char *image_libraries(void) {
+    return "OpenEXR " OPENEXR_VERSION_STRING ", libpng " PNG_LIBPNG_VER_STRING;
+}

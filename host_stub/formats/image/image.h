@@ -1,0 +1,42 @@
+/* Images and their files. The bytes of a file depend on nothing but the image. */
+#ifndef FORMATS_IMAGE_IMAGE_H
+#define FORMATS_IMAGE_IMAGE_H
+
+#include "base/message.h"
+
+typedef struct {
+    char *name;
+    char *text;   /* UTF-8; an integer in decimal */
+    bool integer; /* of 32 bits, which EXR keeps as such */
+} Attribute;
+
+typedef struct {
+    guint32 width, height;
+    float *pixels;      /* linear Rec. 709, three floats to a pixel, top row first */
+    GArray *attributes; /* of Attribute */
+} Image;
+
+/* Takes over the pixels, for g_free. */
+Image *image_new(guint32 width, guint32 height, float *pixels);
+void image_free(Image *image);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Image, image_free)
+
+void image_add_text(Image *image, const char *name, const char *text);
+void image_add_integer(Image *image, const char *name, int value);
+
+/* The attribute's text, or NULL. */
+const char *image_attribute(const Image *image, const char *name);
+
+/* Whether the path ends in .exr, .png or .pfm, in either case. */
+bool image_knows_format(const char *path, GError **error);
+
+/* The content of a file of that name. */
+GBytes *image_encode(const Image *image, const char *path, GError **error);
+
+/* Channels R, G and B, and the string and int attributes. */
+Image *image_read_exr(const char *path, GError **error);
+
+/* The libraries that encode images, with their versions. */
+const char *image_libraries(void);
+
+#endif

@@ -1,0 +1,109 @@
+#include "render/session.h"
+
+#include <math.h>
+
+#include "registry/module.h"
+
+/* Shares of the time limit: a pass begins only if it should end within the first beyond the limit, and
+ * is abandoned at the second. */
+#define PLANNED_OVERSHOOT 0.03
+#define LARGEST_OVERSHOOT 0.15
+
+typedef struct {
+    const Render *render;
+    const Settings *settings;
+    gint64 began, first_pass_began;
+    SessionWatch *watch;
+    void *data;
+    bool stopped; /* by the watcher */
+} Session;
+
+static double seconds_since(gint64 moment) {
+    return (double)(g_get_monotonic_time() - moment) / G_USEC_PER_SEC;
+}
+
+static double time_left(const Session *session) {
+    return session->settings->seconds > 0 ? session->settings->seconds - seconds_since(session->began)
+                                          : INFINITY;
+}
+
+static Progress progress_at(const Session *session, double of_pass) {
+    uint32_t passes = render_passes(session->render);
+    double spent = seconds_since(session->first_pass_began);
+    double work = passes + of_pass;
+    double left = time_left(session);
+    if (session->settings->passes && work > 0)
+        left = fmin(left, spent * (session->settings->passes - work) / work);
+    if (isinf(left))
+        return (Progress){passes, 0, -1};
+    return (Progress){passes, left > 0 ? spent / (spent + left) : 1, fmax(left, 0)};
+}
+
+static bool may_proceed(double of_pass, void *data) {
+    Session *session = data;
+    Progress progress = progress_at(session, of_pass);
+    if (session->watch && !session->watch(&progress, session->data))
+        session->stopped = true;
+    bool late = time_left(session) < -LARGEST_OVERSHOOT * session->settings->seconds;
+    return progress.passes == 0 || !(session->stopped || late);
+}
+
+static bool wants_another(const Session *session, double last_pass_seconds) {
+    double overshoot = fmin(last_pass_seconds / 2, PLANNED_OVERSHOOT * session->settings->seconds);
+    return render_passes(session->render) != session->settings->passes &&
+           last_pass_seconds < time_left(session) + overshoot;
+}
+
+bool session_run(Render *render, const Settings *settings, gint64 began, SessionWatch *watch, void *data) {
+    Session session = {render, settings, began, g_get_monotonic_time(), watch, data};
+    for (;;) {
+        gint64 pass_began = g_get_monotonic_time();
+        if (!may_proceed(0, &session) || !render_pass(render, may_proceed, &session))
+            return !session.stopped;
+        if (!wants_another(&session, seconds_since(pass_began)))
+            return true;
+    }
+}
+
+char *session_libraries(void) {
+    return g_strdup_printf("Embree %s, %s, cJSON %s, GLib %u.%u.%u", EMBREE_RELEASE, image_libraries(),
+                           cJSON_Version(), glib_major_version, glib_minor_version, glib_micro_version);
+}
+
+static void add_lines(Image *image, const char *name, const GPtrArray *lines) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (guint i = 0; i < lines->len; i++) {
+        g_autofree char *line = printable(lines->pdata[i]);
+        g_string_append_printf(text, "%s%s", i ? "\n" : "", line);
+    }
+    image_add_text(image, name, text->str);
+}
+
+static void add_text(Image *image, const char *name, const char *text) {
+    g_autofree char *shown = printable_lines(text);
+    image_add_text(image, name, shown);
+}
+
+Image *session_image(const Render *render, const Scene *scene, const Plan *plan) {
+    Image *image = image_new(scene->view.camera->width, scene->view.camera->height, render_image(render));
+    g_autofree char *seed = g_strdup_printf("%" G_GUINT64_FORMAT, scene->settings.seed);
+    g_autofree char *libraries = session_libraries();
+    g_autoptr(GPtrArray) faults = render_faults(render);
+    add_text(image, "sheaf:plan", plan->summary);
+    add_text(image, "sheaf:classes", plan->table);
+    add_lines(image, "sheaf:missing", plan->gaps);
+    if (faults->len)
+        add_lines(image, "sheaf:dropped", faults);
+    if (scene->settings.paths)
+        add_text(image, "sheaf:paths", scene->settings.paths);
+    image_add_integer(image, "sheaf:minDepth", (int)scene->view.min_depth);
+    image_add_integer(image, "sheaf:maxDepth", (int)scene->view.max_depth);
+    image_add_text(image, "sheaf:seed", seed);
+    image_add_integer(image, "sheaf:samples", (int)render_passes(render));
+    image_add_text(image, "sheaf:bias", bias_name(plan->bias));
+    image_add_text(image, "sheaf:version", SHEAF_VERSION);
+    image_add_text(image, "sheaf:abi", ABI_VERSION);
+    image_add_text(image, "sheaf:isa", module_isa(NULL));
+    image_add_text(image, "sheaf:libraries", libraries);
+    return image;
+}
