@@ -16,11 +16,14 @@ if(SHEAF_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
+add_custom_target(product) # the command and everything that it loads
 add_subdirectory(plugin_api)
 add_subdirectory(plugins)
 add_subdirectory(host_stub)
 
-include(CTest)
-if(BUILD_TESTING)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(cmocka IMPORTED_TARGET cmocka)
+if(cmocka_FOUND)
+  enable_testing()
   add_subdirectory(tests)
 endif()

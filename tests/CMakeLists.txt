@@ -1,5 +1,14 @@
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
+# Plugins that only tests load, some of them faulty on purpose: each file becomes test_plugins/NAME.so.
+file(GLOB fixtures CONFIGURE_DEPENDS */plugins/*.c)
+add_custom_target(test_plugins)
+foreach(source IN LISTS fixtures)
+  cmake_path(GET source STEM name)
+  add_library(${name}-fixture MODULE ${source})
+  target_link_libraries(${name}-fixture PRIVATE sheaf::plugin_api m)
+  set_target_properties(${name}-fixture PROPERTIES
+    OUTPUT_NAME ${name} PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test_plugins)
+  add_dependencies(test_plugins ${name}-fixture)
+endforeach()
 
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support})
@@ -15,4 +24,7 @@ foreach(source IN LISTS tests)
   target_link_libraries(${name} PRIVATE test_support)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
   add_test(NAME ${name} COMMAND ${name})
+  # Whatever plugins the user has dropped in stay out of the tests.
+  set_tests_properties(${name} PROPERTIES
+    TIMEOUT 300 ENVIRONMENT "SHEAF_PLUGIN_PATH=;XDG_DATA_HOME=${CMAKE_CURRENT_BINARY_DIR}")
 endforeach()
