@@ -1,0 +1,10 @@
+/* Whole files in memory. */
+#ifndef FORMATS_CONTENTS_H
+#define FORMATS_CONTENTS_H
+
+#include "base/message.h"
+
+/* The bytes of a regular file, unpacked if it is gzipped, and a NUL after them. */
+GString *contents_read(const char *file, GError **error);
+
+#endif

@@ -1,0 +1,132 @@
+/* Materials and media by name. pbrt lets a name be used before it is defined, so references wait until
+ * the end of the scene. */
+#include "formats/pbrt/reader.h"
+
+typedef struct {
+    cJSON *node;
+    const char *key;
+    Definitions *among;
+    Definition *definition;
+} Reference;
+
+static Definitions definitions_new(const char *noun, const char *key) {
+    return (Definitions){noun, key, g_hash_table_new(g_str_hash, g_str_equal), g_ptr_array_new()};
+}
+
+static void definitions_clear(Definitions *definitions) {
+    for (unsigned i = 0; i < definitions->all->len; i++) {
+        Definition *definition = definitions->all->pdata[i];
+        g_clear_error(&definition->refusal);
+        g_free(definition->name);
+        g_free(definition->mention);
+        g_free(definition);
+    }
+    g_ptr_array_unref(definitions->all);
+    g_hash_table_unref(definitions->named);
+}
+
+void pbrt_definitions_start(Reader *reader) {
+    reader->materials = definitions_new("material", "materials");
+    reader->media = definitions_new("medium", "media");
+    reader->references = g_array_new(false, false, sizeof(Reference));
+}
+
+void pbrt_definitions_clear(Reader *reader) {
+    definitions_clear(&reader->materials);
+    definitions_clear(&reader->media);
+    g_array_unref(reader->references);
+}
+
+static void set_mention(Definition *definition, const Statement *statement) {
+    g_free(definition->mention);
+    definition->mention = g_strdup_printf("%s:%u", statement->file, statement->line);
+}
+
+static Definition *add_definition(Definitions *definitions) {
+    Definition *definition = g_new0(Definition, 1);
+    g_ptr_array_add(definitions->all, definition);
+    return definition;
+}
+
+Definition *pbrt_mention(Definitions *definitions, const Statement *statement, const char *name) {
+    /* Composed and decomposed accents spell one name. */
+    g_autofree char *normal = g_utf8_normalize(name, -1, G_NORMALIZE_NFC);
+    Definition *definition = g_hash_table_lookup(definitions->named, normal ? normal : name);
+    if (!definition) {
+        definition = add_definition(definitions);
+        definition->name = g_strdup(normal ? normal : name);
+        set_mention(definition, statement);
+        g_hash_table_insert(definitions->named, definition->name, definition);
+    }
+    return definition;
+}
+
+Definition *pbrt_define(Definitions *definitions, Statement *statement, const char *name, cJSON *node) {
+    Definition *definition = name ? pbrt_mention(definitions, statement, name) : add_definition(definitions);
+    cJSON_AddItemToArray(statement->spare, node);
+    if (definition->node) {
+        g_clear_error(&statement->error);
+        statement_fail(statement, statement->line, "the %s \"%s\" is already defined, at %s",
+                       definitions->noun, name, definition->mention);
+        return definition;
+    }
+    definition->node = tree_place(statement->tree, node, statement->file, statement->line);
+    definition->refusal = g_steal_pointer(&statement->error);
+    if (definition->refusal)
+        g_ptr_array_set_size(statement->parameters, 0); /* unread, but not unknown */
+    set_mention(definition, statement);
+    return definition;
+}
+
+void pbrt_refer(Reader *reader, cJSON *node, const char *key, Definitions *among, Definition *definition) {
+    Reference reference = {node, key, among, definition};
+    g_array_append_val(reader->references, reference);
+}
+
+static bool refuse_undefined(const Definitions *among, const Definition *missing, GError **error) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (unsigned i = 0; i < among->all->len; i++) {
+        const Definition *definition = among->all->pdata[i];
+        if (definition->node && definition->name)
+            g_ptr_array_add(names, definition->name);
+    }
+    g_ptr_array_add(names, NULL);
+    g_autofree char *hint = suggestion(missing->name, (const char *const *)names->pdata);
+    return refuse(error, "%s: no %s is named \"%s\"%s", missing->mention, among->noun, missing->name, hint);
+}
+
+/* An inline material gets a name too, so that its shapes share one instance. */
+static char *unused_name(const Definitions *among, const Definition *definition, unsigned serial) {
+    const char *type = cJSON_GetObjectItemCaseSensitive(definition->node, "type")->valuestring;
+    GString *name = g_string_new(NULL);
+    g_string_printf(name, "%s-%u", type, serial);
+    while (g_hash_table_contains(among->named, name->str))
+        g_string_append_c(name, '_');
+    return g_string_free(name, false);
+}
+
+static bool enter_tree(Reader *reader, Definitions *among, Definition *definition, GError **error) {
+    if (!definition->node)
+        return refuse_undefined(among, definition, error);
+    if (definition->refusal)
+        return refuse(error, "%s", definition->refusal->message);
+    if (!definition->name)
+        definition->name = unused_name(among, definition, ++among->inlined);
+    cJSON *section = cJSON_GetObjectItemCaseSensitive(reader->tree->root, among->key);
+    cJSON_AddItemToObject(section, definition->name,
+                          cJSON_DetachItemViaPointer(reader->spare, definition->node));
+    definition->in_tree = true;
+    return true;
+}
+
+bool pbrt_resolve(Reader *reader, GError **error) {
+    for (unsigned i = 0; i < reader->references->len; i++) {
+        Reference reference = g_array_index(reader->references, Reference, i);
+        Definition *definition = reference.definition;
+        if (definition && !definition->in_tree && !enter_tree(reader, reference.among, definition, error))
+            return false;
+        cJSON_AddItemToObject(reference.node, reference.key,
+                              definition ? cJSON_CreateString(definition->name) : cJSON_CreateNull());
+    }
+    return true;
+}

@@ -1,0 +1,133 @@
+/* The state of a pbrt file being read, and the directives that act on it. */
+#ifndef FORMATS_PBRT_READER_H
+#define FORMATS_PBRT_READER_H
+
+#include "formats/pbrt/parameters.h"
+#include "scene/affine.h"
+
+/* A material or medium. It enters the tree, or its refusal is raised, only if something uses it. */
+typedef struct {
+    char *name;
+    cJSON *node;     /* NULL until it is defined */
+    GError *refusal; /* why it cannot be used */
+    char *mention;   /* "file:line" of its definition, or else of its first mention */
+    bool in_tree;
+} Definition;
+
+typedef struct {
+    const char *noun, *key; /* in messages, and in the tree */
+    GHashTable *named;
+    GPtrArray *all;
+    unsigned inlined; /* how many have been given a name */
+} Definitions;
+
+typedef struct {
+    const cJSON *node; /* NULL for none */
+    bool per_area;     /* the radiance is still to be divided by a primitive's area */
+    const char *file;
+    unsigned line;
+} AreaLight;
+
+/* A shape with a light, whose material may not be defined yet. */
+typedef struct {
+    cJSON *shape;
+    const Definition *material;
+    const char *file;
+    unsigned line;
+} Emitter;
+
+/* What AttributeEnd restores. NULL is the default material or vacuum. */
+typedef struct {
+    Affine transform;
+    bool reversed;
+    Definition *material, *inside, *outside;
+    AreaLight light;
+    const char *opened_file; /* by the innermost AttributeBegin */
+    unsigned opened_line;
+} Attributes;
+
+typedef struct {
+    Tree *tree;
+    cJSON *camera, *film, *render, *lights, *shapes; /* in the tree */
+    Attributes now;
+    GArray *saved;      /* of Attributes */
+    unsigned inherited; /* how many of those belong to a file that imports this one */
+    bool in_world;
+    Definitions materials, media;
+    GArray *references;
+    GArray *emitters;
+    /* Keeps the nodes that are not in the tree, since places go by address and must not pass to new nodes. */
+    cJSON *spare;
+    Definition *camera_medium;
+    GHashTable *coordinate_systems; /* of Affine */
+    GHashTable *warnings;           /* already given */
+    GPtrArray *open_files;          /* names, outermost first */
+    unsigned includes;
+    double shutter, iso;
+    char *ignores_media; /* the warning to give if the scene has any */
+} Reader;
+
+/* Says "file:line: warning: ...", unless the same has been said about another line. */
+void pbrt_warn(Reader *reader, const char *file, unsigned line, const char *format, ...) G_GNUC_PRINTF(4, 5);
+
+/* Finds a file beside the scene, or else in the working directory. Returns a path that is absolute or starts
+ * from the scene's folder, which the caller frees. */
+char *pbrt_locate(const Reader *reader, Statement *statement, const char *name, unsigned line);
+
+/* One of pbrt's types of shape, material and so on. A table of them ends with a NULL name. */
+typedef struct {
+    const char *name;
+    void (*convert)(Reader *reader, Statement *statement, cJSON *node); /* NULL: not supported */
+    const char *native; /* its "type" in the tree, if it has one */
+} PbrtType;
+
+/* Converts the statement into `node` by the table. */
+void pbrt_convert(Reader *reader, Statement *statement, const char *noun, const char *name,
+                  const PbrtType *types, cJSON *node);
+
+/* The same, but a name that is not in the table is taken for a plugin's. */
+void pbrt_convert_plugin(Reader *reader, Statement *statement, const char *noun, const char *name,
+                         const PbrtType *types, ColourUse use, cJSON *node);
+
+/* The "string type" that a named material or medium must have. */
+const char *pbrt_named_type(Statement *statement);
+
+void pbrt_definitions_start(Reader *reader);
+void pbrt_definitions_clear(Reader *reader);
+
+/* The definition of that name, which may come later. */
+Definition *pbrt_mention(Definitions *definitions, const Statement *statement, const char *name);
+
+/* Takes the node, and the statement's failure if it has one. A NULL name makes an inline definition. */
+Definition *pbrt_define(Definitions *definitions, Statement *statement, const char *name, cJSON *node);
+
+/* Makes `key` of a node in the tree name the definition, or be null, once pbrt_resolve has run. */
+void pbrt_refer(Reader *reader, cJSON *node, const char *key, Definitions *among, Definition *definition);
+bool pbrt_resolve(Reader *reader, GError **error);
+
+Affine pbrt_inverse(Statement *statement, Affine map);
+bool pbrt_keeps_angles(Affine map);
+void pbrt_put_transform(const Statement *statement, cJSON *node, Affine map);
+void pbrt_name_system(Reader *reader, const char *name, Affine map);
+
+/* Gives a shape the current area light. `area` is that of each of its primitives, or NAN if not known. */
+void pbrt_attach_light(Reader *reader, Statement *statement, cJSON *shape, double area);
+void pbrt_drop_interface_lights(Reader *reader);
+
+/* Reads the directives of one file, whose name must outlive the reader. */
+bool pbrt_read_text(Reader *reader, const char *text, size_t size, const char *file, GError **error);
+
+/* Fails if a block that the current file opened is still open. */
+bool pbrt_check_closed(const Reader *reader, GError **error);
+
+typedef void Directive(Reader *reader, Statement *statement);
+Directive pbrt_include, pbrt_import, pbrt_version_3;
+Directive pbrt_reset, pbrt_translate, pbrt_scale, pbrt_rotate, pbrt_look_at, pbrt_transform,
+    pbrt_concat_transform, pbrt_coordinate_system, pbrt_coord_sys_transform;
+Directive pbrt_camera, pbrt_film, pbrt_pixel_filter;
+Directive pbrt_sampler, pbrt_integrator, pbrt_accelerator, pbrt_option;
+Directive pbrt_material, pbrt_make_named_material, pbrt_named_material;
+Directive pbrt_make_named_medium, pbrt_medium_interface;
+Directive pbrt_light_source, pbrt_area_light_source, pbrt_shape;
+
+#endif
