@@ -4,7 +4,7 @@
 
 #include "formats/tree.h"
 
-/* By the extension, in either case: .json or .pbrt. */
+/* By the extension, in either case: .json or .pbrt, perhaps with .gz after it. */
 Tree *tree_read(const char *file, GError **error);
 
 /* `file` names the text in messages, and relative paths start from its folder. */
