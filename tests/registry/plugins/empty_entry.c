@@ -1,0 +1,3 @@
+#include <sheaf/plugin.h>
+
+SHEAF_PLUGINS(NULL);

@@ -1,0 +1,1 @@
+const int some_other_library = 1;
