@@ -18,7 +18,7 @@ endif()
 
 add_custom_target(product) # the command and everything that it loads
 add_subdirectory(plugin_api)
-add_subdirectory(plugins)
+add_subdirectory(plugins plugin_objects) # which leaves nothing but plugins in build/plugins
 add_subdirectory(host_stub)
 
 find_package(PkgConfig REQUIRED)
