@@ -14,7 +14,7 @@ static void bound_axes(Affine from_unit, double *longest, double *shortest) {
     double low = INFINITY;
     for (int i = 0; i < 3; i++) {
         double sum = fabs(products.row[i].x) + fabs(products.row[i].y) + fabs(products.row[i].z);
-        high = fmax(high, sum);
+        high = fmax(high, isnan(sum) ? INFINITY : sum);
         low = fmin(low, 2 * diagonal[i] - sum);
     }
     *longest = sqrt(high);
