@@ -1,5 +1,6 @@
 /* Elementary functions without branches or library calls, so that loops over lanes vectorise.
- * Float results are good to about 2e-7 and double results to about 1e-13. */
+ * Float results are good to 4e-7 unless stated and double results to 1e-13, as a share of the result;
+ * for a sine or cosine, of 1. */
 #ifndef SHEAF_MATHS_SCALAR_H
 #define SHEAF_MATHS_SCALAR_H
 
@@ -63,7 +64,7 @@ SHEAF_INLINE float sheaf_from_bits(uint32_t bits) {
     return x;
 }
 
-/* Exactly 0 below -87.7, and exactly 1 at 0. Takes x up to 88. */
+/* Exactly 0 below -87.7, and exactly 1 at 0. Takes x up to 88. Its error grows by 8e-8 |x|. */
 SHEAF_INLINE float sheaf_exp(float x) {
     const float rounder = 12582912.0F + 127; /* leaves the biased exponent in the low bits */
     float power = sheaf_max(x * 1.44269504F, -127);
@@ -74,7 +75,7 @@ SHEAF_INLINE float sheaf_exp(float x) {
     return series * sheaf_from_bits(sheaf_bits_of(rounded) << 23U);
 }
 
-/* 1 - exp(-x), also for small x. */
+/* 1 - exp(-x), also for small x. Good to 1e-6. */
 SHEAF_INLINE float sheaf_opacity(float x) {
     float series = x * (1 - x * (1 / 2.0F - x * (1 / 6.0F - x * (1 / 24.0F - x * (1 / 120.0F)))));
     float direct = 1 - sheaf_exp(-x);

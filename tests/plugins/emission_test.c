@@ -1,0 +1,194 @@
+/* Lights. */
+#include <sheaf/light.h>
+#include <sheaf/maths/random.h>
+#include <sheaf/maths/sampling.h>
+#include <sheaf/traits.h>
+
+#include "support/check.h"
+#include "support/sampler.h"
+#include "support/subject.h"
+
+#define LAMP(keys) "'lights': [{'position': [1, 2, 3], 'intensity': [1, 2, 3], " keys "}]"
+#define SPOT(keys) LAMP("'type': 'spot', 'direction': [0, 3, -4], " keys)
+#define GLOWING(shape, keys) \
+    "'shapes': [{" shape ", 'light': {'type': 'area', 'radiance': [1, 2, 3]" keys "}}]"
+#define QUAD "'type': 'quad', 'corner': [1, 2, 3], 'u': [2, 0, 0], 'v': [1, 3, 0]"
+#define MESH(positions, indices) "'type': 'mesh', 'positions': [" positions "], 'indices': [" indices "]"
+#define SPHERE "'type': 'sphere', 'center': [1, 2, 3], 'radius': 2"
+#define PI SHEAF_PI
+
+enum { POINTS = 128 * SHEAF_BATCH };
+
+typedef struct {
+    const Subject *subject;
+    sheaf_emission *batch;
+} Site;
+
+static const sheaf_light *table_of(const Subject *subject) {
+    return subject_object(subject)->plugin->table;
+}
+
+static void place(const Subject *subject, sheaf_emission *batch, uint32_t first) {
+    batch->count = SHEAF_BATCH;
+    for (uint32_t i = 0; i < SHEAF_BATCH; i++) {
+        sheaf_pair u = sheaf_random(1, first + i, 0);
+        batch->u[0][i] = u.x;
+        batch->u[1][i] = u.y;
+    }
+    table_of(subject)->place(subject_object(subject)->self, batch);
+}
+
+static void call(const void *data, Directions *directions, bool draw) {
+    const Site *site = data;
+    const sheaf_light *light = table_of(site->subject);
+    memcpy(site->batch->u, directions->u, sizeof site->batch->u);
+    site->batch->direction = directions->direction;
+    (draw ? light->emit : light->evaluate)(subject_object(site->subject)->self, site->batch);
+    directions->direction = site->batch->direction;
+    directions->value = site->batch->value;
+    memcpy(directions->density, site->batch->direction_density, sizeof directions->density);
+}
+
+static void emission_follows_its_density_and_sums_to_the_power(void **state) {
+    (void)state;
+    const struct {
+        const char *text;
+        double degrees, power; /* a cone that holds all of it, and the red power */
+    } cases[] = {
+        {LAMP("'type': 'point'"), 180, 4 * PI},
+        {SPOT("'angle': 30"), 40, PI * (2 - cos(PI / 6) - cos(PI * 25 / 180))},
+        {SPOT("'angle': 60, 'blend': 0"), 80, PI},
+        {SPOT("'angle': 180, 'blend': 90"), 180, 3 * PI},
+        {SPOT("'angle': 2"), 2.5, PI * (1 - cos(PI / 90))},
+        {SPOT("'angle': 0.05, 'blend': 0.025"), 0.0625, PI * (2 - cos(PI / 3600) - cos(PI / 7200))},
+        {GLOWING(QUAD, ""), 180, 6 * PI},
+        {GLOWING(QUAD, ", 'two_sided': true"), 180, 12 * PI},
+    };
+    for (size_t k = 0; k < G_N_ELEMENTS(cases); k++) {
+        g_autoptr(Subject) subject = subject_try("%s", cases[k].text);
+        sheaf_emission batch = {0};
+        place(subject, &batch, 0);
+        DirectionSampler sampler = {call, &(Site){subject, &batch}, cases[k].text, vec3_of(0, 0.6F, -0.8F),
+                                    cases[k].degrees};
+        sheaf_vec3 integral = check_direction_sampler(&sampler);
+        sheaf_vec3 power = table_of(subject)->power(subject_object(subject)->self);
+        assert_near(colour_gap(power, vec3_scale(vec3_of(1, 2, 3), (float)cases[k].power)), 0, 1e-5);
+        assert_near(colour_gap(power, vec3_scale(integral, 1 / batch.position_density[0])), 0, 1e-3);
+
+        /* No draw may divide by zero, or fall outside the cone that the trait promises. */
+        Directions ends = {.u = {{0, 0.5F, SHEAF_BELOW_ONE}}};
+        call(sampler.data, &ends, true);
+        const sheaf_point *point = sheaf_trait(subject_object(subject), SHEAF_TRAIT_POINT);
+        for (size_t i = 0; i < 3; i++) {
+            assert_true(ends.density[i] > 0 && vec3_is_finite(vec3_at(&ends.value, i)));
+            if (point)
+                assert_true(sheaf_opening(vec3_at(&ends.direction, i), point->axis) <=
+                            (1.0 - point->cone_cosine) * 1.001);
+        }
+    }
+}
+
+static void a_spot_fades_by_a_smoothstep_of_the_cosine(void **state) {
+    (void)state;
+    g_autoptr(Subject) subject = subject_try(SPOT("'angle': 90, 'blend': 30"));
+    static const float cosines[] = {1, 0.5F, 0.375F, 0.125F, 0, -1};
+    static const float shares[] = {1, 1, 0.84375F, 0.15625F, 0, 0};
+    sheaf_emission batch = {0};
+    place(subject, &batch, 0);
+    assert_true(vec3_is_zero(vec3_sub(vec3_at(&batch.position, 0), vec3_of(1, 2, 3))));
+    assert_true(vec3_is_zero(vec3_at(&batch.normal, 0)));
+    for (size_t i = 0; i < G_N_ELEMENTS(cosines); i++)
+        vec3_put(&batch.direction, i, sheaf_in_cone(vec3_of(0, 0.6F, -0.8F), 1 - cosines[i], 1, 0.3F));
+    table_of(subject)->evaluate(subject_object(subject)->self, &batch);
+    for (size_t i = 0; i < G_N_ELEMENTS(cosines); i++)
+        assert_near(batch.value.x[i], shares[i], 1e-6);
+}
+
+/* The area, its centre and the volume under it test positions, densities and normals together. */
+static void positions_cover_their_shapes(void **state) {
+    (void)state;
+    const struct {
+        const char *text;
+        bool parallelogram;
+        double area, volume; /* of the cone from the origin, by the divergence theorem */
+        sheaf_vec3 centre;
+    } cases[] = {
+        {GLOWING(QUAD, ""), true, 6, 6, {2.5F, 3.5F, 3}},
+        {GLOWING(QUAD ", 'flip': true", ""), true, 6, -6, {2.5F, 3.5F, 3}},
+        {GLOWING(MESH("0,0,3, 2,0,3, 2,1,3,  0,1,3, 0,0,3, 2,1,3", "0,1,2, 3,4,5"), ""),
+         true,
+         2,
+         2,
+         {1, 0.5F, 3}},
+        {GLOWING(MESH("0,0,3, 2,0,3, 2,1,3, 0,1,3", "0,1,2, 0,3,2"), ""), false, 2, 0, {1, 0.5F, 3}},
+        {GLOWING(MESH("0,0,3, 6,0,3, 3,3,3, 0,3,3", "0,1,2, 0,2,3"), ""),
+         false,
+         13.5,
+         13.5,
+         {7 / 3.0F, 4 / 3.0F, 3}},
+        {GLOWING(MESH("0,0,3, 3,0,3, 0,6,3", "0,1,2"), ""), false, 9, 9, {1, 2, 3}},
+        {GLOWING(SPHERE, ""), false, 16 * PI, 32 * PI / 3, {1, 2, 3}},
+        {GLOWING(SPHERE ", 'flip': true", ""), false, 16 * PI, -32 * PI / 3, {1, 2, 3}},
+        {GLOWING("'type': 'sphere', 'transform': [{'scale': [-1, 1, 2]}, {'rotate': [50, 1, 2, 3]}]", ""),
+         false,
+         2 * PI * (1 + 4 * PI / (3 * sqrt(3))),
+         8 * PI / 3,
+         {0, 0, 0}},
+    };
+    for (size_t k = 0; k < G_N_ELEMENTS(cases); k++) {
+        g_autoptr(Subject) subject = subject_try("%s", cases[k].text);
+        double area = 0, volume = 0;
+        sheaf_dvec3 moment = dvec3_all(0);
+        for (uint32_t first = 0; first < POINTS; first += SHEAF_BATCH) {
+            sheaf_emission placed = {0};
+            place(subject, &placed, first);
+            sheaf_emission seen = {SHEAF_BATCH, .position = placed.position, .normal = placed.normal,
+                                   .direction = placed.normal};
+            table_of(subject)->evaluate(subject_object(subject)->self, &seen);
+            for (size_t i = 0; i < SHEAF_BATCH; i++) {
+                double patch = 1.0 / POINTS / placed.position_density[i];
+                assert_near(seen.position_density[i] / placed.position_density[i], 1, 1e-5);
+                assert_near(seen.value.z[i], 3, 1e-5);
+                area += patch;
+                volume += patch * vec3_dot(vec3_at(&placed.position, i), vec3_at(&placed.normal, i)) / 3;
+                moment = dvec3_step(moment, vec3_widen(vec3_at(&placed.position, i)), patch);
+            }
+        }
+        /* Independent points would miss these tolerances: they hold because the maps keep strata. */
+        assert_near(area / cases[k].area, 1, 1e-4);
+        assert_near(volume, cases[k].volume, 5e-3);
+        assert_near(dvec3_length(dvec3_step(vec3_widen(cases[k].centre), moment, -1 / area)), 0, 5e-4);
+        assert_near(table_of(subject)->power(subject_object(subject)->self).x / (PI * cases[k].area), 1,
+                    1e-4);
+
+        const sheaf_parallelogram *quad = sheaf_trait(subject_object(subject), SHEAF_TRAIT_PARALLELOGRAM);
+        assert_int_equal(quad != NULL, cases[k].parallelogram);
+        if (quad)
+            assert_near(vec3_dot(quad->corner, vec3_cross(quad->edge_u, quad->edge_v)) / 3, cases[k].volume,
+                        1e-5);
+    }
+}
+
+static void misplaced_lights_are_refused(void **state) {
+    (void)state;
+    static const char *const cases[][2] = {
+        {"'lights': [{'type': 'area'}]", "needs a shape"},
+        {"'shapes': [{" QUAD ", 'light': {'type': 'point'}}]", "use \"area\""},
+        {"'shapes': [{" QUAD ", 'light': {'type': 'spot'}}]", "use \"area\""},
+        {"'lights': [{'type': 'spot', 'direction': [0, 0, 0]}]", "direction is zero"},
+    };
+    for (size_t k = 0; k < G_N_ELEMENTS(cases); k++) {
+        g_autoptr(Subject) subject = subject_try("%s", cases[k][0]);
+        assert_contains(subject->error ? subject->error->message : NULL, cases[k][1]);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(emission_follows_its_density_and_sums_to_the_power),
+        cmocka_unit_test(a_spot_fades_by_a_smoothstep_of_the_cosine),
+        cmocka_unit_test(positions_cover_their_shapes),
+        cmocka_unit_test(misplaced_lights_are_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
