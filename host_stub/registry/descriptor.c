@@ -59,6 +59,8 @@ static bool widen(void *copy, uint32_t ours, const void *exported, const char *t
 #define HAS(type, slot) (copy->type.slot || refuse(error, "its sheaf_" #type " lacks \"" #slot "\""))
 
 static bool check_name(const char *name, GError **error) {
+    if (!name)
+        return refuse(error, "its sheaf_plugin lacks \"name\"");
     size_t length = strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789-");
     if (length == 0 || length > LONGEST_NAME || name[length])
         return refuse(error, "a name takes 1 to %d lower-case letters, digits and hyphens", LONGEST_NAME);
@@ -140,8 +142,8 @@ static bool adopt_table(Adopted *copy, GError **error) {
 
 sheaf_plugin *descriptor_adopt(const sheaf_plugin *exported, GError **error) {
     Adopted *copy = g_new0(Adopted, 1);
-    if (WIDEN(plugin, exported) && HAS(plugin, name) && check_name(exported->name, error) &&
-        HAS(plugin, help) && check_instance(exported, error) && adopt_table(copy, error))
+    if (WIDEN(plugin, exported) && check_name(exported->name, error) && HAS(plugin, help) &&
+        check_instance(exported, error) && adopt_table(copy, error))
         return &copy->plugin;
     if (copy->plugin.name)
         g_prefix_error(error, "plugin \"%s\": ", copy->plugin.name);

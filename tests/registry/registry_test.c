@@ -115,7 +115,7 @@ static void a_folder_is_searched_once(void **state) {
     copy_file(FIXTURE("sound"), "p/Sound.SO");
     assert_int_equal(symlink("p", "link"), 0);
     g_autofree char *said = NULL;
-    g_autoptr(Registry) registry = load(FOLDERS("p", "./p/", "link", BUILD_DIR "/plugins"), &said);
+    g_autoptr(Registry) registry = load(FOLDERS("p", "./p/", "link", (BUILD_DIR "/plugins")), &said);
     assert_string_equal(said, "");
     assert_false(registry_find(registry, 0, "first", NULL)->installed);
     assert_true(registry_find(registry, 0, "diffuse", NULL)->installed);
