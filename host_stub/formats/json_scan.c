@@ -12,7 +12,7 @@ typedef struct {
 } Scan;
 
 static char peek(const Scan *scan) {
-    return scan->at < scan->end ? *scan->at : '\0';
+    return *(scan->at < scan->end ? scan->at : "");
 }
 
 static bool one_of(char character, const char *set) {

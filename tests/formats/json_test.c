@@ -1,3 +1,4 @@
+#include <glib/gstdio.h>
 #include <string.h>
 
 #include "formats/read.h"
@@ -134,6 +135,18 @@ static void refuses_a_path_that_leads_nowhere(G_GNUC_UNUSED void **state) {
     }
 }
 
+static void the_extension_picks_the_reader(G_GNUC_UNUSED void **state) {
+    g_autofree char *folder = g_dir_make_tmp("sheaf-XXXXXX", NULL);
+    g_autofree char *file = g_build_filename(folder, "my scene.JSON", NULL);
+    assert_true(g_file_set_contents(file, "[1]", -1, NULL));
+    g_autoptr(Tree) tree = tree_read(file, NULL);
+    assert_int_equal(g_remove(file) | g_rmdir(folder), 0);
+    assert_prints(tree, "[1]");
+    g_autoptr(GError) error = NULL;
+    assert_null(tree_read("a.obj", &error));
+    assert_string_equal(error->message, "a.obj: a scene's name must end in .json or .pbrt");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(reads_every_kind_of_value),
@@ -143,6 +156,7 @@ int main(void) {
         cmocka_unit_test(limits_nesting),
         cmocka_unit_test(sets_values_by_path),
         cmocka_unit_test(refuses_a_path_that_leads_nowhere),
+        cmocka_unit_test(the_extension_picks_the_reader),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
