@@ -7,6 +7,11 @@ static bool at_line_end(const Lexer *lexer) {
     return lexer->at == lexer->end || *lexer->at == '\n' || *lexer->at == '\r';
 }
 
+/* As in text that was copied from a web page. */
+static bool at_no_break_space(const Lexer *lexer) {
+    return lexer->end - lexer->at >= 2 && memcmp(lexer->at, "\xc2\xa0", 2) == 0;
+}
+
 static void skip_blanks_and_comments(Lexer *lexer) {
     for (bool comment = false; lexer->at < lexer->end; lexer->at++) {
         if (at_line_end(lexer)) {
@@ -14,6 +19,8 @@ static void skip_blanks_and_comments(Lexer *lexer) {
             lexer->line += !(lexer->at[0] == '\r' && lexer->at + 1 < lexer->end && lexer->at[1] == '\n');
         } else if (*lexer->at == '#') {
             comment = true;
+        } else if (at_no_break_space(lexer)) {
+            lexer->at++;
         } else if (!comment && !g_ascii_isspace(*lexer->at)) {
             return;
         }
@@ -48,7 +55,7 @@ static TokenKind scan(Lexer *lexer) {
         g_string_append_c(lexer->text, *lexer->at);
         return *lexer->at++ == '[' ? TOKEN_OPEN : TOKEN_CLOSE;
     }
-    while (lexer->at < lexer->end && !ends_word(*lexer->at))
+    while (lexer->at < lexer->end && !ends_word(*lexer->at) && !at_no_break_space(lexer))
         g_string_append_c(lexer->text, *lexer->at++);
     return TOKEN_WORD;
 }

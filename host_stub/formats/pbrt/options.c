@@ -50,7 +50,7 @@ static void with_media(Reader *reader, Statement *statement, cJSON *node) {
 static void without_media(Reader *reader, Statement *statement, cJSON *node) {
     with_media(reader, statement, node);
     reader->ignores_media =
-        g_strdup_printf("%s:%u: warning: pbrt's \"%s\" integrator ignores media, but sheaf renders them",
+        g_strdup_printf("%s:%u: warning: the integrator \"%s\" ignores media in pbrt, but sheaf renders them",
                         statement->file, statement->line, statement->names[0]);
 }
 

@@ -92,23 +92,23 @@ static bool read_declaration(Ply *ply, const char *const *words, GError **error)
         return read_element(ply, words, error);
     if (is(words[0], "property"))
         return read_property(ply, words, error);
-    if (!*words[0] || is(words[0], "comment") || is(words[0], "obj_info"))
+    if (!*words[0] || g_ascii_strncasecmp(words[0], "comment", strlen("comment")) == 0 ||
+        is(words[0], "obj_info"))
         return true;
     return refuse(error, "expected format, element, property, comment or end_header, found \"%.60s\"",
                   words[0]);
 }
 
-/* Splits the next line into words, padded with empty ones. The caller frees what is returned. */
-static char *next_line(Ply *ply, const char *words[MOST_WORDS]) {
-    size_t length = strcspn(ply->at, "\r\n");
-    char *line = g_strndup(ply->at, length);
-    char *rest = line;
+/* Splits the next line into words, padded with empty ones, that last until `line` is used again. */
+static void next_line(Ply *ply, GString *line, const char *words[MOST_WORDS]) {
+    g_string_truncate(line, 0);
+    while (ply->at < ply->end && *ply->at != '\r' && *ply->at != '\n')
+        g_string_append_c(line, *ply->at++);
+    char *rest = line->str;
     for (int i = 0; i < MOST_WORDS; i++) {
         const char *word = strtok_r(rest, " \t", &rest);
         words[i] = word ? word : "";
     }
-    ply->at += length;
-    return line;
 }
 
 bool ply_read_header(Ply *ply, GError **error) {
@@ -119,11 +119,12 @@ bool ply_read_header(Ply *ply, GError **error) {
     while (ply_pass_line_end(ply)) {
     }
     const char *words[MOST_WORDS];
-    g_autofree char *first = next_line(ply, words);
+    g_autoptr(GString) line = g_string_new(NULL);
+    next_line(ply, line, words);
     if (!is(words[0], "ply"))
         return refuse(error, "%s: not a PLY file, which starts with the line \"ply\" in ASCII", ply->file);
     while (ply_pass_line_end(ply)) {
-        g_autofree char *line = next_line(ply, words);
+        next_line(ply, line, words);
         if (is(words[0], "end_header")) {
             ply_pass_line_end(ply);
             return ply->format != PLY_UNDECLARED || refuse(error, "%s: the header has no format", ply->file);

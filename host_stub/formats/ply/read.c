@@ -26,7 +26,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Collected, collected_clear)
 static bool read_binary(Ply *ply, const PlyType *type, double *value, GError **error) {
     if ((size_t)(ply->end - ply->at) < type->size)
         return refuse(error, "the file is cut short");
-    guint64 bits = 0;
+    guint8 highest = (guint8)ply->at[ply->format == PLY_BIG_ENDIAN ? 0 : type->size - 1];
+    bool negative = type->kind == PLY_SIGNED && highest >= 0x80;
+    guint64 bits = negative ? G_MAXUINT64 : 0;
     for (unsigned i = 0; i < type->size; i++)
         bits = bits << 8 | (guint8)ply->at[ply->format == PLY_BIG_ENDIAN ? i : type->size - 1 - i];
     ply->at += type->size;
@@ -38,11 +40,10 @@ static bool read_binary(Ply *ply, const PlyType *type, double *value, GError **e
         guint64 bits;
         double value;
     } wide = {bits};
-    guint64 sign = type->kind == PLY_SIGNED ? (guint64)1 << (8 * type->size - 1) : 0;
     if (type->kind == PLY_REAL)
         *value = type->size == 4 ? narrow.value : wide.value;
     else
-        *value = (double)(bits & ~sign) - (double)(bits & sign);
+        *value = negative ? (double)(gint64)bits : (double)bits;
     return true;
 }
 
@@ -227,5 +228,9 @@ Mesh *mesh_read_ply(const char *file, GError **error) {
     for (unsigned i = 0; i < ply.elements->len; i++)
         if (!read_element(&ply, &g_array_index(ply.elements, PlyElement, i), &collected, error))
             return NULL;
+    if (collected.vertex_count && !collected.face_sizes->len) {
+        refuse(error, "%s: the file has %zu vertices but no faces", file, collected.vertex_count);
+        return NULL;
+    }
     return check_end(&ply, error) ? triangulate(file, &collected, error) : NULL;
 }
