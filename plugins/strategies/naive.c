@@ -35,6 +35,14 @@ struct vertex {
     uint32_t lobes;
 };
 
+struct path {
+    struct ray ray;
+    sheaf_vec3 throughput, radiance;
+    uint32_t state, depth;
+    float travelled;
+    bool specular; /* the last event was, or there has been none */
+};
+
 /* SplitMix64. */
 static uint64_t next_bits(uint64_t *state) {
     uint64_t z = *state += 0x9e3779b97f4a7c15U;
@@ -111,9 +119,9 @@ static struct ray leave(const struct vertex *at, sheaf_vec3 direction) {
 }
 
 /* Calls `evaluate` or `sample` on the first lanes of t->scatter. */
-static void scatter(struct tools *t, const struct vertex *at, sheaf_scatter_call *call, uint32_t count) {
-    t->scatter.count = count;
-    for (uint32_t i = 0; i < count; i++) {
+static void scatter(struct tools *t, const struct vertex *at, sheaf_scatter_call *call, uint32_t lanes) {
+    t->scatter.count = lanes;
+    for (uint32_t i = 0; i < lanes; i++) {
         vec3_put(&t->scatter.normal, i, at->shading);
         vec3_put(&t->scatter.back, i, at->back);
     }
@@ -267,46 +275,50 @@ static uint32_t specular_event(const struct vertex *at, sheaf_vec3 onward) {
     return outside ? SHEAF_BALL_REFLECT : SHEAF_BALL_INTERNAL;
 }
 
+static void count(const struct tools *t, struct path *path, sheaf_vec3 light) {
+    if (sheaf_counts_depth(t->scene, path->depth))
+        path->radiance = vec3_add(path->radiance, vec3_mul(path->throughput, light));
+}
+
+/* Counts the light that a vertex receives, and leaves it. */
+static void bounce(struct tools *t, const struct vertex *at, struct path *path) {
+    bool both = at->lobes == (SHEAF_LOBE_ROUGH | SHEAF_LOBE_SPECULAR);
+    path->specular = both ? uniform(t) < 0.5F : at->lobes == SHEAF_LOBE_SPECULAR;
+    path->throughput = vec3_scale(path->throughput, both ? 2 : 1);
+    if (path->specular) {
+        path->ray = leave(at, turn_specular(t, at, &path->throughput));
+        path->state = sheaf_after(t->job->own, path->state, specular_event(at, path->ray.direction));
+    } else {
+        bool near = path->depth == 1 && path->travelled < t->scene->near_distance;
+        uint32_t fog_event = near ? SHEAF_NEAR_FOG : SHEAF_FOG;
+        path->state = sheaf_after(t->job->own, path->state, at->shape ? SHEAF_ROUGH : fog_event);
+        count(t, path, direct_light(t, at, path->state));
+        path->ray = leave(at, turn_rough(t, at, &path->throughput));
+    }
+    float survival = path->depth < 3 ? 1 : fminf(vec3_largest(path->throughput), 1);
+    path->throughput = vec3_scale(path->throughput, uniform(t) < survival ? 1 / survival : 0);
+}
+
 static sheaf_vec3 walk(struct tools *t, struct ray ray) {
-    const sheaf_ownership *own = t->job->own;
-    sheaf_vec3 radiance = vec3_all(0);
-    sheaf_vec3 throughput = vec3_all(1);
-    bool specular = true; /* the last event, or the eye */
-    float travelled = 0;
-    for (uint32_t depth = 0, state = SHEAF_START; own->ahead[state] && !vec3_is_zero(throughput);) {
+    struct path path = {.ray = ray, .throughput = vec3_all(1), .state = SHEAF_START, .specular = true};
+    while (t->job->own->ahead[path.state] && !vec3_is_zero(path.throughput)) {
         t->job->work += 500;
-        float length = intersect(t, ray, SHEAF_FAR);
-        float distance = fly(t, ray, length, &throughput);
+        float length = intersect(t, path.ray, SHEAF_FAR);
+        float distance = fly(t, path.ray, length, &path.throughput);
         if (distance == length && t->hit.shape[0] == SHEAF_NONE)
             break;
-        struct vertex at = distance < length ? in_fog(t, ray, distance) : on_surface(t, ray);
-        travelled += distance;
-        if (specular && sheaf_counts_depth(t->scene, depth))
-            radiance = vec3_add(radiance, vec3_mul(throughput, glow(t, &at, state)));
-        if (at.lobes == SHEAF_LOBE_PASS) {
-            ray = leave(&at, ray.direction);
-            continue;
-        }
-        if (at.lobes == 0 || ++depth > t->scene->max_depth)
+        struct vertex at = distance < length ? in_fog(t, path.ray, distance) : on_surface(t, path.ray);
+        path.travelled += distance;
+        if (path.specular)
+            count(t, &path, glow(t, &at, path.state));
+        if (at.lobes == SHEAF_LOBE_PASS)
+            path.ray = leave(&at, path.ray.direction);
+        else if (at.lobes && ++path.depth <= t->scene->max_depth)
+            bounce(t, &at, &path);
+        else
             break;
-
-        bool both = at.lobes == (SHEAF_LOBE_ROUGH | SHEAF_LOBE_SPECULAR);
-        specular = both ? uniform(t) < 0.5F : at.lobes == SHEAF_LOBE_SPECULAR;
-        throughput = vec3_scale(throughput, both ? 2 : 1);
-        if (specular) {
-            ray = leave(&at, turn_specular(t, &at, &throughput));
-            state = sheaf_after(own, state, specular_event(&at, ray.direction));
-        } else {
-            bool near = depth == 1 && travelled < t->scene->near_distance;
-            state = sheaf_after(own, state, at.shape ? SHEAF_ROUGH : near ? SHEAF_NEAR_FOG : SHEAF_FOG);
-            if (sheaf_counts_depth(t->scene, depth))
-                radiance = vec3_add(radiance, vec3_mul(throughput, direct_light(t, &at, state)));
-            ray = leave(&at, turn_rough(t, &at, &throughput));
-        }
-        float survival = depth < 3 ? 1 : fminf(vec3_largest(throughput), 1);
-        throughput = vec3_scale(throughput, uniform(t) < survival ? 1 / survival : 0);
     }
-    return radiance;
+    return path.radiance;
 }
 
 static void gather(const void *self, sheaf_job *job, sheaf_samples *samples) {

@@ -8,8 +8,8 @@ Subject *subject_try(const char *format, ...) {
     va_start(arguments, format);
     g_autofree char *keys = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    g_autofree char *text =
-        g_strdup_printf("{'version': 1, 'camera': {'from': [0, 0, 0], 'to': [0, 0, -1]}, %s}", keys);
+    g_autofree char *text = g_strdup_printf(
+        "{'version': 1, 'camera': {'from': [0, 0, 0], 'to': [0, 0, -1], 'fov': 0.01}, %s}", keys);
     g_strdelimit(text, "'", '"');
 
     Subject *subject = g_new0(Subject, 1);

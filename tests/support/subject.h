@@ -11,7 +11,8 @@ typedef struct {
     GError *error; /* for this cause */
 } Subject;
 
-/* The format gives keys of a scene whose eye is at the origin, with ' for ". */
+/* The format gives keys of a scene, with ' for ". The eye is at the origin, and sees a hair's breadth about
+ * -z. */
 Subject *subject_try(const char *format, ...) G_GNUC_PRINTF(1, 2);
 void subject_free(Subject *subject);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Subject, subject_free)
