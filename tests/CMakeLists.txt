@@ -24,7 +24,7 @@ foreach(source IN LISTS tests)
   target_link_libraries(${name} PRIVATE test_support)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
   add_test(NAME ${name} COMMAND ${name})
-  # Whatever plugins the user has dropped in stay out of the tests.
+  # Whatever plugins the user has dropped in stay out, and GLib's own allocator must not hide leaks.
   set_tests_properties(${name} PROPERTIES
-    TIMEOUT 300 ENVIRONMENT "SHEAF_PLUGIN_PATH=;XDG_DATA_HOME=${CMAKE_CURRENT_BINARY_DIR}")
+    TIMEOUT 300 ENVIRONMENT "G_SLICE=always-malloc;SHEAF_PLUGIN_PATH=;XDG_DATA_HOME=${CMAKE_CURRENT_BINARY_DIR}")
 endforeach()
