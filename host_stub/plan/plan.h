@@ -31,7 +31,7 @@ typedef struct {
     char *table;       /* for people: who owns which class, and why */
     /* Of strings, one line each: light that no layer finds, or finds only by chance, and what would. */
     GPtrArray *gaps;
-    GPtrArray *owned; /* the automata's tables */
+    GPtrArray *candidates, *automata, *owned; /* what the fields above point into */
 } Plan;
 
 /* Follows scene->settings. The scene must outlive the plan. */

@@ -60,6 +60,19 @@ static double step_integral(Curve *curve, const Profile *profile, uint32_t index
     return sum;
 }
 
+static void accumulate(sheaf_filter *filter) {
+    uint32_t steps = filter->span * SHEAF_FILTER_STEPS;
+    double total = 0;
+    for (uint32_t k = 0; k < steps; k++)
+        total += fabsf(filter->weight[k]);
+    double sum = 0;
+    for (uint32_t k = 0; k < steps; k++) {
+        sum += fabsf(filter->weight[k]);
+        filter->cumulative[k] = (float)(sum / total);
+    }
+    filter->size = (float)(total / SHEAF_FILTER_STEPS);
+}
+
 static sheaf_filter *tabulate(Curve *curve, const Profile *profile) {
     sheaf_filter *filter = g_new0(sheaf_filter, 1);
     filter->span = (uint32_t)ceil(2 * profile->radius);
@@ -70,6 +83,7 @@ static sheaf_filter *tabulate(Curve *curve, const Profile *profile) {
     for (uint32_t k = 0; k < half; k++)
         filter->weight[half + k] = filter->weight[half - 1 - k] =
             (float)(step_integral(curve, profile, k) * SHEAF_FILTER_STEPS / total);
+    accumulate(filter);
     return filter;
 }
 

@@ -43,6 +43,7 @@ typedef struct SHEAF_ALIGNED sheaf_vertices {
     int32_t shape[SHEAF_BATCH];  /* SHEAF_NONE in fog and on a miss */
     /* A material's index, or material_count plus a medium's index; SHEAF_NONE on a miss. */
     int32_t scatterer[SHEAF_BATCH];
+    uint32_t lobes[SHEAF_BATCH];                       /* all that the scatterer has */
     int32_t inside[SHEAF_BATCH], outside[SHEAF_BATCH]; /* the medium on each side */
 } sheaf_vertices;
 

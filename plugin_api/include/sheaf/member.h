@@ -47,7 +47,8 @@ typedef struct SHEAF_ALIGNED sheaf_records {
     double spread[SHEAF_BATCH];
     /* With a ball: */
     sheaf_dvec3s centre;
-    double radius[SHEAF_BATCH];
+    double radius[SHEAF_BATCH]; /* 0 without one */
+    double eta[SHEAF_BATCH];
     sheaf_dvec3s sheet_normal; /* across `arriving`, in the plane of the path */
 } sheaf_records;
 

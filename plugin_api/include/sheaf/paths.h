@@ -26,9 +26,14 @@ enum sheaf_event {
 /* Sets of events. */
 #define SHEAF_BIT(event) (1U << (event))
 #define SHEAF_ANY_LIGHT 0x007U    /* L */
+#define SHEAF_ANY_BALL 0x038U     /* [RTI] */
 #define SHEAF_ANY_SPECULAR 0x078U /* S */
 #define SHEAF_ANY_FOG 0x300U      /* V */
 #define SHEAF_ANY_SCATTERING 0x3f8U
+
+SHEAF_INLINE bool sheaf_is_fog(uint32_t event) {
+    return (event == SHEAF_NEAR_FOG) | (event == SHEAF_FOG);
+}
 
 /* The automaton in the direction of a job's walks: from the eye, or from the light. */
 typedef struct sheaf_ownership {

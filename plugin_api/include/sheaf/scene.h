@@ -63,6 +63,8 @@ typedef struct sheaf_filter {
     uint32_t span; /* whole pixels that it covers */
     /* Step k covers the offsets from k / SHEAF_FILTER_STEPS - span / 2.0 on. It is symmetric. */
     float weight[SHEAF_FILTER_SPAN * SHEAF_FILTER_STEPS];
+    float cumulative[SHEAF_FILTER_SPAN * SHEAF_FILTER_STEPS]; /* of |weight|, rising to 1 */
+    float size;                                               /* the integral of |weight| */
 } sheaf_filter;
 
 struct sheaf_scene {

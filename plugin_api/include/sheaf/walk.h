@@ -8,13 +8,15 @@
  *     }
  *
  * `land` and `turn` drop lanes that can no longer reach a path of the job, and move the others
- * together. Keep data of your own by `lane`, which stays with a path. */
+ * together. A camera walk begins with sheaf_walk_from_eye. For a light walk, set `wanted`, `stream`, `index`
+ * and `throughput` (about 1, or 0 for no path) and call `launch`. Keep data of your own by `lane`, which
+ * stays with a path. */
 #ifndef SHEAF_WALK_H
 #define SHEAF_WALK_H
 
 #include <sheaf/maths/random.h>
+#include <sheaf/rays.h>
 #include <sheaf/walker.h>
-#include <string.h>
 
 struct SHEAF_ALIGNED sheaf_walk {
     bool from_light;
@@ -23,13 +25,16 @@ struct SHEAF_ALIGNED sheaf_walk {
     sheaf_rays ray;
     uint32_t lane[SHEAF_BATCH]; /* where the path started in the batch */
     uint32_t stream[SHEAF_BATCH], index[SHEAF_BATCH];
-    uint32_t state[SHEAF_BATCH]; /* in job->own */
-    uint32_t depth[SHEAF_BATCH]; /* scattering events so far */
-    sheaf_vec3s throughput;      /* at the ray's origin; after `land`, at the vertex */
+    uint32_t state[SHEAF_BATCH];   /* in job->own */
+    uint32_t depth[SHEAF_BATCH];   /* scattering events so far */
+    uint32_t event[SHEAF_BATCH];   /* the last one: at first the light or the eye */
+    float extinction[SHEAF_BATCH]; /* at the last vertex in fog */
+    sheaf_vec3s throughput;        /* at the ray's origin; after `land`, at the vertex */
     float density[SHEAF_BATCH]; /* of the ray's direction, per steradian; 0 from the eye or a specular lobe */
     float travelled[SHEAF_BATCH]; /* from the last event to the ray's origin, through interfaces */
     sheaf_vertices vertex;        /* after `trace`, the surface; after `land`, the vertex picked */
     sheaf_flight flight;          /* after `trace`: the medium's `collide` on the stretch */
+    float choice[SHEAF_BATCH]; /* after `trace`: the uniform number with which `land` picks fog or surface */
     sheaf_end first; /* by `lane`, in a mixed job: the end where the walk began, once it has turned */
 };
 
@@ -59,10 +64,19 @@ SHEAF_INLINE void sheaf_walk_from_eye(sheaf_walk *walk, const sheaf_samples *sam
         walk->index[i] = samples->index[i];
         walk->state[i] = SHEAF_START;
         walk->depth[i] = 0;
+        walk->event[i] = SHEAF_EYE;
+        walk->extinction[i] = 0;
         vec3_put(&walk->throughput, i, vec3_all(1));
         walk->density[i] = 0;
         walk->travelled[i] = 0;
     }
+}
+
+/* The event of scattering at a distance along a lane's ray, as a vertex to go on from or in a camera walk. */
+SHEAF_INLINE uint32_t sheaf_fog_event(const sheaf_scene *scene, const sheaf_walk *walk, size_t i,
+                                      float distance) {
+    bool near = walk->event[i] == SHEAF_EYE && walk->travelled[i] + distance < scene->near_distance;
+    return near ? SHEAF_NEAR_FOG : SHEAF_FOG;
 }
 
 /* The part of a camera walk's stretch on which fog belongs to the job, given whether near fog and other

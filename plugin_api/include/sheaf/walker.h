@@ -3,8 +3,9 @@
 #ifndef SHEAF_WALKER_H
 #define SHEAF_WALKER_H
 
-#include <sheaf/host.h>
+#include <sheaf/rays.h>
 #include <sheaf/strategy.h>
+#include <sheaf/tile.h>
 
 /* Rays from the eye. The host has spread them over the pixels and the filter. */
 typedef struct SHEAF_ALIGNED sheaf_samples {
@@ -13,15 +14,6 @@ typedef struct SHEAF_ALIGNED sheaf_samples {
     uint32_t stream[SHEAF_BATCH], index[SHEAF_BATCH];
     sheaf_vec3s radiance; /* zero on entry; the walker adds its estimate */
 } sheaf_samples;
-
-/* A piece of the film, for one job at a time. Pixel (x, y) has its red, green, blue and an unused
- * fourth float at pixels + 4 * ((y - top) * stride + x - left). Around it lies an apron, one pixel
- * wider than the filter's span, where writes are allowed and ignored. */
-typedef struct sheaf_tile {
-    int32_t left, top, right, bottom; /* right and bottom are just outside */
-    int32_t stride;
-    float *pixels; /* takes the sum over light paths; the host divides by their number */
-} sheaf_tile;
 
 /* How a path meets its light, or the eye. */
 typedef struct SHEAF_ALIGNED sheaf_end {
@@ -43,6 +35,34 @@ struct SHEAF_ALIGNED sheaf_ends {
     sheaf_end at_light, at_eye;
 };
 
+SHEAF_INLINE void sheaf_end_copy(sheaf_end *to, size_t k, const sheaf_end *from, size_t i) {
+    to->event[k] = from->event[i];
+    vec3_put(&to->direction, k, vec3_at(&from->direction, i));
+    to->distance[k] = from->distance[i];
+    to->density[k] = from->density[i];
+    to->extinction[k] = from->extinction[i];
+    vec3_put(&to->onward, k, vec3_at(&from->onward, i));
+}
+
+/* Evaluates the light of each path, for its densities. */
+SHEAF_INLINE void sheaf_shine_at_ends(sheaf_job *job, const sheaf_ends *ends, sheaf_emission *lamp) {
+    lamp->count = ends->count;
+    SHEAF_LANES(i, ends->count) {
+        sheaf_moment_copy(&lamp->moment, i, &ends->moment, i);
+        vec3_put(&lamp->position, i, vec3_at(&ends->light_position, i));
+        vec3_put(&lamp->normal, i, vec3_at(&ends->light_normal, i));
+        vec3_put(&lamp->direction, i, vec3_at(&ends->at_light.direction, i));
+    }
+    job->host->shine(job, ends->light, lamp);
+}
+
+/* The cosine at which light leaves its lamp; 1 for a point. */
+SHEAF_INLINE float sheaf_light_cosine(const sheaf_emission *lamp, size_t i) {
+    sheaf_vec3 normal = vec3_at(&lamp->normal, i);
+    float cosine = fabsf(vec3_dot(normal, vec3_at(&lamp->direction, i)));
+    return vec3_is_zero(normal) ? 1 : cosine;
+}
+
 struct sheaf_walker {
     uint32_t size;
     /* Either this, */
@@ -58,6 +78,10 @@ struct sheaf_walker {
      * area). It may be approximate, but is 0 exactly where the walker never finds the path. A walker
      * with NULL here does not mix. */
     void (*density)(const void *self, sheaf_job *job, const sheaf_ends *ends, float *density);
+    /* Fills `note_planes` floats for each pixel of a tile and its apron, once, before the first pass.
+     * `draw` finds them again. May be NULL. */
+    void (*survey)(const void *self, sheaf_job *job, const sheaf_tile *tile);
+    uint32_t note_planes;
 };
 
 #endif

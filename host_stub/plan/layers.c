@@ -1,0 +1,157 @@
+#include "plan/layers.h"
+
+#include <sheaf/member.h>
+#include <sheaf/walker.h>
+#include <string.h>
+
+#include "plan/survey.h"
+
+enum { MOST_LAYERS = 64, MOST_PARTS = 64, DEEPEST_PRESET = 8 };
+
+typedef struct {
+    Scene *scene;
+    const Registry *registry;
+    GPtrArray *layers;
+    GArray *bids;
+} Auction;
+
+void layer_free(Layer *layer) {
+    g_array_unref(layer->parts);
+    g_free(layer->name);
+    g_free(layer);
+}
+
+static bool add_bids(Auction *auction, Layer *layer, const sheaf_plugin *strategy, GError **error) {
+    for (const sheaf_claim *claim = strategy_of(strategy)->claims; claim && claim->pattern; claim++) {
+        Bid bid = {layer, strategy, claim};
+        if (!pattern_compile(claim->pattern, &bid.pattern, error)) {
+            g_prefix_error(error, "strategy \"%s\": ", strategy->name);
+            return false;
+        }
+        g_array_append_val(auction->bids, bid);
+    }
+    return true;
+}
+
+static bool can_mix(const sheaf_plugin *first, const sheaf_plugin *second, GError **error) {
+    const sheaf_strategy *a = strategy_of(first);
+    const sheaf_strategy *b = strategy_of(second);
+    const char *cause = NULL;
+    if (!a->member != !b->member)
+        cause = "one is a member and the other a walker";
+    else if (a->member && strcmp(a->member->measure, b->member->measure) != 0)
+        cause = "they have no common measure";
+    else if (a->walker && !(a->walker->density && b->walker->density))
+        cause = "a walker mixes only if it reports its densities";
+    return !cause || refuse(error, "\"%s\" and \"%s\" do not mix: %s; layer them instead, as in \"%s,%s\"",
+                            first->name, second->name, cause, first->name, second->name);
+}
+
+static bool add_part(Auction *auction, Layer *layer, const sheaf_plugin *strategy, GError **error) {
+    const sheaf_member *member = strategy_of(strategy)->member;
+    sheaf_object part;
+    if (layer->parts->len == MOST_PARTS)
+        return refuse(error, "a mixture has at most %d parts", MOST_PARTS);
+    if (layer->parts->len && !can_mix(layer_part(layer, 0)->plugin, strategy, error))
+        return false;
+    if (member && strcmp(member->measure, SHEAF_MEASURE_SEGMENT_LIGHT) != 0)
+        return refuse(error, "strategy \"%s\" has the unknown measure \"%s\"", strategy->name,
+                      member->measure);
+    if (!scene_instantiate(auction->scene, strategy, &part, error))
+        return false;
+    g_array_append_val(layer->parts, part);
+    g_autofree char *before = layer->name;
+    layer->name = before ? g_strconcat(before, "+", strategy->name, NULL) : g_strdup(strategy->name);
+    layer->bias = MAX(layer->bias, strategy_of(strategy)->bias);
+    return true;
+}
+
+static bool add_mixture(Auction *auction, Layer *layer, const char *text, unsigned nesting, GError **error) {
+    g_auto(GStrv) names = g_strsplit(text, "+", MOST_PARTS + 1);
+    for (char **name = names; *name; name++) {
+        if (!*g_strstrip(*name))
+            return refuse(error, "a name is missing in \"%s\"", text);
+        if (!strcmp(*name, "auto"))
+            return refuse(error, "\"auto\" does not mix; make it a layer of its own, after a comma");
+        const Registered *found = registry_find(auction->registry, SHEAF_STRATEGY, *name, error);
+        if (!found || !survey_suits(&auction->scene->view, found->plugin, error))
+            return false;
+        const char *preset = strategy_of(found->plugin)->preset;
+        if (preset && nesting == DEEPEST_PRESET)
+            return refuse(error, "the preset \"%s\" stands for itself", *name);
+        if (!add_bids(auction, layer, found->plugin, error) ||
+            !(preset ? add_mixture(auction, layer, preset, nesting + 1, error)
+                     : add_part(auction, layer, found->plugin, error)))
+            return false;
+    }
+    return true;
+}
+
+static bool add_layer(Auction *auction, const char *text, GError **error) {
+    Layer *layer = g_new0(Layer, 1);
+    layer->parts = g_array_new(false, false, sizeof(sheaf_object));
+    g_ptr_array_add(auction->layers, layer);
+    return add_mixture(auction, layer, text, 0, error);
+}
+
+/* An unbiased strategy goes first, unless it would find the class only by chance. */
+static int rank(const Bid *bid) {
+    bool sound = bid->claim->quality > SHEAF_BY_CHANCE;
+    return (int)bid->claim->quality + 1000 * (sound ? 1 + (bid->layer->bias == SHEAF_UNBIASED) : 0);
+}
+
+static int by_rank(const void *a, const void *b) {
+    return rank(b) - rank(a);
+}
+
+static bool add_automatic(Auction *auction, GError **error) {
+    g_autoptr(GArray) ranked = g_array_new(false, false, sizeof(Bid));
+    Auction open = {auction->scene, auction->registry, auction->layers, ranked};
+    for (unsigned k = 0; k < auction->registry->plugins->len; k++) {
+        const Registered *candidate = auction->registry->plugins->pdata[k];
+        const sheaf_plugin *plugin = candidate->plugin;
+        if (plugin->kind == SHEAF_STRATEGY && candidate->installed && strategy_of(plugin)->automatic &&
+            strategy_of(plugin)->bias != SHEAF_BIASED && survey_suits(&auction->scene->view, plugin, NULL) &&
+            !add_layer(&open, plugin->name, error))
+            return false;
+    }
+    g_array_sort(ranked, by_rank);
+    for (unsigned k = 0; k < ranked->len; k++)
+        g_array_index(ranked, Bid, k).automatic = true;
+    g_array_append_vals(auction->bids, ranked->data, ranked->len);
+    return true;
+}
+
+GArray *layers_parse(const char *text, Scene *scene, const Registry *registry, GPtrArray *layers,
+                     GError **error) {
+    g_autoptr(GArray) bids = g_array_new(false, false, sizeof(Bid));
+    Auction auction = {scene, registry, layers, bids};
+    g_auto(GStrv) names = g_strsplit(text, ",", MOST_LAYERS + 1);
+    bool parsed = names[0] || refuse(error, "the plan is empty; leave it out, or write \"auto\"");
+    for (unsigned k = 0; parsed && names[k]; k++) {
+        if (k == MOST_LAYERS)
+            parsed = refuse(error, "a plan has at most %d layers", MOST_LAYERS);
+        else if (!*g_strstrip(names[k]))
+            parsed = refuse(error, "a name is missing in \"%s\"", text);
+        else
+            parsed = strcmp(names[k], "auto") ? add_layer(&auction, names[k], error)
+                                              : add_automatic(&auction, error);
+    }
+    return parsed ? g_steal_pointer(&bids) : NULL;
+}
+
+Bid *winning_bid(const GArray *bids, const char *path) {
+    for (unsigned k = 0; k < bids->len; k++)
+        if (pattern_matches(&g_array_index(bids, Bid, k).pattern, path))
+            return &g_array_index(bids, Bid, k);
+    return NULL;
+}
+
+const sheaf_claim *claim_for(const sheaf_plugin *strategy, const char *path) {
+    for (const sheaf_claim *claim = strategy_of(strategy)->claims; claim && claim->pattern; claim++) {
+        Pattern pattern;
+        if (pattern_compile(claim->pattern, &pattern, NULL) && pattern_matches(&pattern, path))
+            return claim;
+    }
+    return NULL;
+}

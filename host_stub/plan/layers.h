@@ -1,0 +1,36 @@
+/* A plan's text, turned into layers and the claims that they make, in order of precedence. */
+#ifndef PLAN_LAYERS_H
+#define PLAN_LAYERS_H
+
+#include "plan/pattern.h"
+#include "plan/plan.h"
+
+typedef struct {
+    Layer *layer;
+    const sheaf_plugin *strategy; /* the part of the layer, or the preset, that makes the claim */
+    const sheaf_claim *claim;
+    Pattern pattern;
+    bool automatic; /* `auto` ranked it, so its layer is dropped if it wins nothing */
+    bool won;       /* some path */
+} Bid;
+
+/* Returns an array of Bid, and adds their layers to `layers`. */
+GArray *layers_parse(const char *text, Scene *scene, const Registry *registry, GPtrArray *layers,
+                     GError **error);
+void layer_free(Layer *layer);
+
+/* The first bid for a path of EVENT_LETTERS, or NULL. */
+Bid *winning_bid(const GArray *bids, const char *path);
+
+/* A strategy's best claim for a path, or NULL. */
+const sheaf_claim *claim_for(const sheaf_plugin *strategy, const char *path);
+
+static inline const sheaf_strategy *strategy_of(const sheaf_plugin *plugin) {
+    return plugin->table;
+}
+
+static inline const sheaf_object *layer_part(const Layer *layer, unsigned k) {
+    return &g_array_index(layer->parts, sheaf_object, k);
+}
+
+#endif

@@ -1,0 +1,148 @@
+#include "plan/plan.h"
+
+#include <sheaf/walker.h>
+
+#include "plan/explain.h"
+#include "plan/survey.h"
+
+/* An automaton with the winner of each of its states. */
+typedef struct {
+    Automaton *automaton;
+    Bid **winner;
+} Verdict;
+
+const char *bias_name(uint32_t bias) {
+    return bias == SHEAF_BIASED ? "biased" : (bias == SHEAF_CONSISTENT ? "consistent" : "unbiased");
+}
+
+static bool judge(Plan *plan, const Universe *universe, GArray *bids, bool from_light, Verdict *verdict,
+                  GError **error) {
+    g_autoptr(GArray) patterns = g_array_new(false, false, sizeof(Pattern));
+    for (unsigned k = 0; k < bids->len; k++)
+        g_array_append_val(patterns, g_array_index(bids, Bid, k).pattern);
+    Automaton *automaton = automaton_new(universe, patterns, from_light, error);
+    if (!automaton)
+        return false;
+    *verdict = (Verdict){automaton, g_new0(Bid *, automaton->count)};
+    g_ptr_array_add(plan->automata, automaton);
+    g_ptr_array_add(plan->owned, verdict->winner);
+    for (unsigned state = 0; state < automaton->count; state++) {
+        Bid *winner = automaton->example[state] ? winning_bid(bids, automaton->example[state]) : NULL;
+        verdict->winner[state] = winner;
+        if (winner)
+            winner->won = true;
+    }
+    return true;
+}
+
+/* The share owns what `bid` won or, without one, what its walker can find of all that its layer won. */
+static void add_share(Plan *plan, const Verdict verdicts[2], Share share, const Bid *bid) {
+    share.from_light = share.walker && strategy_of(share.walker->plugin)->walker->shoot;
+    const Verdict *verdict = &verdicts[share.from_light];
+    g_autofree bool *owned = g_new0(bool, verdict->automaton->count);
+    for (unsigned state = 0; state < verdict->automaton->count; state++) {
+        const Bid *winner = verdict->winner[state];
+        owned[state] = bid ? winner == bid
+                           : winner && winner->layer == share.layer &&
+                                 claim_for(share.walker->plugin, verdict->automaton->example[state]);
+    }
+    share.own = automaton_ownership(verdict->automaton, owned);
+    g_ptr_array_add(plan->owned, (void *)share.own.ahead);
+    if (share.own.ahead[SHEAF_START])
+        g_array_append_val(plan->shares, share);
+}
+
+static void add_shares(Plan *plan, const Verdict verdicts[2], const Layer *layer, const GArray *bids) {
+    const sheaf_object *walker =
+        strategy_of(layer_part(layer, 0)->plugin)->walker ? layer_part(layer, 0) : NULL;
+    if (walker && layer->parts->len > 1) {
+        for (unsigned k = 0; k < layer->parts->len; k++)
+            add_share(plan, verdicts, (Share){layer, layer_part(layer, k)}, NULL);
+        return;
+    }
+    for (unsigned k = 0; k < bids->len; k++) {
+        const Bid *bid = &g_array_index(bids, Bid, k);
+        if (bid->layer == layer && bid->won)
+            add_share(plan, verdicts, (Share){layer, walker, bid->claim}, bid);
+    }
+}
+
+static bool is_idle_candidate(const Layer *layer, const GArray *bids) {
+    for (unsigned k = 0; k < bids->len; k++) {
+        const Bid *bid = &g_array_index(bids, Bid, k);
+        if (bid->layer == layer && (bid->won || !bid->automatic))
+            return false;
+    }
+    return true;
+}
+
+static bool share_out(Plan *plan, const Universe *universe, GArray *bids, GError **error) {
+    Verdict verdicts[2];
+    if (!judge(plan, universe, bids, false, &verdicts[0], error) ||
+        !judge(plan, universe, bids, true, &verdicts[1], error))
+        return false;
+    for (unsigned k = 0; k < plan->candidates->len; k++) {
+        Layer *layer = plan->candidates->pdata[k];
+        if (is_idle_candidate(layer, bids))
+            continue;
+        g_ptr_array_add(plan->layers, layer);
+        plan->bias = MAX(plan->bias, layer->bias);
+        add_shares(plan, verdicts, layer, bids);
+    }
+    return true;
+}
+
+/* Gives an error the place of the setting that caused it, unless it already names a place. */
+static Plan *blame(const Scene *scene, const cJSON *setting, const GError *cause, GError **error) {
+    if (g_str_has_prefix(cause->message, scene->tree->file))
+        refuse(error, "%s", cause->message);
+    else
+        tree_refuse(scene->tree, setting, error, "%s", cause->message);
+    return NULL;
+}
+
+Plan *plan_make(Scene *scene, const Registry *registry, GError **error) {
+    g_autoptr(Plan) plan = g_new(Plan, 1);
+    *plan = (Plan){
+        .layers = g_ptr_array_new(),
+        .shares = g_array_new(false, false, sizeof(Share)),
+        .bias = SHEAF_UNBIASED,
+        .gaps = g_ptr_array_new_with_free_func(g_free),
+        .candidates = g_ptr_array_new_with_free_func((GDestroyNotify)layer_free),
+        .automata = g_ptr_array_new_with_free_func((GDestroyNotify)automaton_free),
+        .owned = g_ptr_array_new_with_free_func(g_free),
+    };
+    const cJSON *root = scene->tree->root;
+    const cJSON *strategies = cJSON_GetObjectItemCaseSensitive(root, "strategies");
+    const cJSON *paths =
+        cJSON_GetObjectItemCaseSensitive(cJSON_GetObjectItemCaseSensitive(root, "render"), "paths");
+    scene->view.near_distance = survey_near_distance(&scene->view);
+
+    g_autoptr(GError) cause = NULL;
+    Universe universe = {survey_events(&scene->view), scene->view.min_depth, scene->view.max_depth};
+    if (!pattern_compile(scene->settings.paths ? scene->settings.paths : "L .* E", &universe.filter, &cause))
+        return blame(scene, paths, cause, error);
+    g_autoptr(GArray) bids =
+        layers_parse(scene->settings.strategies, scene, registry, plan->candidates, &cause);
+    if (!bids || !share_out(plan, &universe, bids, &cause) ||
+        !explain(plan, bids, &universe, scene, registry, &cause))
+        return blame(scene, strategies, cause, error);
+    if (!plan->shares->len && plan->gaps->len) {
+        refuse(&cause, "\"%s\" would render a black image; %s", scene->settings.strategies,
+               (const char *)plan->gaps->pdata[0]);
+        return blame(scene, strategies, cause, error);
+    }
+    return g_steal_pointer(&plan);
+}
+
+void plan_free(Plan *plan) {
+    g_ptr_array_unref(plan->layers);
+    g_array_unref(plan->shares);
+    g_ptr_array_unref(plan->gaps);
+    g_ptr_array_unref(plan->candidates);
+    g_ptr_array_unref(plan->automata);
+    g_ptr_array_unref(plan->owned);
+    g_free(plan->summary);
+    g_free(plan->table);
+    g_free(plan);
+}

@@ -1,0 +1,94 @@
+#include "plan/survey.h"
+
+#include <sheaf/medium.h>
+#include <sheaf/traits.h>
+
+#include "plan/plan.h"
+
+static const float NEAR_FRACTION = 0.15F;
+
+static uint32_t lobes_of(const sheaf_scene *scene, const sheaf_shape *shape) {
+    const sheaf_object *material = &scene->materials[shape->material];
+    return ((const sheaf_material *)material->plugin->table)->lobes(material->self);
+}
+
+static bool has_fog(const sheaf_scene *scene) {
+    for (uint32_t k = 0; k < scene->medium_count; k++)
+        if (((const sheaf_medium *)scene->media[k].plugin->table)->scatters(scene->media[k].self))
+            return true;
+    return false;
+}
+
+static bool is_homogeneous(const sheaf_scene *scene) {
+    for (uint32_t k = 0; k < scene->medium_count; k++)
+        if (!sheaf_trait(&scene->media[k], SHEAF_TRAIT_HOMOGENEOUS))
+            return false;
+    return true;
+}
+
+static bool has_ball(const sheaf_scene *scene) {
+    return scene->ball_count > 0;
+}
+
+static const struct {
+    uint32_t need;
+    bool (*met)(const sheaf_scene *scene);
+    const char *name, *remedy;
+} NEEDS[] = {
+    {SHEAF_NEEDS_FOG, has_fog, "fog",
+     "fog, and the scene has no medium that scatters: put the camera or a shape in one with sigma_s above 0"},
+    {SHEAF_NEEDS_HOMOGENEOUS, is_homogeneous, "homogeneous",
+     "every medium to be homogeneous, and one of the scene's is not: replace it, or use another strategy"},
+    {SHEAF_NEEDS_BALL, has_ball, "ball",
+     "a glass ball, and the scene has none: add a round sphere of smooth dielectric, with an index above 1 "
+     "and "
+     "no fog inside"},
+};
+
+const char *need_name(uint32_t need) {
+    for (size_t k = 0; k < G_N_ELEMENTS(NEEDS); k++)
+        if (NEEDS[k].need == need)
+            return NEEDS[k].name;
+    return NULL;
+}
+
+bool survey_suits(const sheaf_scene *scene, const sheaf_plugin *strategy, GError **error) {
+    uint32_t needs = ((const sheaf_strategy *)strategy->table)->needs;
+    for (size_t k = 0; k < G_N_ELEMENTS(NEEDS); k++) {
+        if (needs & NEEDS[k].need && !NEEDS[k].met(scene))
+            return refuse(error, "strategy \"%s\" needs %s", strategy->name, NEEDS[k].remedy);
+        needs &= ~NEEDS[k].need;
+    }
+    return !needs ||
+           refuse(error, "strategy \"%s\" has a need that only a newer sheaf knows", strategy->name);
+}
+
+uint32_t survey_events(const sheaf_scene *scene) {
+    uint32_t events = SHEAF_BIT(SHEAF_EYE) | (has_fog(scene) ? SHEAF_ANY_FOG : 0);
+    for (uint32_t k = 0; k < scene->light_count; k++)
+        events |= SHEAF_BIT(scene->lights[k].event);
+    for (uint32_t k = 0; k < scene->shape_count; k++) {
+        const sheaf_shape *shape = scene->shapes[k];
+        uint32_t lobes = lobes_of(scene, shape);
+        if (lobes & SHEAF_LOBE_ROUGH)
+            events |= SHEAF_BIT(SHEAF_ROUGH);
+        if (lobes & SHEAF_LOBE_SPECULAR)
+            events |= shape->ball == SHEAF_NONE ? SHEAF_BIT(SHEAF_SPECULAR) : SHEAF_ANY_BALL;
+    }
+    return events;
+}
+
+float survey_near_distance(const sheaf_scene *scene) {
+    float nearest = SHEAF_FAR;
+    for (uint32_t k = 0; k < scene->light_count; k++) {
+        const sheaf_point *point = sheaf_trait(&scene->lights[k].object, SHEAF_TRAIT_POINT);
+        if (point)
+            nearest = sheaf_min(nearest, vec3_length(point->position));
+    }
+    for (uint32_t k = 0; k < scene->shape_count; k++) {
+        const sheaf_shape *shape = scene->shapes[k];
+        if (shape->light != SHEAF_NONE || lobes_of(scene, shape) & SHEAF_LOBE_SPECULAR)
+            nearest = sheaf_min(nearest, sheaf_max(vec3_length(shape->centre), shape->radius));
+    }
+    return nearest < SHEAF_FAR ? NEAR_FRACTION * nearest : 0;
+}

@@ -1,0 +1,18 @@
+/* What the planner needs to know about a scene. */
+#ifndef PLAN_SURVEY_H
+#define PLAN_SURVEY_H
+
+#include <sheaf/strategy.h>
+
+#include "base/message.h"
+
+/* The set of events that can happen. */
+uint32_t survey_events(const sheaf_scene *scene);
+
+/* Whether the scene meets the strategy's needs. The error says what it lacks, and what would fix that. */
+bool survey_suits(const sheaf_scene *scene, const sheaf_plugin *strategy, GError **error);
+
+/* Where near fog ends: a fraction of the way to the nearest light or glass. */
+float survey_near_distance(const sheaf_scene *scene);
+
+#endif

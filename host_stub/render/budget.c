@@ -1,0 +1,193 @@
+#include "render/budget.h"
+
+enum { PILOT_PASSES = 2, FIRST_EPOCH_END = 8, EPOCH_GROWTH = 8, MOST_RATE = 4096 };
+
+static const double PASS_WORK = 1000;      /* nanoseconds a pixel, */
+static const double LEAST_PASS_WORK = 1e6; /* or so many in all for a tiny image */
+static const double PILOT_WEIGHT = 0.1;    /* of a pass at rates that nothing has been learnt for */
+static const double DARK = 0.1; /* errors count relative to the pixel, or to this much of the mean */
+/* Variance that was not seen may still be there, so nothing starves: */
+static const double LEAST_RATE = 1.0 / 32;
+static const double LEAST_LIGHT_WORK = 0.005; /* of a pass */
+static const double SHARED_VARIANCE = 0.003;  /* of its share's mean, for every block */
+
+/* A block of a camera share, or a whole light share. Errors are sums of relative variances over pixels. */
+typedef struct {
+    double error;  /* with one sample in a pass */
+    double signal; /* what leaving samples out would add to it */
+    double cost;   /* of one sample in a pass */
+} Demand;
+
+static double pixels_of(const Film *film) {
+    return (double)film->width * film->height;
+}
+
+static double whole_batches(double paths) {
+    return SHEAF_BATCH * ceil(paths / SHEAF_BATCH);
+}
+
+Budget *budget_new(const Film *film, const GArray *shares, bool adaptive) {
+    Budget *budget = g_new(Budget, 1);
+    *budget = (Budget){film, adaptive, shares->len, g_new(Account, shares->len), g_new(double, shares->len)};
+    size_t blocks = film->blocks;
+    for (unsigned k = 0; k < budget->count; k++) {
+        Account *account = &budget->accounts[k];
+        *account = (Account){
+            g_array_index(shares, Share, k).from_light,
+            g_new(float, blocks),
+            {g_new0(float, (size_t)pixels_of(film)), g_new(double, blocks), g_new(double, blocks)},
+            g_new0(float, blocks),
+            g_new0(Tally, blocks),
+        };
+        for (size_t block = 0; block < blocks; block++)
+            account->rates[block] = 1;
+        budget->samples[k] = account->from_light ? whole_batches(pixels_of(film) / (adaptive ? 16 : 1)) : 1;
+    }
+    return budget;
+}
+
+void budget_free(Budget *budget) {
+    for (Account *account = budget->accounts; account < budget->accounts + budget->count; account++) {
+        g_free(account->rates);
+        g_free(account->footprint.last);
+        g_free(account->footprint.mean);
+        g_free(account->footprint.change);
+        g_free(account->work);
+        g_free(account->tallies);
+    }
+    g_free(budget->accounts);
+    g_free(budget->samples);
+    g_free(budget);
+}
+
+/* Epochs are few and long, since each starts its stratified sequences afresh. */
+Epoch budget_epoch(const Budget *budget, uint32_t pass) {
+    if (!budget->adaptive || pass < PILOT_PASSES)
+        return (Epoch){0, 0, budget->adaptive ? PILOT_WEIGHT : 1};
+    Epoch epoch = {1, PILOT_PASSES, 1};
+    for (uint64_t end = FIRST_EPOCH_END; end <= pass; end *= EPOCH_GROWTH)
+        epoch = (Epoch){epoch.number + 1, (uint32_t)end, 1};
+    return epoch;
+}
+
+static void tally(Account *account, size_t blocks, double light_paths, bool comparable) {
+    for (size_t block = 0; block < blocks; block++) {
+        Tally *sums = &account->tallies[block];
+        double samples = account->from_light ? light_paths : account->rates[block];
+        sums->samples += samples;
+        sums->light += samples * account->footprint.mean[block];
+        sums->work += account->work[block];
+        sums->compared += comparable ? samples : 0;
+        sums->variance += comparable ? samples * samples * account->footprint.change[block] / 2 : 0;
+    }
+}
+
+/* By block: what a squared error in each of its pixels adds to the image's error. */
+static double *weigh_blocks(const Budget *budget) {
+    const Film *film = budget->film;
+    double *weights = g_new0(double, film->blocks);
+    double mean = 0;
+    for (size_t block = 0; block < film->blocks; block++) {
+        for (unsigned k = 0; k < budget->count; k++)
+            weights[block] +=
+                budget->accounts[k].tallies[block].light / budget->accounts[k].tallies[block].samples;
+        mean += weights[block] * film_block_pixels(film, block) / pixels_of(film);
+    }
+    for (size_t block = 0; block < film->blocks; block++) {
+        double scale = weights[block] * weights[block] + DARK * DARK * mean * mean;
+        weights[block] = scale > 0 ? film_block_pixels(film, block) / scale : 0;
+    }
+    return weights;
+}
+
+/* A rare bright path that one block met is as likely in its neighbours. */
+static void smooth(const Film *film, Demand *demands) {
+    g_autofree Demand *own = g_memdup2(demands, film->blocks * sizeof *demands);
+    double mean = 0;
+    for (size_t block = 0; block < film->blocks; block++)
+        mean += own[block].error / film->blocks;
+    int columns = (int)film->block_columns;
+    int rows = (int)(film->blocks / film->block_columns);
+    for (int block = 0; block < rows * columns; block++) {
+        double around = 0;
+        for (int k = 0; k < 9; k++)
+            around += own[CLAMP(block / columns + k / 3 - 1, 0, rows - 1) * columns +
+                          CLAMP(block % columns + k % 3 - 1, 0, columns - 1)]
+                          .error /
+                      9;
+        demands[block].error = (own[block].error + around) / 2 + SHARED_VARIANCE * mean;
+    }
+}
+
+static void find_demands(const Film *film, const Account *account, const double *weights, Demand *demands) {
+    Demand whole = {0};
+    for (size_t block = 0; block < film->blocks; block++) {
+        const Tally *sums = &account->tallies[block];
+        double mean = sums->light / sums->samples;
+        demands[block] = (Demand){weights[block] * sums->variance / sums->compared,
+                                  weights[block] * mean * mean, MAX(sums->work / sums->samples, 1)};
+        whole.error += demands[block].error;
+    }
+    whole.cost = demands[0].cost;
+    if (account->from_light)
+        demands[0] = whole;
+    else
+        smooth(film, demands);
+}
+
+/* The best number of samples when a unit of error is worth `price` squared nanoseconds. */
+static double samples_for(Demand demand, double price, bool from_light, double pass_work) {
+    double samples = price * sqrt(demand.error / demand.cost);
+    if (from_light)
+        return whole_batches(MAX(samples, LEAST_LIGHT_WORK * pass_work / demand.cost));
+    if (samples >= 1)
+        return MIN(round(samples), MOST_RATE);
+    return CLAMP(price * sqrt((demand.error + demand.signal) / demand.cost), LEAST_RATE, 1);
+}
+
+/* Sets all rates for a price, and returns their work. */
+static double spend(Budget *budget, const Demand *demands, double price, double pass_work) {
+    const Film *film = budget->film;
+    double work = 0;
+    for (unsigned k = 0; k < budget->count; k++, demands += film->blocks) {
+        Account *account = &budget->accounts[k];
+        budget->samples[k] = 0;
+        for (size_t block = 0; block < (account->from_light ? 1 : film->blocks); block++) {
+            double samples = samples_for(demands[block], price, account->from_light, pass_work);
+            account->rates[block] = (float)samples;
+            budget->samples[k] += account->from_light ? samples : samples / film->blocks;
+            work += samples * demands[block].cost;
+        }
+    }
+    return work;
+}
+
+static void allot(Budget *budget) {
+    const Film *film = budget->film;
+    g_autofree double *weights = weigh_blocks(budget);
+    g_autofree Demand *demands = g_new(Demand, (size_t)budget->count * film->blocks);
+    double pass_work = MAX(PASS_WORK * pixels_of(film), LEAST_PASS_WORK);
+    double worth = 0;
+    for (unsigned k = 0; k < budget->count; k++) {
+        Demand *own = &demands[(size_t)k * film->blocks];
+        find_demands(film, &budget->accounts[k], weights, own);
+        for (size_t block = 0; block < (budget->accounts[k].from_light ? 1 : film->blocks); block++)
+            worth += sqrt(own[block].error * own[block].cost);
+    }
+    if (!(worth > 0 && worth < INFINITY))
+        return;
+    /* The floors and the rounding cost extra, so the price that spends a pass is below this one. */
+    double price = pass_work / worth;
+    for (int round = 0; round < 4; round++)
+        price *= MAX(pass_work / spend(budget, demands, price, pass_work), 0.7);
+}
+
+void budget_learn(Budget *budget, uint32_t pass) {
+    if (!budget->adaptive)
+        return;
+    for (unsigned k = 0; k < budget->count; k++)
+        tally(&budget->accounts[k], budget->film->blocks, budget->samples[k],
+              pass > budget_epoch(budget, pass).first_pass);
+    if (budget_epoch(budget, pass + 1).first_pass == pass + 1)
+        allot(budget);
+}

@@ -1,0 +1,51 @@
+/* Shares the work of a pass among a plan's shares, and among the pixels of those that start at the eye,
+ * so that the image's relative error is least.
+ *
+ * Passes form epochs whose bounds depend on the pass's index alone. Rates are frozen within an epoch and
+ * come from the variance and counted work of earlier ones, whose random numbers are independent of it. So
+ * the image stays unbiased, and the same on any machine load. */
+#ifndef RENDER_BUDGET_H
+#define RENDER_BUDGET_H
+
+#include "render/film.h"
+
+/* Sums over the passes so far. */
+typedef struct {
+    double samples; /* camera rays a pixel, or light paths */
+    double light;   /* mean luminance times samples */
+    double work;
+    double variance; /* of one sample, times `compared` */
+    double compared; /* samples in passes that had one before them in their epoch */
+} Tally;
+
+/* One share's rates, and what it has shown so far. Arrays are by block. */
+typedef struct {
+    bool from_light;
+    float *rates; /* camera rays a pixel in each pass: a whole number, or a fraction below 1 */
+    Footprint footprint;
+    float *work; /* of the current pass; a light walker's is all in block 0 */
+    Tally *tallies;
+} Account;
+
+typedef struct {
+    const Film *film;
+    bool adaptive;
+    unsigned count;
+    Account *accounts;
+    double *samples; /* by share, in each pass: light paths, or the mean of `rates` */
+} Budget;
+
+typedef struct {
+    uint32_t number, first_pass;
+    double weight; /* of its passes in the image */
+} Epoch;
+
+Budget *budget_new(const Film *film, const GArray *shares, bool adaptive);
+void budget_free(Budget *budget);
+
+Epoch budget_epoch(const Budget *budget, uint32_t pass);
+
+/* Takes in the footprints and work of a finished pass, and sets the rates of the next. */
+void budget_learn(Budget *budget, uint32_t pass);
+
+#endif

@@ -1,0 +1,116 @@
+#include "render/film.h"
+
+#include <float.h>
+
+static size_t tile_cells(const Film *film) {
+    return (size_t)film->stride * (size_t)film->stride;
+}
+
+Film *film_new(const sheaf_scene *scene) {
+    Film *film = g_new0(Film, 1);
+    film->width = scene->camera->width;
+    film->height = scene->camera->height;
+    film->tile_columns = cells_across(film->width, TILE_SIZE);
+    film->tiles = film->tile_columns * cells_across(film->height, TILE_SIZE);
+    film->block_columns = cells_across(film->width, BLOCK_SIZE);
+    film->blocks = film->block_columns * cells_across(film->height, BLOCK_SIZE);
+    film->apron = (int32_t)MAX(scene->filter[0]->span, scene->filter[1]->span) + 1;
+    film->stride = TILE_SIZE + 2 * film->apron + 1; /* odd, so that a column spreads over the cache */
+    film->canvas = g_new0(sheaf_pixel, film->tiles * tile_cells(film));
+    film->pass = g_new0(sheaf_vec3, (size_t)film->width * film->height);
+    film->sum = g_new0(sheaf_dvec3, (size_t)film->width * film->height);
+    return film;
+}
+
+void film_free(Film *film) {
+    g_free(film->canvas);
+    g_free(film->pass);
+    g_free(film->sum);
+    g_free(film);
+}
+
+sheaf_tile film_tile(const Film *film, size_t index) {
+    int32_t left = (int32_t)(index % film->tile_columns) * TILE_SIZE;
+    int32_t top = (int32_t)(index / film->tile_columns) * TILE_SIZE;
+    return (sheaf_tile){
+        .left = left,
+        .top = top,
+        .right = MIN(left + TILE_SIZE, (int32_t)film->width),
+        .bottom = MIN(top + TILE_SIZE, (int32_t)film->height),
+        .apron = film->apron,
+        .stride = film->stride,
+        .pixels = film->canvas + index * tile_cells(film) + (size_t)film->apron * (size_t)(film->stride + 1),
+    };
+}
+
+unsigned film_block_pixels(const Film *film, size_t block) {
+    unsigned left = (unsigned)(block % film->block_columns) * BLOCK_SIZE;
+    unsigned top = (unsigned)(block / film->block_columns) * BLOCK_SIZE;
+    return MIN(BLOCK_SIZE, film->width - left) * MIN(BLOCK_SIZE, film->height - top);
+}
+
+static size_t fold_block(Film *film, const sheaf_tile *tile, int32_t left, int32_t top, float scale,
+                         const Footprint *footprint) {
+    size_t dropped = 0;
+    double sum = 0;
+    double change = 0;
+    for (int32_t y = top; y < MIN(top + BLOCK_SIZE, tile->bottom); y++) {
+        for (int32_t x = left; x < MIN(left + BLOCK_SIZE, tile->right); x++) {
+            sheaf_pixel drawn = tile->pixels[sheaf_tile_cell(tile, x, y)] * scale;
+            sheaf_vec3 colour = {drawn[0], drawn[1], drawn[2]};
+            if (!vec3_is_finite(colour)) {
+                colour = vec3_all(0);
+                dropped++;
+            }
+            size_t pixel = (size_t)y * film->width + (size_t)x;
+            float luminance = vec3_luminance(colour);
+            double step = luminance - footprint->last[pixel];
+            film->pass[pixel] = vec3_add(film->pass[pixel], colour);
+            footprint->last[pixel] = luminance;
+            sum += luminance;
+            change += step * step;
+        }
+    }
+    size_t block = film_block(film, left, top);
+    footprint->mean[block] = sum / film_block_pixels(film, block);
+    footprint->change[block] = change / film_block_pixels(film, block);
+    return dropped;
+}
+
+size_t film_fold(Film *film, size_t index, float scale, const Footprint *footprint) {
+    sheaf_tile tile = film_tile(film, index);
+    size_t dropped = 0;
+    for (int32_t top = tile.top; top < tile.bottom; top += BLOCK_SIZE)
+        for (int32_t left = tile.left; left < tile.right; left += BLOCK_SIZE)
+            dropped += fold_block(film, &tile, left, top, scale, footprint);
+    memset(film->canvas + index * tile_cells(film), 0, tile_cells(film) * sizeof *film->canvas);
+    return dropped;
+}
+
+void film_commit(Film *film, size_t index, double weight) {
+    sheaf_tile tile = film_tile(film, index);
+    for (int32_t y = tile.top; y < tile.bottom; y++) {
+        for (int32_t x = tile.left; x < tile.right; x++) {
+            size_t pixel = (size_t)y * film->width + (size_t)x;
+            film->sum[pixel] = dvec3_step(film->sum[pixel], vec3_widen(film->pass[pixel]), weight);
+            film->pass[pixel] = vec3_all(0);
+        }
+    }
+}
+
+void film_abandon(Film *film) {
+    memset(film->canvas, 0, film->tiles * tile_cells(film) * sizeof *film->canvas);
+    memset(film->pass, 0, (size_t)film->width * film->height * sizeof *film->pass);
+}
+
+float *film_image(const Film *film, float exposure) {
+    size_t pixels = (size_t)film->width * film->height;
+    float *image = g_new(float, 3 * pixels);
+    for (size_t k = 0; k < pixels; k++) {
+        sheaf_dvec3 mean = dvec3_scale(film->sum[k], film->weight > 0 ? exposure / film->weight : 0);
+        const double channels[] = {mean.x, mean.y, mean.z};
+        for (size_t c = 0; c < 3; c++)
+            image[3 * k + c] = (float)CLAMP(channels[c], -FLT_MAX, FLT_MAX);
+    }
+    return image;
+}

@@ -1,0 +1,48 @@
+/* Where light is summed: a share's pass on the canvas, then the whole pass, then the film. */
+#ifndef RENDER_FILM_H
+#define RENDER_FILM_H
+
+#include "transport/transport.h"
+
+typedef struct {
+    unsigned width, height;
+    unsigned tile_columns, tiles;
+    unsigned block_columns, blocks;
+    int32_t apron, stride; /* of every tile */
+    sheaf_pixel *canvas;   /* tile after tile */
+    sheaf_vec3 *pass;      /* by pixel */
+    sheaf_dvec3 *sum;      /* by pixel, of the passes times their weights */
+    double weight;
+} Film;
+
+/* What one share put into a pass, by block. */
+typedef struct {
+    float *last;    /* by pixel: its luminance in the pass before */
+    double *mean;   /* of the luminance */
+    double *change; /* the mean square of its change since the pass before */
+} Footprint;
+
+Film *film_new(const sheaf_scene *scene);
+void film_free(Film *film);
+
+sheaf_tile film_tile(const Film *film, size_t index);
+
+/* The block of a pixel. */
+static inline size_t film_block(const Film *film, int32_t x, int32_t y) {
+    return (size_t)(y / BLOCK_SIZE) * film->block_columns + (size_t)(x / BLOCK_SIZE);
+}
+
+unsigned film_block_pixels(const Film *film, size_t block);
+
+/* Moves a tile from the canvas to the pass. Returns the number of pixels dropped for not being finite. */
+size_t film_fold(Film *film, size_t index, float scale, const Footprint *footprint);
+
+/* Moves a tile from the pass to the film. The caller adds the weight to `weight` once. */
+void film_commit(Film *film, size_t index, double weight);
+
+/* Forgets an unfinished pass. */
+void film_abandon(Film *film);
+
+float *film_image(const Film *film, float exposure);
+
+#endif

@@ -1,0 +1,20 @@
+/* Threads that share out numbered jobs. */
+#ifndef RENDER_POOL_H
+#define RENDER_POOL_H
+
+#include "base/message.h"
+
+typedef struct Pool Pool;
+
+/* `thread` is below the pool's size, and 0 for the caller. Returning false abandons the jobs not yet begun.
+ */
+typedef bool PoolJob(void *data, size_t job, unsigned thread);
+
+/* The caller is one of the `threads`. */
+Pool *pool_new(unsigned threads, GError **error);
+void pool_free(Pool *pool);
+
+/* Returns whether all jobs ran. They run with denormal numbers flushed to zero, as Embree wants. */
+bool pool_run(Pool *pool, size_t jobs, PoolJob *job, void *data);
+
+#endif

@@ -1,0 +1,179 @@
+/* Hands each lane of a batch to the light, material or medium that it names. */
+#include <sheaf/maths/sampling.h>
+
+#include "transport/rows.h"
+#include "transport/worker.h"
+
+typedef union {
+    uint32_t count;
+    sheaf_emission emission;
+    sheaf_flight flight;
+    sheaf_scatter scatter;
+} AnyBatch;
+
+typedef struct Call {
+    Rows in, out;
+    Rows checked; /* results that must be finite */
+    const sheaf_plugin *(*run)(const struct Call *call, const sheaf_scene *scene, int32_t id, void *batch);
+    size_t slot, medium_slot; /* offsets in the plugin's table */
+} Call;
+
+static const double CALL_WORK = 8; /* nanoseconds a lane */
+
+#define SLOT(type, object, offset) (*(type *const *)((const char *)(object)->plugin->table + (offset)))
+
+static const sheaf_plugin *run_light(const Call *call, const sheaf_scene *scene, int32_t id, void *batch) {
+    const sheaf_source *source = &scene->lights[id];
+    sheaf_emission *emission = batch;
+    SLOT(sheaf_emission_call, &source->object, call->slot)(source->object.self, emission);
+    float probability = source->probability;
+    SHEAF_LANES(i, emission->count)
+        emission->position_density[i] *= probability;
+    return source->object.plugin;
+}
+
+static const sheaf_plugin *run_medium(const Call *call, const sheaf_scene *scene, int32_t id, void *batch) {
+    SLOT(sheaf_flight_call, &scene->media[id], call->slot)(scene->media[id].self, batch);
+    return scene->media[id].plugin;
+}
+
+static const sheaf_plugin *run_scatterer(const Call *call, const sheaf_scene *scene, int32_t id,
+                                         void *batch) {
+    bool fog = (uint32_t)id >= scene->material_count;
+    const sheaf_object *object = fog ? &scene->media[id - scene->material_count] : &scene->materials[id];
+    SLOT(sheaf_scatter_call, object, fog ? call->medium_slot : call->slot)(object->self, batch);
+    return object->plugin;
+}
+
+SHEAF_INLINE uint32_t is_not_finite(uint32_t bits) {
+    return (bits & 0x7f800000U) == 0x7f800000U;
+}
+
+static void run_checked(sheaf_job *job, const Call *call, int32_t id, AnyBatch *batch) {
+    const sheaf_plugin *plugin = call->run(call, job->scene, id, batch);
+    Row *checked = rows_in(batch, call->checked);
+    uint32_t count = batch->count;
+    uint32_t any = 0;
+    for (size_t row = 0; row < call->checked.count; row++)
+        SHEAF_LANES(i, count)
+            any |= is_not_finite(checked[row][i]) & ((uint32_t)i < count);
+    for (size_t i = 0; any && i < count; i++) {
+        uint32_t spoilt = 0;
+        for (size_t row = 0; row < call->checked.count; row++)
+            spoilt |= is_not_finite(checked[row][i]);
+        for (size_t row = 0; spoilt && row < call->checked.count; row++)
+            checked[row][i] = 0;
+        if (spoilt)
+            count_fault(job, plugin);
+    }
+    job->work += CALL_WORK * count;
+}
+
+/* Zeroes the results of the lanes that name nothing. */
+static void blank(const Call *call, const int32_t *id, AnyBatch *batch) {
+    Row *results = rows_in(batch, call->checked);
+    for (size_t row = 0; row < call->checked.count; row++)
+        SHEAF_LANES(i, batch->count)
+            results[row][i] &= ~(uint32_t)(id[i] >> 31);
+}
+
+static void dispatch(sheaf_job *job, const Call *call, const int32_t *id, void *any_batch) {
+    AnyBatch *batch = any_batch;
+    uint32_t count = batch->count;
+    uint32_t differences = 0;
+    for (size_t i = 0; i < count; i++)
+        differences |= (uint32_t)(id[i] ^ id[0]);
+    if (count && !differences && id[0] != SHEAF_NONE) {
+        run_checked(job, call, id[0], batch);
+        return;
+    }
+    Lanes rest = {0};
+    for (size_t i = 0; i < count; i++)
+        lanes_add_if(&rest, i, id[i] != SHEAF_NONE);
+    bool blanks = rest.count < count;
+    AnyBatch packed;
+    memcpy(&packed, batch, 2 * sizeof(uint32_t));
+    while (rest.count) {
+        int32_t chosen = id[rest.lane[0]];
+        Lanes group = {0};
+        uint32_t waiting = rest.count;
+        rest.count = 0;
+        for (size_t k = 0; k < waiting; k++) {
+            size_t lane = rest.lane[k];
+            lanes_add_if(&group, lane, id[lane] == chosen);
+            lanes_add_if(&rest, lane, id[lane] != chosen);
+        }
+        packed.count = group.count;
+        rows_pack(&packed, batch, call->in, &group);
+        run_checked(job, call, chosen, &packed);
+        rows_unpack(batch, &packed, call->out, &group);
+    }
+    if (blanks)
+        blank(call, id, batch);
+}
+
+void pick(sheaf_job *job, uint32_t count, const float *u, int32_t *light) {
+    const float *cumulative = worker_of(job)->stage->light_cumulative;
+    uint32_t lights = job->scene->light_count;
+    for (size_t i = 0; i < count; i++)
+        light[i] = lights ? (int32_t)sheaf_search(cumulative, lights, u[i]) : SHEAF_NONE;
+}
+
+void place(sheaf_job *job, const int32_t *light, sheaf_emission *batch) {
+    /* The rows between the normal and the density are not its results. */
+    SHEAF_LANES(i, batch->count) {
+        vec3_put(&batch->direction, i, vec3_all(0));
+        vec3_put(&batch->value, i, vec3_all(0));
+    }
+    Rows out = ROWS(sheaf_emission, position, position_density);
+    Call call = {ROWS(sheaf_emission, moment, value), out, out, run_light, offsetof(sheaf_light, place)};
+    dispatch(job, &call, light, batch);
+}
+
+void emit(sheaf_job *job, const int32_t *light, sheaf_emission *batch) {
+    Rows out = ROWS(sheaf_emission, direction, direction_density);
+    Call call = {ROWS(sheaf_emission, moment, normal), out, out, run_light, offsetof(sheaf_light, emit)};
+    dispatch(job, &call, light, batch);
+}
+
+void shine(sheaf_job *job, const int32_t *light, sheaf_emission *batch) {
+    Rows out = ROWS(sheaf_emission, value, direction_density);
+    Call call = {ROWS(sheaf_emission, moment, direction), out, out, run_light,
+                 offsetof(sheaf_light, evaluate)};
+    dispatch(job, &call, light, batch);
+}
+
+static void fly(sheaf_job *job, const Call *call, const int32_t *medium, sheaf_flight *batch) {
+    dispatch(job, call, medium, batch);
+    SHEAF_LANES(i, batch->count) {
+        sheaf_vec3 transmittance = vec3_at(&batch->transmittance, i);
+        vec3_put(&batch->transmittance, i, vec3_choose(medium[i] == SHEAF_NONE, vec3_all(1), transmittance));
+    }
+}
+
+void transmit(sheaf_job *job, const int32_t *medium, sheaf_flight *batch) {
+    Call call = {ROWS(sheaf_flight, moment, length), ROWS(sheaf_flight, transmittance, extinction),
+                 ROWS(sheaf_flight, transmittance, scattering), run_medium, offsetof(sheaf_medium, transmit)};
+    fly(job, &call, medium, batch);
+}
+
+void collide(sheaf_job *job, const int32_t *medium, sheaf_flight *batch) {
+    Rows out = ROWS(sheaf_flight, transmittance, extinction);
+    Call call = {ROWS(sheaf_flight, moment, u), out, out, run_medium, offsetof(sheaf_medium, collide)};
+    fly(job, &call, medium, batch);
+}
+
+void scatter_evaluate(sheaf_job *job, const int32_t *scatterer, sheaf_scatter *batch) {
+    Rows out = ROWS(sheaf_scatter, value, reverse);
+    Call call = {
+        ROWS(sheaf_scatter, moment, onward), out, out, run_scatterer, offsetof(sheaf_material, evaluate),
+        offsetof(sheaf_medium, evaluate)};
+    dispatch(job, &call, scatterer, batch);
+}
+
+void scatter_sample(sheaf_job *job, const int32_t *scatterer, sheaf_scatter *batch) {
+    Rows out = ROWS(sheaf_scatter, onward, lobe);
+    Call call = {ROWS(sheaf_scatter, moment, u), out, out, run_scatterer, offsetof(sheaf_material, sample),
+                 offsetof(sheaf_medium, sample)};
+    dispatch(job, &call, scatterer, batch);
+}

@@ -1,0 +1,116 @@
+#include "transport/worker.h"
+
+static const void *extension(const char *id) {
+    (void)id;
+    return NULL;
+}
+
+static const sheaf_host HOST = {
+    .size = sizeof HOST,
+    .extension = extension,
+    .intersect = intersect,
+    .attenuate = attenuate,
+    .pick = pick,
+    .place = place,
+    .emit = emit,
+    .shine = shine,
+    .transmit = transmit,
+    .launch = launch,
+    .trace = trace,
+    .land = land,
+    .turn = turn,
+    .bend = bend,
+    .weigh = weigh,
+    .deposit = deposit,
+    .keep = keep,
+    .cross = cross,
+};
+
+static float *cumulate_lights(const sheaf_scene *scene) {
+    float *cumulative = g_new(float, scene->light_count);
+    double sum = 0;
+    for (uint32_t k = 0; k < scene->light_count; k++) {
+        sum += scene->lights[k].probability;
+        cumulative[k] = (float)sum;
+    }
+    return cumulative;
+}
+
+static Stage *stage_new(const sheaf_scene *scene, unsigned threads, GError **error) {
+    Accelerator *accelerator = accelerator_new(scene, threads, error);
+    if (!accelerator)
+        return NULL;
+    Stage *stage = g_new(Stage, 1);
+    *stage = (Stage){scene, accelerator, g_new(uint32_t, scene->material_count + scene->medium_count)};
+    for (uint32_t k = 0; k < scene->material_count; k++) {
+        const sheaf_material *material = scene->materials[k].plugin->table;
+        stage->lobes[k] = material->lobes(scene->materials[k].self);
+    }
+    for (uint32_t k = 0; k < scene->medium_count; k++) {
+        const sheaf_medium *medium = scene->media[k].plugin->table;
+        stage->lobes[scene->material_count + k] =
+            medium->scatters(scene->media[k].self) ? SHEAF_LOBE_ROUGH : 0;
+    }
+    double primitives = 1;
+    for (uint32_t k = 0; k < scene->shape_count; k++) {
+        stage->has_interfaces |= stage->lobes[scene->shapes[k]->material] == SHEAF_LOBE_PASS;
+        primitives += MAX(scene->shapes[k]->triangle_count, 1);
+    }
+    stage->ray_work = 10 + 6 * log2(primitives);
+    stage->light_cumulative = cumulate_lights(scene);
+    return stage;
+}
+
+static void stage_free(Stage *stage) {
+    accelerator_free(stage->accelerator);
+    g_free(stage->lobes);
+    g_free(stage->light_cumulative);
+    g_free(stage);
+}
+
+/* Each gets cache lines of its own, since its count of work changes all the time. */
+static Worker *worker_new(const Stage *stage) {
+    Worker *worker = g_aligned_alloc(1, 128 * (size_t)cells_across(sizeof(Worker), 128), 128);
+    *worker = (Worker){.stage = stage, .records = g_ptr_array_new(), .faults = g_hash_table_new(NULL, NULL)};
+    return worker;
+}
+
+static void worker_free(Worker *worker) {
+    g_ptr_array_unref(worker->records);
+    g_hash_table_unref(worker->faults);
+    g_aligned_free(worker);
+}
+
+sheaf_job *begin_job(Worker *worker, const Task *task) {
+    worker->task = task;
+    worker->job = (sheaf_job){
+        .size = sizeof worker->job,
+        .host = &HOST,
+        .scene = worker->stage->scene,
+        .own = &task->share->own,
+        .pass = task->pass,
+        .stream = task->stream,
+        .mixed = task->mates > 1,
+    };
+    return &worker->job;
+}
+
+void count_fault(sheaf_job *job, const sheaf_plugin *culprit) {
+    GHashTable *faults = worker_of(job)->faults;
+    size_t before = GPOINTER_TO_SIZE(g_hash_table_lookup(faults, culprit));
+    g_hash_table_insert(faults, (void *)culprit, GSIZE_TO_POINTER(before + 1));
+}
+
+static GHashTable *faults(const Worker *worker) {
+    return worker->faults;
+}
+
+static void survey(Worker *worker, const Task *task, const sheaf_tile *tile) {
+    const sheaf_object *strategy = task->share->walker;
+    walker_of(strategy)->survey(strategy->self, begin_job(worker, task), tile);
+}
+
+SHEAF_EXPORT const Transport sheaf_transport = {
+    stage_new,   stage_free, worker_new, worker_free, shelf_new, shelf_free,
+    shelf_bytes, gather,     shoot,      draw,        survey,    faults,
+};

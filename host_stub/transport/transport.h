@@ -1,0 +1,54 @@
+/* The host's side of light transport: rays, walks, mixtures and deposits. It is a module of its own,
+ * built once for each instruction set; the scheduler sees only this table. */
+#ifndef TRANSPORT_TRANSPORT_H
+#define TRANSPORT_TRANSPORT_H
+
+#include <sheaf/walker.h>
+
+#include "plan/plan.h"
+
+#define TILE_SIZE 64
+#define BLOCK_SIZE 8 /* pixels that share a sampling rate */
+
+typedef struct Stage Stage;   /* a scene, ready for rays */
+typedef struct Worker Worker; /* one thread's state */
+typedef struct Shelf Shelf;   /* what some light paths left for the film, sorted by tile */
+
+/* One share in one pass. */
+typedef struct {
+    const Share *share;
+    uint32_t pass;
+    uint32_t stream;       /* new in each epoch */
+    uint32_t earlier;      /* passes of this epoch that came before */
+    unsigned mates;        /* walkers of its mixture, itself included; 1 if it is not mixed */
+    const Share *mixture;  /* the first of them */
+    const double *samples; /* of each of them in this pass: camera rays a pixel, or light paths */
+} Task;
+
+typedef struct {
+    Stage *(*stage_new)(const sheaf_scene *scene, unsigned threads, GError **error);
+    void (*stage_free)(Stage *stage);
+    Worker *(*worker_new)(const Stage *stage);
+    void (*worker_free)(Worker *worker);
+    Shelf *(*shelf_new)(const Stage *stage);
+    void (*shelf_free)(Shelf *shelf);
+    size_t (*shelf_bytes)(const Shelf *shelf);
+
+    /* Estimates a row of blocks in a tile, with `rates` camera rays a pixel; adds each block's work. */
+    void (*gather)(Worker *worker, const Task *task, const sheaf_tile *strip, const float *rates,
+                   float *work);
+    /* Fills a shelf from `count` light paths. This and `draw` return their work. */
+    double (*shoot)(Worker *worker, const Task *task, uint64_t first, uint32_t count, Shelf *shelf);
+    double (*draw)(Worker *worker, const Task *task, const sheaf_tile *tile, Shelf *const *shelves,
+                   size_t count);
+    void (*survey)(Worker *worker, const Task *task, const sheaf_tile *tile);
+
+    /* By plugin: how many of its results the worker dropped because they were not finite. */
+    GHashTable *(*faults)(const Worker *worker);
+} Transport;
+
+static inline unsigned cells_across(unsigned pixels, unsigned cell) {
+    return (pixels + cell - 1) / cell;
+}
+
+#endif

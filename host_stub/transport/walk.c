@@ -1,0 +1,248 @@
+/* The random walk that every strategy shares: see sheaf/walk.h. */
+#include "transport/rows.h"
+#include "transport/worker.h"
+
+enum {
+    DRAW_FLIGHT = SHEAF_WALK_DRAWS, /* the distance, and fog or surface */
+    DRAW_DIRECTION,
+    DRAW_LOBE,                       /* and the roulette */
+    LONGEST_WALK = 4 * DEEPEST_PATH, /* in rays, since interfaces add no depth */
+    LONG_WALK = 24,                  /* beyond this depth even glass and white fog play roulette */
+};
+
+static const float ROULETTE_THROUGHPUT = 0.25F;
+static const double STEP_WORK = 25; /* nanoseconds a lane, besides rays and plugins */
+
+static void keep_lanes(sheaf_walk *walk, Rows rows, const Lanes *lanes) {
+    if (lanes->count < walk->ray.count)
+        rows_pack(walk, walk, rows, lanes);
+    walk->ray.count = lanes->count;
+}
+
+/* Whether a lane has a reason to go on from a vertex with this event. */
+static bool leads_on(const sheaf_job *job, const sheaf_walk *walk, size_t i, uint32_t event) {
+    uint32_t wanted = job->own->later[sheaf_after(job->own, walk->state[i], event)] & walk->wanted;
+    return wanted && walk->depth[i] + (wanted & SHEAF_ANY_LIGHT ? 1 : 2) <= job->scene->max_depth;
+}
+
+static uint32_t specular_event(const sheaf_shape *shape, bool from_outside, bool reflected) {
+    if (shape->ball == SHEAF_NONE)
+        return SHEAF_SPECULAR;
+    if (!reflected)
+        return SHEAF_BALL_TRANSMIT;
+    return from_outside ? SHEAF_BALL_REFLECT : SHEAF_BALL_INTERNAL;
+}
+
+static bool arrives_outside(const sheaf_walk *walk, size_t i) {
+    return vec3_dot(vec3_at(&walk->ray.direction, i), vec3_at(&walk->vertex.normal, i)) < 0;
+}
+
+static bool surface_leads_on(const sheaf_job *job, const sheaf_walk *walk, size_t i) {
+    uint32_t lobes = walk->vertex.lobes[i];
+    if (lobes & SHEAF_LOBE_PASS || (lobes & SHEAF_LOBE_ROUGH && leads_on(job, walk, i, SHEAF_ROUGH)))
+        return true;
+    if (!(lobes & SHEAF_LOBE_SPECULAR))
+        return false;
+    const sheaf_shape *shape = job->scene->shapes[walk->vertex.shape[i]];
+    return (leads_on(job, walk, i, specular_event(shape, true, false)) ||
+            leads_on(job, walk, i, specular_event(shape, arrives_outside(walk, i), true)));
+}
+
+void launch(sheaf_job *job, sheaf_walk *walk, const int32_t *light, const sheaf_emission *from) {
+    walk->from_light = true;
+    walk->step = 0;
+    walk->ray.count = from->count;
+    Lanes lit = {0};
+    for (size_t i = 0; i < from->count; i++) {
+        if (light[i] == SHEAF_NONE || vec3_is_zero(vec3_at(&walk->throughput, i)))
+            continue;
+        const sheaf_source *source = &job->scene->lights[light[i]];
+        sheaf_vec3 direction = vec3_at(&from->direction, i);
+        sheaf_vec3 normal = vec3_at(&from->normal, i);
+        vec3_put(&walk->ray.origin, i,
+                 sheaf_off_light(job->scene, source, vec3_at(&from->position, i), normal, direction));
+        vec3_put(&walk->ray.direction, i, direction);
+        sheaf_moment_copy(&walk->ray.moment, i, &from->moment, i);
+        walk->ray.length[i] = SHEAF_FAR;
+        walk->ray.medium[i] = sheaf_light_medium(job->scene, source, vec3_dot(direction, normal) >= 0);
+        walk->lane[i] = (uint32_t)i;
+        walk->state[i] = sheaf_after(job->own, SHEAF_START, source->event);
+        walk->event[i] = source->event;
+        walk->depth[i] = 0;
+        walk->density[i] = from->direction_density[i];
+        walk->travelled[i] = walk->extinction[i] = 0;
+        lanes_add_if(&lit, i, job->own->ahead[walk->state[i]]);
+    }
+    keep_lanes(walk, ROWS(sheaf_walk, ray.moment, travelled), &lit);
+    job->work += STEP_WORK * from->count;
+}
+
+void trace(sheaf_job *job, sheaf_walk *walk) {
+    intersect(job, &walk->ray, &walk->vertex);
+    begin_flight(&walk->ray, walk->vertex.distance, &walk->flight);
+    SHEAF_LANES(i, walk->ray.count) {
+        sheaf_pair u = sheaf_walk_random(walk, i, DRAW_FLIGHT);
+        walk->flight.u[i] = u.x;
+        walk->choice[i] = u.y;
+    }
+    collide(job, walk->ray.medium, &walk->flight);
+    job->work += STEP_WORK * walk->ray.count;
+}
+
+/* Fog and surface are picked in proportion to the light that each would carry on. */
+void land(sheaf_job *job, sheaf_walk *walk) {
+    uint32_t count = walk->step < LONGEST_WALK ? walk->ray.count : 0;
+    SHEAF_ALIGNED float fog_allowed[SHEAF_BATCH];
+    SHEAF_ALIGNED float surface_allowed[SHEAF_BATCH];
+    Lanes going = {0};
+    for (size_t i = 0; i < count; i++) {
+        bool fog = walk->ray.medium[i] != SHEAF_NONE &&
+                   leads_on(job, walk, i, sheaf_fog_event(job->scene, walk, i, walk->flight.distance[i]));
+        bool surface = surface_leads_on(job, walk, i);
+        fog_allowed[i] = fog;
+        surface_allowed[i] = surface;
+        lanes_add_if(&going, i, fog | surface);
+    }
+    count = going.count ? count : 0;
+    uint32_t material_count = job->scene->material_count;
+    SHEAF_LANES(i, count) {
+        sheaf_vec3 throughput = vec3_at(&walk->throughput, i);
+        sheaf_vec3 fog = vec3_mul(throughput, vec3_at(&walk->flight.scattering, i));
+        sheaf_vec3 surface = vec3_mul(throughput, vec3_at(&walk->flight.transmittance, i));
+        float fog_weight = fog_allowed[i] * vec3_sum(fog);
+        float surface_weight = surface_allowed[i] * vec3_sum(surface);
+        float total = fog_weight + surface_weight;
+        bool in_fog = walk->choice[i] * total < fog_weight;
+        float boost = sheaf_ratio(total, in_fog ? fog_weight : surface_weight);
+        vec3_put(&walk->throughput, i, vec3_scale(vec3_choose(in_fog, fog, surface), boost));
+        walk->extinction[i] = in_fog ? walk->flight.extinction[i] : walk->extinction[i];
+        sheaf_fog_vertex_if(in_fog, material_count, &walk->ray, i, walk->flight.distance[i], &walk->vertex);
+    }
+    keep_lanes(walk, ROWS(sheaf_walk, ray.moment, vertex), &going);
+}
+
+static void face(const sheaf_walk *walk, const sheaf_vertices *at, sheaf_scatter *scatter) {
+    scatter->count = walk->ray.count;
+    scatter->from_light = walk->from_light;
+    SHEAF_LANES(i, walk->ray.count) {
+        sheaf_moment_copy(&scatter->moment, i, &walk->ray.moment, i);
+        vec3_put(&scatter->normal, i, vec3_at(&at->shading, i));
+        vec3_put(&scatter->back, i, vec3_neg(vec3_at(&walk->ray.direction, i)));
+    }
+}
+
+/* A shading normal makes scattering asymmetric; this keeps walks from the light equal to those from the eye.
+ */
+static void correct_for_shading(const sheaf_vertices *at, sheaf_scatter *scatter) {
+    SHEAF_LANES(i, scatter->count) {
+        sheaf_vec3 back = vec3_at(&scatter->back, i);
+        sheaf_vec3 onward = vec3_at(&scatter->onward, i);
+        sheaf_vec3 normal = vec3_at(&at->normal, i);
+        sheaf_vec3 shading = vec3_at(&at->shading, i);
+        float factor = sheaf_ratio(fabsf(vec3_dot(back, shading) * vec3_dot(onward, normal)),
+                                   fabsf(vec3_dot(back, normal) * vec3_dot(onward, shading)));
+        vec3_put(&scatter->value, i,
+                 vec3_scale(vec3_at(&scatter->value, i), at->shape[i] == SHEAF_NONE ? 1 : factor));
+    }
+}
+
+static uint32_t event_taken(const sheaf_job *job, const sheaf_walk *walk, const sheaf_scatter *scatter,
+                            size_t i) {
+    if (walk->vertex.shape[i] == SHEAF_NONE)
+        return sheaf_fog_event(job->scene, walk, i, walk->vertex.distance[i]);
+    if (scatter->lobe[i] == SHEAF_LOBE_ROUGH)
+        return SHEAF_ROUGH;
+    bool from_outside = arrives_outside(walk, i);
+    bool to_outside = vec3_dot(vec3_at(&scatter->onward, i), vec3_at(&walk->vertex.normal, i)) > 0;
+    return specular_event(job->scene->shapes[walk->vertex.shape[i]], from_outside,
+                          from_outside == to_outside);
+}
+
+static void record_first(sheaf_walk *walk, const sheaf_scatter *scatter, size_t i) {
+    size_t lane = walk->lane[i];
+    walk->first.event[lane] = walk->event[i];
+    vec3_put(&walk->first.direction, lane, vec3_at(&walk->ray.direction, i));
+    walk->first.distance[lane] = walk->travelled[i] + walk->vertex.distance[i];
+    walk->first.density[lane] = scatter->reverse[i];
+    walk->first.extinction[lane] = walk->extinction[i];
+    vec3_put(&walk->first.onward, lane, vec3_at(&scatter->onward, i));
+}
+
+static void play_roulette(sheaf_walk *walk, const sheaf_scatter *scatter, const float *u) {
+    SHEAF_LANES(i, walk->ray.count) {
+        sheaf_vec3 throughput = vec3_mul(vec3_at(&walk->throughput, i), vec3_at(&scatter->value, i));
+        float survival = sheaf_min(vec3_largest(throughput) / ROULETTE_THROUGHPUT, 1);
+        survival = (scatter->lobe[i] == SHEAF_LOBE_ROUGH) | (walk->depth[i] > LONG_WALK) ? survival : 1;
+        vec3_put(&walk->throughput, i, vec3_if(u[i] < survival, vec3_scale(throughput, 1 / survival)));
+    }
+}
+
+void turn(sheaf_job *job, sheaf_walk *walk) {
+    sheaf_scatter scatter;
+    SHEAF_ALIGNED float roulette[SHEAF_BATCH];
+    uint32_t count = walk->ray.count;
+    face(walk, &walk->vertex, &scatter);
+    SHEAF_LANES(i, count) {
+        sheaf_pair direction = sheaf_walk_random(walk, i, DRAW_DIRECTION);
+        sheaf_pair lobe = sheaf_walk_random(walk, i, DRAW_LOBE);
+        scatter.u[0][i] = direction.x;
+        scatter.u[1][i] = direction.y;
+        scatter.u[2][i] = lobe.x;
+        roulette[i] = lobe.y;
+    }
+    scatter_sample(job, walk->vertex.scatterer, &scatter);
+    if (walk->from_light)
+        correct_for_shading(&walk->vertex, &scatter);
+    play_roulette(walk, &scatter, roulette);
+
+    Lanes going = {0};
+    for (size_t i = 0; i < count; i++) {
+        if (!scatter.lobe[i] || vec3_is_zero(vec3_at(&walk->throughput, i)))
+            continue;
+        if (scatter.lobe[i] == SHEAF_LOBE_PASS) {
+            walk->travelled[i] += walk->vertex.distance[i];
+            lanes_add_if(&going, i, true);
+            continue;
+        }
+        walk->event[i] = event_taken(job, walk, &scatter, i);
+        lanes_add_if(&going, i, leads_on(job, walk, i, walk->event[i]));
+        if (job->mixed && !walk->depth[i])
+            record_first(walk, &scatter, i);
+        walk->state[i] = sheaf_after(job->own, walk->state[i], walk->event[i]);
+        walk->depth[i]++;
+        walk->density[i] = scatter.density[i];
+        walk->travelled[i] = 0;
+    }
+    SHEAF_LANES(i, count)
+        sheaf_ray_leave(&walk->ray, i, &walk->vertex, vec3_at(&scatter.onward, i));
+    keep_lanes(walk, ROWS(sheaf_walk, ray.moment, travelled), &going);
+    walk->step++;
+    job->work += STEP_WORK * count;
+}
+
+void bend(sheaf_job *job, const sheaf_walk *walk, const sheaf_vertices *at, sheaf_link *link) {
+    sheaf_scatter scatter;
+    SHEAF_ALIGNED int32_t scatterer[SHEAF_BATCH];
+    sheaf_rays *ray = &link->ray;
+    ray->count = walk->ray.count;
+    face(walk, at, &scatter);
+    SHEAF_LANES(i, ray->count) {
+        sheaf_vec3 direction = vec3_at(&ray->direction, i);
+        sheaf_vec3 end = vec3_step(vec3_at(&at->position, i), direction, ray->length[i]);
+        vec3_put(&scatter.onward, i, direction);
+        scatterer[i] = at->scatterer[i] | -(int32_t)vec3_is_zero(vec3_at(&link->value, i));
+        sheaf_moment_copy(&ray->moment, i, &walk->ray.moment, i);
+        sheaf_ray_leave(ray, i, at, direction);
+        sheaf_ray_aim(ray, i, end);
+    }
+    scatter_evaluate(job, scatterer, &scatter);
+    if (walk->from_light)
+        correct_for_shading(at, &scatter);
+    SHEAF_LANES(i, ray->count) {
+        sheaf_vec3 value = vec3_mul(vec3_at(&link->value, i), vec3_at(&scatter.value, i));
+        vec3_put(&link->value, i, vec3_if(scatterer[i] != SHEAF_NONE, value));
+        link->density[i] = scatter.density[i];
+        link->reverse[i] = scatter.reverse[i];
+    }
+    job->work += STEP_WORK * ray->count;
+}

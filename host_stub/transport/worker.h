@@ -1,0 +1,101 @@
+/* What the files of the transport module share. */
+#ifndef TRANSPORT_WORKER_H
+#define TRANSPORT_WORKER_H
+
+#include <sheaf/member.h>
+#include <sheaf/walk.h>
+
+#include "transport/transport.h"
+
+typedef struct Accelerator Accelerator;
+typedef struct Queue Queue;
+
+struct Stage {
+    const sheaf_scene *scene;
+    Accelerator *accelerator;
+    uint32_t *lobes;         /* by scatterer: materials, then media */
+    float *light_cumulative; /* of the lights' probabilities */
+    bool has_interfaces;
+    double ray_work; /* nanoseconds for a typical ray */
+};
+
+struct Worker {
+    sheaf_job job; /* first, so that a job is its worker */
+    const Stage *stage;
+    const Task *task;
+    Shelf *shelf;       /* during `shoot` */
+    Queue *queue;       /* during a member's `cross` */
+    GPtrArray *records; /* scratch for `draw` */
+    GHashTable *faults;
+};
+
+static inline Worker *worker_of(sheaf_job *job) {
+    return (Worker *)job;
+}
+
+static inline const sheaf_walker *walker_of(const sheaf_object *strategy) {
+    return ((const sheaf_strategy *)strategy->plugin->table)->walker;
+}
+
+/* transport.c */
+sheaf_job *begin_job(Worker *worker, const Task *task);
+void count_fault(sheaf_job *job, const sheaf_plugin *culprit);
+
+/* accelerator.c. The queries fill `distance` and `shape` alone, and the hit's place on a triangle. */
+typedef struct SHEAF_ALIGNED {
+    uint32_t triangle[SHEAF_BATCH];
+    float u[SHEAF_BATCH], v[SHEAF_BATCH];
+} Facets;
+Accelerator *accelerator_new(const sheaf_scene *scene, unsigned threads, GError **error);
+void accelerator_free(Accelerator *accelerator);
+void find_nearest(const Accelerator *accelerator, const sheaf_rays *rays, sheaf_vertices *hits,
+                  Facets *facets);
+void find_blocked(const Accelerator *accelerator, const sheaf_rays *rays, bool *blocked);
+
+/* rays.c */
+void intersect(sheaf_job *job, const sheaf_rays *rays, sheaf_vertices *hits);
+void attenuate(sheaf_job *job, sheaf_rays *rays, sheaf_vec3s *value);
+void begin_flight(const sheaf_rays *rays, const float *length, sheaf_flight *flight);
+
+/* dispatch.c */
+void pick(sheaf_job *job, uint32_t count, const float *u, int32_t *light);
+void place(sheaf_job *job, const int32_t *light, sheaf_emission *batch);
+void emit(sheaf_job *job, const int32_t *light, sheaf_emission *batch);
+void shine(sheaf_job *job, const int32_t *light, sheaf_emission *batch);
+void transmit(sheaf_job *job, const int32_t *medium, sheaf_flight *batch);
+void collide(sheaf_job *job, const int32_t *medium, sheaf_flight *batch);
+void scatter_evaluate(sheaf_job *job, const int32_t *scatterer, sheaf_scatter *batch);
+void scatter_sample(sheaf_job *job, const int32_t *scatterer, sheaf_scatter *batch);
+
+/* walk.c */
+void launch(sheaf_job *job, sheaf_walk *walk, const int32_t *light, const sheaf_emission *from);
+void trace(sheaf_job *job, sheaf_walk *walk);
+void land(sheaf_job *job, sheaf_walk *walk);
+void turn(sheaf_job *job, sheaf_walk *walk);
+void bend(sheaf_job *job, const sheaf_walk *walk, const sheaf_vertices *at, sheaf_link *link);
+
+/* eye.c */
+void gather(Worker *worker, const Task *task, const sheaf_tile *strip, const float *rates, float *work);
+
+/* members.c */
+void gather_members(sheaf_job *job, sheaf_samples *samples);
+void cross(sheaf_job *job, const sheaf_crossings *crossings);
+
+/* integrand.c. Completes the geometry of the records, and drops those that are no light path. */
+void complete_records(sheaf_job *job, sheaf_records *records);
+/* Multiplies `value` by what the light of each record brings to its point, per unit of spread. */
+void carry_light(sheaf_job *job, const sheaf_records *records, const int32_t *medium, sheaf_vec3s *value);
+
+/* weigh.c */
+void weigh(sheaf_job *job, const sheaf_ends *ends, sheaf_vec3s *value);
+
+/* shelf.c */
+Shelf *shelf_new(const Stage *stage);
+void shelf_free(Shelf *shelf);
+size_t shelf_bytes(const Shelf *shelf);
+void deposit(sheaf_job *job, const sheaf_deposits *deposits);
+void *keep(sheaf_job *job, size_t size, float x0, float y0, float x1, float y1);
+double shoot(Worker *worker, const Task *task, uint64_t first, uint32_t count, Shelf *shelf);
+double draw(Worker *worker, const Task *task, const sheaf_tile *tile, Shelf *const *shelves, size_t count);
+
+#endif

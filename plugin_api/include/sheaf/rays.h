@@ -1,0 +1,82 @@
+/* Helpers that start and end rays clear of surfaces. */
+#ifndef SHEAF_RAYS_H
+#define SHEAF_RAYS_H
+
+#include <sheaf/host.h>
+
+/* How much of its size rounding may move a coordinate, with room to spare. */
+#define SHEAF_ROUNDING (1.0F / 1048576)
+
+/* A distance from any point of a shape that is safely off its surface. */
+SHEAF_INLINE float sheaf_clearance(const sheaf_shape *shape) {
+    return 2 * SHEAF_ROUNDING * (vec3_largest(vec3_abs(shape->centre)) + shape->radius);
+}
+
+/* A point of a light, moved clear of its shape to the side where light leaves in `direction`. */
+SHEAF_INLINE sheaf_vec3 sheaf_off_light(const sheaf_scene *scene, const sheaf_source *light,
+                                        sheaf_vec3 position, sheaf_vec3 normal, sheaf_vec3 direction) {
+    float clearance = light->shape == SHEAF_NONE ? 0 : sheaf_clearance(scene->shapes[light->shape]);
+    return vec3_step(position, normal, copysignf(clearance, vec3_dot(normal, direction)));
+}
+
+/* The medium that a light shines into, on the outer or inner side of its shape. */
+SHEAF_INLINE int32_t sheaf_light_medium(const sheaf_scene *scene, const sheaf_source *light, bool outward) {
+    const sheaf_shape *shape = light->shape == SHEAF_NONE ? NULL : scene->shapes[light->shape];
+    return shape && !outward && shape->inside != shape->outside ? shape->inside : light->medium;
+}
+
+SHEAF_INLINE void sheaf_moment_copy(sheaf_moments *to, size_t k, const sheaf_moments *from, size_t i) {
+    to->wavelength[k] = from->wavelength[i];
+    to->time[k] = from->time[i];
+}
+
+/* Makes lane i an endless ray from its vertex, in the medium on that side. */
+SHEAF_INLINE void sheaf_ray_leave(sheaf_rays *rays, size_t i, const sheaf_vertices *from,
+                                  sheaf_vec3 direction) {
+    sheaf_vec3 normal = vec3_at(&from->normal, i);
+    float side = vec3_dot(direction, normal);
+    int32_t inside = from->inside[i];
+    int32_t outside = from->outside[i];
+    vec3_put(&rays->origin, i,
+             vec3_step(vec3_at(&from->position, i), normal, copysignf(from->offset[i], side)));
+    vec3_put(&rays->direction, i, direction);
+    rays->length[i] = SHEAF_FAR;
+    rays->medium[i] = side < 0 ? inside : outside;
+}
+
+/* Makes lane i run from its origin to `end`. */
+SHEAF_INLINE void sheaf_ray_aim(sheaf_rays *rays, size_t i, sheaf_vec3 end) {
+    sheaf_vec3 span = vec3_sub(end, vec3_at(&rays->origin, i));
+    float length = vec3_length(span);
+    vec3_put(&rays->direction, i, vec3_scale(span, sheaf_ratio(1, length)));
+    rays->length[i] = length;
+}
+
+/* Makes lane i the endless ray from the eye through a position in the image. */
+SHEAF_INLINE void sheaf_eye_ray(sheaf_rays *rays, size_t i, const sheaf_camera *camera, float x, float y) {
+    rays->moment.wavelength[i] = rays->moment.time[i] = 0;
+    vec3_put(&rays->origin, i, vec3_all(0));
+    vec3_put(&rays->direction, i, vec3_unit(mat3_apply(&camera->from_image, vec3_of(x, y, 1))));
+    rays->length[i] = SHEAF_FAR;
+    rays->medium[i] = camera->medium;
+}
+
+/* If `chosen`, replaces lane i of `vertices` by the point of the fog at a distance along its ray. */
+SHEAF_INLINE void sheaf_fog_vertex_if(bool chosen, uint32_t material_count, const sheaf_rays *rays, size_t i,
+                                      float distance, sheaf_vertices *vertices) {
+    int32_t medium = rays->medium[i];
+    int32_t keep = chosen ? 0 : -1;
+    sheaf_vec3 position = vec3_step(vec3_at(&rays->origin, i), vec3_at(&rays->direction, i), distance);
+    float before = vertices->distance[i];
+    vec3_put(&vertices->position, i, vec3_choose(chosen, position, vec3_at(&vertices->position, i)));
+    vec3_put(&vertices->normal, i, vec3_if(!chosen, vec3_at(&vertices->normal, i)));
+    vec3_put(&vertices->shading, i, vec3_if(!chosen, vec3_at(&vertices->shading, i)));
+    vertices->distance[i] = chosen ? distance : before;
+    vertices->shape[i] |= ~keep;
+    vertices->lobes[i] = (vertices->lobes[i] & (uint32_t)keep) | (SHEAF_LOBE_ROUGH & ~(uint32_t)keep);
+    vertices->scatterer[i] = (vertices->scatterer[i] & keep) | (((int32_t)material_count + medium) & ~keep);
+    vertices->inside[i] = (vertices->inside[i] & keep) | (medium & ~keep);
+    vertices->outside[i] = (vertices->outside[i] & keep) | (medium & ~keep);
+}
+
+#endif

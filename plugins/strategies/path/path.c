@@ -1,0 +1,315 @@
+/* path: the volumetric camera walk.
+ *
+ * Each ray connects to a light twice: from a point of the fog along it, and from the surface that ends it.
+ * Rays that hit a lamp count too, weighed against those connections by the power heuristic. It cannot find
+ * a light behind glass unless a ray happens to hit it, so it never finds a point light's caustics. */
+#include <sheaf/walk.h>
+
+#include "distance.h"
+
+enum { DRAW_LIGHT, DRAW_PLACE };
+
+static const double CONNECTION_WORK = 20; /* nanoseconds */
+
+typedef struct {
+    sheaf_job *job;
+    sheaf_samples *samples;
+    sheaf_walk walk;
+    /* This step's point on a light for each lane, or the point that its ray hit. */
+    sheaf_emission lamp;
+    SHEAF_ALIGNED int32_t light[SHEAF_BATCH];
+    SHEAF_ALIGNED float clearance[SHEAF_BATCH]; /* of the light's shape; 0 if it has none */
+    SHEAF_ALIGNED float u[SHEAF_BATCH];         /* for the distance in fog */
+} Tracer;
+
+SHEAF_INLINE float power_heuristic(float own, float other) {
+    float ratio = other / own;
+    return 1 / (1 + ratio * ratio);
+}
+
+/* Completes the ends of paths, given the light's end and the eye's end of those that have not turned yet. */
+static void weigh_in_mixture(const Tracer *tracer, sheaf_ends *ends, sheaf_vec3s *value) {
+    const sheaf_walk *walk = &tracer->walk;
+    ends->count = walk->ray.count;
+    ends->moment = walk->ray.moment;
+    ends->light_position = tracer->lamp.position;
+    ends->light_normal = tracer->lamp.normal;
+    ends->at_light.direction = tracer->lamp.direction;
+    for (size_t i = 0; i < ends->count; i++) {
+        ends->light[i] = vec3_is_zero(vec3_at(value, i)) ? SHEAF_NONE : tracer->light[i];
+        if (walk->depth[i])
+            sheaf_end_copy(&ends->at_eye, i, &walk->first, walk->lane[i]);
+    }
+    tracer->job->host->weigh(tracer->job, ends, value);
+}
+
+static void add_radiance(const Tracer *tracer, const sheaf_vec3s *value) {
+    sheaf_vec3s *radiance = &tracer->samples->radiance;
+    for (size_t i = 0; i < tracer->walk.ray.count; i++) {
+        size_t lane = tracer->walk.lane[i];
+        vec3_put(radiance, lane, vec3_add(vec3_at(radiance, lane), vec3_at(value, i)));
+    }
+}
+
+static void weigh_hits(const Tracer *tracer, sheaf_vec3s *value) {
+    const sheaf_walk *walk = &tracer->walk;
+    sheaf_ends ends;
+    SHEAF_LANES(i, walk->ray.count) {
+        ends.at_eye.event[i] = SHEAF_AREA_LIGHT;
+        ends.at_light.event[i] = walk->event[i];
+        ends.at_light.distance[i] = walk->travelled[i] + walk->vertex.distance[i];
+        ends.at_light.density[i] = walk->density[i];
+        ends.at_light.extinction[i] = walk->extinction[i];
+    }
+    weigh_in_mixture(tracer, &ends, value);
+}
+
+static void count_hits(Tracer *tracer) {
+    sheaf_job *job = tracer->job;
+    const sheaf_walk *walk = &tracer->walk;
+    bool any = false;
+    for (size_t i = 0; i < walk->ray.count; i++) {
+        bool counts = sheaf_owns(job->own, walk->state[i], SHEAF_AREA_LIGHT) && walk->vertex.shape[i] != SHEAF_NONE &&
+                      sheaf_counts_depth(job->scene, walk->depth[i]);
+        tracer->light[i] = counts ? job->scene->shapes[walk->vertex.shape[i]]->light : SHEAF_NONE;
+        any |= tracer->light[i] != SHEAF_NONE;
+    }
+    if (!any)
+        return;
+    sheaf_emission *lamp = &tracer->lamp;
+    lamp->position = walk->vertex.position;
+    lamp->normal = walk->vertex.normal;
+    SHEAF_LANES(i, lamp->count)
+        vec3_put(&lamp->direction, i, vec3_neg(vec3_at(&walk->ray.direction, i)));
+    job->host->shine(job, tracer->light, lamp);
+
+    sheaf_vec3s value;
+    SHEAF_LANES(i, lamp->count) {
+        float cosine = fabsf(vec3_dot(vec3_at(&lamp->normal, i), vec3_at(&lamp->direction, i)));
+        float distance = walk->travelled[i] + walk->vertex.distance[i];
+        float connection = lamp->position_density[i] * distance * distance / cosine;
+        float weight = walk->density[i] > 0 ? power_heuristic(walk->density[i], connection) : 1;
+        sheaf_vec3 carried = vec3_mul(vec3_at(&walk->throughput, i), vec3_at(&walk->flight.transmittance, i));
+        sheaf_vec3 radiance = vec3_scale(vec3_mul(carried, vec3_at(&lamp->value, i)), weight / cosine);
+        vec3_put(&value, i, vec3_if((tracer->light[i] != SHEAF_NONE) & (cosine > 0), radiance));
+    }
+    if (job->mixed)
+        weigh_hits(tracer, &value);
+    add_radiance(tracer, &value);
+}
+
+static void place_lamps(Tracer *tracer) {
+    sheaf_job *job = tracer->job;
+    SHEAF_ALIGNED float choice[SHEAF_BATCH];
+    SHEAF_LANES(i, tracer->lamp.count) {
+        sheaf_pair u = sheaf_walk_random(&tracer->walk, i, DRAW_LIGHT);
+        sheaf_pair place = sheaf_walk_random(&tracer->walk, i, DRAW_PLACE);
+        tracer->u[i] = u.x;
+        choice[i] = u.y;
+        tracer->lamp.u[0][i] = place.x;
+        tracer->lamp.u[1][i] = place.y;
+    }
+    job->host->pick(job, tracer->lamp.count, choice, tracer->light);
+    job->host->place(job, tracer->light, &tracer->lamp);
+    for (size_t i = 0; i < tracer->lamp.count; i++) {
+        int32_t shape = job->scene->lights[tracer->light[i]].shape;
+        tracer->clearance[i] = shape == SHEAF_NONE ? 0 : sheaf_clearance(job->scene->shapes[shape]);
+    }
+}
+
+static void weigh_connections(const Tracer *tracer, const sheaf_vertices *at, sheaf_link *link) {
+    const sheaf_walk *walk = &tracer->walk;
+    sheaf_ends ends;
+    ends.at_eye.direction = walk->ray.direction;
+    SHEAF_LANES(i, walk->ray.count) {
+        ends.at_eye.event[i] = ends.at_light.event[i] = at->shape[i] == SHEAF_NONE ? SHEAF_FOG : SHEAF_ROUGH;
+        ends.at_eye.extinction[i] = ends.at_light.extinction[i] = walk->flight.extinction[i];
+        ends.at_eye.distance[i] = walk->travelled[i] + at->distance[i];
+        ends.at_eye.density[i] = link->reverse[i];
+        vec3_put(&ends.at_eye.onward, i, vec3_neg(vec3_at(&tracer->lamp.direction, i)));
+        ends.at_light.distance[i] = vec3_length(vec3_sub(vec3_at(&tracer->lamp.position, i), vec3_at(&at->position, i)));
+        ends.at_light.density[i] = link->density[i];
+    }
+    weigh_in_mixture(tracer, &ends, &link->value);
+}
+
+/* `link->value` comes in as what each vertex sends to the eye, before its lobe. */
+static void connect(Tracer *tracer, const sheaf_vertices *at, sheaf_link *link) {
+    sheaf_job *job = tracer->job;
+    sheaf_emission *lamp = &tracer->lamp;
+    SHEAF_ALIGNED float connection[SHEAF_BATCH]; /* per steradian; infinite for a light that no ray hits */
+    SHEAF_LANES(i, lamp->count) {
+        sheaf_vec3 normal = vec3_at(&lamp->normal, i);
+        sheaf_vec3 span = vec3_sub(vec3_at(&at->position, i), vec3_at(&lamp->position, i));
+        span = vec3_step(span, normal, -copysignf(tracer->clearance[i], vec3_dot(span, normal)));
+        link->ray.length[i] = vec3_length(span);
+        sheaf_vec3 emitted = vec3_choose(link->ray.length[i] > 0, vec3_unit(span), vec3_of(0, 0, 1));
+        vec3_put(&lamp->direction, i, emitted);
+        vec3_put(&link->ray.direction, i, vec3_neg(emitted));
+    }
+    job->host->shine(job, tracer->light, lamp);
+    SHEAF_LANES(i, lamp->count) {
+        float density = lamp->position_density[i] * link->ray.length[i] * link->ray.length[i];
+        float cosine = fabsf(vec3_dot(vec3_at(&lamp->normal, i), vec3_at(&lamp->direction, i)));
+        connection[i] = tracer->clearance[i] > 0 ? density / cosine : INFINITY;
+        sheaf_vec3 arriving = vec3_scale(vec3_at(&lamp->value, i), sheaf_ratio(1, density));
+        vec3_put(&link->value, i, vec3_mul(vec3_at(&link->value, i), arriving));
+    }
+    job->host->bend(job, &tracer->walk, at, link);
+    SHEAF_LANES(i, lamp->count) {
+        float weight = connection[i] > 0 ? power_heuristic(connection[i], link->density[i]) : 0;
+        vec3_put(&link->value, i, vec3_scale(vec3_at(&link->value, i), weight));
+    }
+    job->host->attenuate(job, &link->ray, &link->value);
+    if (job->mixed)
+        weigh_connections(tracer, at, link);
+    add_radiance(tracer, &link->value);
+    job->work += CONNECTION_WORK * lamp->count;
+}
+
+static bool owns_connection(const Tracer *tracer, size_t i, uint32_t event) {
+    const sheaf_job *job = tracer->job;
+    return sheaf_owns_via(job->own, tracer->walk.state[i], event, job->scene->lights[tracer->light[i]].event) &&
+           sheaf_counts_depth(job->scene, tracer->walk.depth[i] + 1);
+}
+
+static sheaf_pair lit_stretch(const Tracer *tracer, size_t i) {
+    const sheaf_walk *walk = &tracer->walk;
+    const sheaf_source *light = &tracer->job->scene->lights[tracer->light[i]];
+    if (walk->ray.medium[i] == SHEAF_NONE)
+        return (sheaf_pair){0, 0};
+    sheaf_pair stretch = sheaf_owned_stretch(tracer->job->scene, walk, i, owns_connection(tracer, i, SHEAF_NEAR_FOG),
+                                             owns_connection(tracer, i, SHEAF_FOG));
+    if (light->event != SHEAF_FOCUSED_LIGHT || stretch.y <= stretch.x)
+        return stretch;
+    return within_cone(sheaf_trait(&light->object, SHEAF_TRAIT_POINT), vec3_at(&walk->ray.origin, i),
+                       vec3_at(&walk->ray.direction, i), stretch);
+}
+
+static void connect_fog(Tracer *tracer) {
+    sheaf_job *job = tracer->job;
+    const sheaf_walk *walk = &tracer->walk;
+    SHEAF_ALIGNED float start[SHEAF_BATCH];
+    SHEAF_ALIGNED float length[SHEAF_BATCH];
+    bool any = false;
+    for (size_t i = 0; i < walk->ray.count; i++) {
+        sheaf_pair stretch = lit_stretch(tracer, i);
+        start[i] = stretch.x;
+        length[i] = sheaf_max(stretch.y - stretch.x, 0);
+        any |= length[i] > 0;
+    }
+    if (!any)
+        return;
+
+    sheaf_flight flight;
+    sheaf_vertices at;
+    sheaf_link link;
+    SHEAF_ALIGNED float weight[SHEAF_BATCH];
+    uint32_t material_count = job->scene->material_count;
+    flight.count = walk->ray.count;
+    SHEAF_LANES(i, flight.count) {
+        sheaf_vec3 origin = vec3_at(&walk->ray.origin, i);
+        sheaf_vec3 direction = vec3_at(&walk->ray.direction, i);
+        sheaf_vec3 from_light = vec3_sub(vec3_step(origin, direction, start[i]), vec3_at(&tracer->lamp.position, i));
+        sheaf_pair drawn = draw_distance(from_light, direction, length[i], walk->flight.extinction[i], tracer->u[i]);
+        weight[i] = length[i] > 0 ? sheaf_ratio(1, drawn.y) : 0;
+        sheaf_moment_copy(&flight.moment, i, &walk->ray.moment, i);
+        vec3_put(&flight.origin, i, origin);
+        vec3_put(&flight.direction, i, direction);
+        flight.length[i] = start[i] + drawn.x;
+        at.offset[i] = 0;
+        sheaf_fog_vertex_if(true, material_count, &walk->ray, i, flight.length[i], &at);
+    }
+    job->host->transmit(job, walk->ray.medium, &flight);
+    SHEAF_LANES(i, flight.count) {
+        sheaf_vec3 scattered = vec3_mul(vec3_at(&flight.transmittance, i), vec3_at(&flight.scattering, i));
+        vec3_put(&link.value, i, vec3_scale(vec3_mul(vec3_at(&walk->throughput, i), scattered), weight[i]));
+    }
+    connect(tracer, &at, &link);
+}
+
+static void connect_surfaces(Tracer *tracer) {
+    const sheaf_walk *walk = &tracer->walk;
+    sheaf_link link;
+    bool any = false;
+    for (size_t i = 0; i < walk->ray.count; i++) {
+        bool wanted = walk->vertex.lobes[i] & SHEAF_LOBE_ROUGH && owns_connection(tracer, i, SHEAF_ROUGH);
+        vec3_put(&link.value, i, vec3_if(wanted, vec3_mul(vec3_at(&walk->throughput, i), vec3_at(&walk->flight.transmittance, i))));
+        any |= wanted;
+    }
+    if (any)
+        connect(tracer, &walk->vertex, &link);
+}
+
+static bool may_connect(const Tracer *tracer) {
+    const sheaf_ownership *own = tracer->job->own;
+    for (size_t i = 0; i < tracer->walk.ray.count; i++)
+        for (uint32_t event = SHEAF_ROUGH; event <= SHEAF_FOG; event++)
+            if (own->ahead[sheaf_after(own, tracer->walk.state[i], event)] & SHEAF_ANY_LIGHT)
+                return true;
+    return false;
+}
+
+static void gather(const void *self, sheaf_job *job, sheaf_samples *samples) {
+    (void)self;
+    Tracer tracer;
+    tracer.job = job;
+    tracer.samples = samples;
+    sheaf_walk *walk = &tracer.walk;
+    sheaf_walk_from_eye(walk, samples, SHEAF_ANY_SCATTERING | SHEAF_BIT(SHEAF_AREA_LIGHT));
+    while (walk->ray.count) {
+        job->host->trace(job, walk);
+        tracer.lamp.count = walk->ray.count;
+        tracer.lamp.moment = walk->ray.moment;
+        count_hits(&tracer);
+        if (may_connect(&tracer)) {
+            place_lamps(&tracer);
+            connect_fog(&tracer);
+            connect_surfaces(&tracer);
+        }
+        job->host->land(job, walk);
+        job->host->turn(job, walk);
+    }
+}
+
+static void density(const void *self, sheaf_job *job, const sheaf_ends *ends, float *result) {
+    (void)self;
+    sheaf_emission lamp;
+    sheaf_shine_at_ends(job, ends, &lamp);
+    const sheaf_end *end = &ends->at_light;
+    SHEAF_LANES(i, ends->count) {
+        bool has_area = !vec3_is_zero(vec3_at(&lamp.normal, i));
+        float connection = lamp.position_density[i] * end->distance[i] * end->distance[i] /
+                           (end->density[i] * sheaf_light_cosine(&lamp, i));
+        /* In thin fog a connection is made far more often than a walk would stop. */
+        float eagerness = sheaf_max(1 / (SHEAF_PI_F * end->distance[i] * end->extinction[i]), 1);
+        float by_event = end->event[i] == SHEAF_ROUGH ? connection : 0;
+        result[i] = (sheaf_is_fog(end->event[i]) ? connection * eagerness : by_event) + (has_area ? 1.0F : 0.0F);
+    }
+}
+
+static const sheaf_claim claims[] = {
+    {"A S* E | L [DV] E", 90, "lamps and direct light"},
+    {"L [DV] S+ E", 80, "direct light, seen through glass or in a mirror"},
+    {"L [DV] .* S E", 70, "indirect light, seen through glass or in a mirror"},
+    {"L [DV] .* [DN] E", 60, "indirect light on surfaces and in near fog"},
+    {"L [DV] .* E", 40, "indirect light in fog"},
+    {"A S+ .* E", SHEAF_BY_CHANCE, "caustics of lamps that a ray can hit"},
+    {0},
+};
+
+static const sheaf_plugin path = {
+    .size = sizeof(sheaf_plugin),
+    .kind = SHEAF_STRATEGY,
+    .name = "path",
+    .help = "the camera walk, with light sampling in fog and on surfaces",
+    .table = &(const sheaf_strategy){
+        .size = sizeof(sheaf_strategy),
+        .bias = SHEAF_UNBIASED,
+        .automatic = true,
+        .claims = claims,
+        .walker = &(const sheaf_walker){.size = sizeof(sheaf_walker), .gather = gather, .density = density},
+    },
+};
+
+SHEAF_PLUGINS(&path);

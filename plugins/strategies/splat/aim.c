@@ -1,0 +1,213 @@
+/* Emission, aimed at whatever can focus light. Directions come from a mixture of the light's own lobe, a
+ * cone to each target, and the fan that passes the eye. */
+#include <sheaf/maths/sampling.h>
+#include <stdlib.h>
+
+#include "splat.h"
+
+enum { DRAW_DIRECTION, DRAW_PLACE, DRAW_LIGHT }; /* dimensions before the walk's */
+
+static const float LEAST_OWN = 0.03F; /* so that a narrow beam is found within a wide cone */
+static const float PAST_EYE = 0.1F;
+static const double AIM_WORK = 15; /* nanoseconds a path */
+
+static Target merged(Target a, Target b) {
+    sheaf_vec3 span = vec3_sub(b.centre, a.centre);
+    float distance = vec3_length(span);
+    float radius = (distance + a.radius + b.radius) / 2;
+    if (radius <= sheaf_max(a.radius, b.radius))
+        return a.radius > b.radius ? a : b;
+    return (Target){vec3_step(a.centre, span, (radius - a.radius) / distance), radius};
+}
+
+/* When there are too many, the newcomer joins the target that it enlarges least. */
+static void add_target(Splat *splat, Target target) {
+    uint32_t best = 0;
+    float least = INFINITY;
+    for (uint32_t k = 0; k < splat->target_count; k++) {
+        float radius = merged(splat->targets[k], target).radius;
+        float growth = radius * radius - splat->targets[k].radius * splat->targets[k].radius;
+        if (growth < least) {
+            least = growth;
+            best = k;
+        }
+    }
+    if (splat->target_count == MOST_TARGETS)
+        splat->targets[best] = merged(splat->targets[best], target);
+    else
+        splat->targets[splat->target_count++] = target;
+}
+
+typedef struct {
+    sheaf_vec3 axis;
+    float opening; /* 1 - cos of the half angle */
+    float appeal;  /* its share of the aimed paths, before normalising */
+} Cone;
+
+SHEAF_INLINE Cone cone_to(Target target, sheaf_vec3 from) {
+    sheaf_vec3 span = vec3_sub(target.centre, from);
+    float square = vec3_dot(span, span);
+    float sine2 = target.radius * target.radius / square;
+    float opening = sine2 < 1 ? sine2 / (1 + sheaf_root(1 - sine2)) : 2;
+    return (Cone){vec3_choose(sine2 < 1, vec3_unit(span), vec3_of(0, 0, 1)), opening, sqrtf(opening)};
+}
+
+SHEAF_INLINE bool holds(Cone cone, sheaf_vec3 direction) {
+    return (sheaf_opening(direction, cone.axis) <= cone.opening) | (cone.opening >= 2);
+}
+
+static float share_on_target(const Splat *splat, const sheaf_object *object) {
+    const sheaf_light *light = object->plugin->table;
+    sheaf_emission lamp = {.count = SHEAF_BATCH};
+    for (uint32_t dimension = 0; dimension < 2; dimension++) {
+        for (uint32_t i = 0; i < SHEAF_BATCH; i++) {
+            sheaf_pair u = sheaf_random(0, i, dimension);
+            lamp.u[0][i] = u.x;
+            lamp.u[1][i] = u.y;
+        }
+        (dimension ? light->emit : light->place)(object->self, &lamp);
+    }
+    unsigned on_target = 0;
+    for (size_t i = 0; i < SHEAF_BATCH; i++) {
+        bool held = false;
+        for (uint32_t k = 0; k < splat->target_count; k++)
+            held |= holds(cone_to(splat->targets[k], vec3_at(&lamp.position, i)), vec3_at(&lamp.direction, i));
+        on_target += held;
+    }
+    return (float)on_target / SHEAF_BATCH;
+}
+
+bool find_targets(Splat *splat, const sheaf_scene *scene) {
+    for (uint32_t k = 0; k < scene->shape_count; k++) {
+        const sheaf_shape *shape = scene->shapes[k];
+        const sheaf_object *material = &scene->materials[shape->material];
+        if (((const sheaf_material *)material->plugin->table)->lobes(material->self) & SHEAF_LOBE_SPECULAR)
+            add_target(splat, (Target){shape->centre, shape->radius + 2 * sheaf_clearance(shape)});
+    }
+    splat->on_target = calloc(scene->light_count + 1, sizeof *splat->on_target);
+    for (uint32_t k = 0; splat->on_target && splat->target_count && k < scene->light_count; k++)
+        splat->on_target[k] = share_on_target(splat, &scene->lights[k].object);
+    return splat->on_target;
+}
+
+/* The mixture's probabilities, by lane. The rest goes to the light's own lobe. */
+typedef struct SHEAF_ALIGNED {
+    float at_targets[SHEAF_BATCH], past_eye[SHEAF_BATCH];
+    float appeal[SHEAF_BATCH]; /* of all targets */
+    /* The target that the direction was drawn for, whose rim rounding must not put it outside of. */
+    int32_t drawn[SHEAF_BATCH];
+} Aim;
+
+
+
+static void choose_aim(const Splat *splat, const sheaf_job *job, const int32_t *light, const sheaf_emission *lamp, Aim *aim) {
+    for (size_t i = 0; i < lamp->count; i++) {
+        float eagerness = 0.5F;
+        aim->past_eye[i] = 0;
+        if (!job->mixed) {
+            uint32_t state = sheaf_after(job->own, SHEAF_START, job->scene->lights[light[i]].event);
+            uint32_t ahead = job->own->ahead[state];
+            eagerness = ahead & ~SHEAF_ANY_SPECULAR ? 0.5F : 1 - LEAST_OWN;
+            eagerness = ahead & SHEAF_ANY_SPECULAR ? eagerness : 0;
+            aim->past_eye[i] = sheaf_owns_via(job->own, state, SHEAF_NEAR_FOG, SHEAF_EYE) ? PAST_EYE : 0;
+        }
+        bool aimed = splat->target_count && light[i] != SHEAF_NONE;
+        aim->at_targets[i] = aimed ? eagerness * (1 - splat->on_target[light[i]]) : 0;
+        aim->appeal[i] = 0;
+        aim->drawn[i] = SHEAF_NONE;
+    }
+    for (uint32_t k = 0; k < splat->target_count; k++) {
+        Target target = splat->targets[k];
+        SHEAF_LANES(i, lamp->count)
+            aim->appeal[i] += cone_to(target, vec3_at(&lamp->position, i)).appeal;
+    }
+}
+
+static void mixture_density(const Splat *splat, float near, const Aim *aim, const sheaf_emission *lamp, float *density) {
+    SHEAF_LANES(i, lamp->count) {
+        float past_eye = past_eye_density(vec3_at(&lamp->position, i), vec3_at(&lamp->direction, i), near);
+        density[i] = (1 - aim->at_targets[i] - aim->past_eye[i]) * lamp->direction_density[i] + aim->past_eye[i] * past_eye;
+    }
+    for (int32_t k = 0; k < (int32_t)splat->target_count; k++) {
+        Target target = splat->targets[k];
+        SHEAF_LANES(i, lamp->count) {
+            Cone cone = cone_to(target, vec3_at(&lamp->position, i));
+            float inside = aim->at_targets[i] * cone.appeal / (aim->appeal[i] * 2 * SHEAF_PI_F * cone.opening);
+            density[i] += holds(cone, vec3_at(&lamp->direction, i)) | (aim->drawn[i] == k) ? inside : 0;
+        }
+    }
+}
+
+void emission_density(const Splat *splat, const sheaf_job *job, const int32_t *light, const sheaf_emission *lamp, float *density) {
+    Aim aim;
+    choose_aim(splat, job, light, lamp, &aim);
+    mixture_density(splat, 0, &aim, lamp, density);
+}
+
+/* One pair picks the part of the mixture and the direction in it, so that each part stays stratified. */
+static void draw_directions(Volley *volley, Aim *aim, const sheaf_walk *walk) {
+    const Splat *splat = volley->splat;
+    sheaf_emission *lamp = &volley->lamp;
+    float near = volley->job->scene->near_distance;
+    SHEAF_ALIGNED float rest[SHEAF_BATCH]; /* of the first number, less the parts passed so far */
+    SHEAF_LANES(i, lamp->count) {
+        sheaf_pair u = sheaf_random(walk->stream[i], walk->index[i], DRAW_DIRECTION);
+        float own = 1 - aim->at_targets[i] - aim->past_eye[i];
+        lamp->u[0][i] = sheaf_min(u.x / own, SHEAF_BELOW_ONE);
+        lamp->u[1][i] = u.y;
+        rest[i] = u.x - own;
+    }
+    volley->job->host->emit(volley->job, volley->light, lamp);
+    SHEAF_LANES(i, lamp->count) {
+        sheaf_vec3 aimed = aim_past_eye(vec3_at(&lamp->position, i), near, rest[i] / aim->past_eye[i], lamp->u[1][i]);
+        bool chosen = (rest[i] >= 0) & (rest[i] < aim->past_eye[i]);
+        vec3_put(&lamp->direction, i, vec3_choose(chosen, aimed, vec3_at(&lamp->direction, i)));
+        rest[i] -= aim->past_eye[i];
+    }
+    for (int32_t k = 0; k < (int32_t)splat->target_count; k++) {
+        Target target = splat->targets[k];
+        SHEAF_LANES(i, lamp->count) {
+            Cone cone = cone_to(target, vec3_at(&lamp->position, i));
+            float chance = aim->at_targets[i] * cone.appeal / aim->appeal[i];
+            sheaf_vec3 aimed = sheaf_in_cone(cone.axis, cone.opening, sheaf_min(rest[i] / chance, 1), lamp->u[1][i]);
+            bool chosen = (rest[i] >= 0) & (chance > 0); /* unless a later one is */
+            vec3_put(&lamp->direction, i, vec3_choose(chosen, aimed, vec3_at(&lamp->direction, i)));
+            aim->drawn[i] = chosen ? k : aim->drawn[i];
+            rest[i] -= chance;
+        }
+    }
+}
+
+void start_volley(Volley *volley, sheaf_walk *walk, uint32_t first, uint32_t count) {
+    sheaf_job *job = volley->job;
+    sheaf_emission *lamp = &volley->lamp;
+    SHEAF_ALIGNED float choice[SHEAF_BATCH];
+    uint32_t stream = job->stream;
+    lamp->count = count;
+    SHEAF_LANES(i, count) {
+        walk->stream[i] = stream;
+        walk->index[i] = first + (uint32_t)i;
+        sheaf_pair u = sheaf_random(stream, walk->index[i], DRAW_PLACE);
+        lamp->u[0][i] = u.x;
+        lamp->u[1][i] = u.y;
+        lamp->moment.wavelength[i] = lamp->moment.time[i] = 0;
+        choice[i] = sheaf_random(stream, walk->index[i], DRAW_LIGHT).x;
+    }
+    job->host->pick(job, count, choice, volley->light);
+    job->host->place(job, volley->light, lamp);
+
+    Aim aim;
+    SHEAF_ALIGNED float density[SHEAF_BATCH];
+    choose_aim(volley->splat, job, volley->light, lamp, &aim);
+    draw_directions(volley, &aim, walk);
+    job->host->shine(job, volley->light, lamp);
+    mixture_density(volley->splat, job->scene->near_distance, &aim, lamp, density);
+    SHEAF_LANES(i, count) {
+        float brightest = vec3_largest(vec3_at(&lamp->value, i));
+        volley->flux[i] = sheaf_ratio(brightest, lamp->position_density[i] * density[i]);
+        vec3_put(&walk->throughput, i, vec3_scale(vec3_at(&lamp->value, i), sheaf_ratio(1, brightest)));
+    }
+    walk->wanted = SHEAF_BIT(SHEAF_ROUGH) | SHEAF_ANY_FOG;
+    job->host->launch(job, walk, volley->light, lamp);
+    job->work += AIM_WORK * count * (1 + 0.3 * volley->splat->target_count);
+}

@@ -1,0 +1,206 @@
+/* From the stretches of light paths to beams in the image. */
+#include "splat.h"
+
+static const float PAST_EYE_CHANCE = 0.5F; /* of an extra beam from each rough vertex */
+static const double BEAM_WORK = 40;        /* nanoseconds */
+
+/* The part of each ray that is in view. */
+typedef struct SHEAF_ALIGNED {
+    float nearest[SHEAF_BATCH], farthest[SHEAF_BATCH]; /* in: distances from the eye that the job owns */
+    sheaf_vec3s closest;
+    float start[SHEAF_BATCH], near[SHEAF_BATCH], far[SHEAF_BATCH];
+    float u[SHEAF_BATCH], audit[SHEAF_BATCH];
+} Clipped;
+
+static bool owns_fog(const sheaf_job *job, uint32_t state, uint32_t depth, uint32_t event) {
+    return sheaf_owns_via(job->own, state, event, SHEAF_EYE) && sheaf_counts_depth(job->scene, depth + 1);
+}
+
+/* In a mixture, the other walkers take over near the eye. */
+static bool aims_past_eye(const sheaf_job *job, uint32_t state, uint32_t depth) {
+    return !job->mixed && owns_fog(job, state, depth, SHEAF_NEAR_FOG);
+}
+
+/* Keeps the t at which offset + t rate is positive. */
+SHEAF_INLINE sheaf_pair cut(sheaf_pair range, float offset, float rate) {
+    float crossing = -offset / (rate == 0 ? 1e-30F : rate);
+    return (sheaf_pair){rate >= 0 ? sheaf_max(crossing, range.x) : range.x, rate < 0 ? sheaf_min(crossing, range.y) : range.y};
+}
+
+static void clip_to_view(const sheaf_scene *scene, const sheaf_walk *walk, Clipped *clipped) {
+    const sheaf_camera camera = *scene->camera;
+    const sheaf_window view = sheaf_view(scene);
+    SHEAF_LANES(i, walk->ray.count) {
+        sheaf_vec3 direction = vec3_at(&walk->ray.direction, i);
+        float start = vec3_dot(vec3_at(&walk->ray.origin, i), direction);
+        sheaf_vec3 closest = vec3_step(vec3_at(&walk->ray.origin, i), direction, -start);
+        float reach = sheaf_root(clipped->farthest[i] * clipped->farthest[i] - vec3_dot(closest, closest));
+        sheaf_pair range = {sheaf_max(start, -reach), sheaf_min(start + walk->vertex.distance[i], reach)};
+        sheaf_vec3 place = mat3_apply(&camera.to_image, closest);
+        sheaf_vec3 heading = mat3_apply(&camera.to_image, direction);
+        range = cut(range, place.x - view.low.x * place.z, heading.x - view.low.x * heading.z);
+        range = cut(range, place.y - view.low.y * place.z, heading.y - view.low.y * heading.z);
+        range = cut(range, view.high.x * place.z - place.x, view.high.x * heading.z - heading.x);
+        range = cut(range, view.high.y * place.z - place.y, view.high.y * heading.z - heading.y);
+        vec3_put(&clipped->closest, i, closest);
+        clipped->start[i] = start;
+        clipped->near[i] = range.x;
+        clipped->far[i] = range.y;
+        sheaf_pair u = sheaf_walk_random(walk, i, DRAW_COLUMN);
+        clipped->u[i] = u.x;
+        clipped->audit[i] = u.y;
+    }
+}
+
+static sheaf_vec3 major_first(sheaf_vec3 image, int32_t axis) {
+    return axis ? vec3_of(image.y, image.x, image.z) : image;
+}
+
+/* Finds the beam's line in the image, and returns whether it has any sample. */
+static bool project(const sheaf_scene *scene, Beam *beam, float u) {
+    const sheaf_camera *camera = scene->camera;
+    sheaf_vec3 place = mat3_apply(&camera->to_image, beam->closest);
+    sheaf_vec3 heading = mat3_apply(&camera->to_image, beam->direction);
+    sheaf_vec3 line = vec3_cross(place, heading);
+    beam->axis = fabsf(line.x) > fabsf(line.y);
+    place = major_first(place, beam->axis);
+    heading = major_first(heading, beam->axis);
+    line = major_first(line, beam->axis);
+    if (line.y == 0)
+        return false;
+    beam->place = (sheaf_pair){place.x, place.z};
+    beam->heading = (sheaf_pair){heading.x, heading.z};
+    beam->minor_at_0 = -line.z / line.y;
+    beam->slope = -line.x / line.y;
+
+    sheaf_pair offset = sheaf_filter_draw(scene->filter[beam->axis], u);
+    float size = (float)(beam->axis ? camera->height : camera->width);
+    beam->shift = 0.5F + offset.x;
+    float from = (place.x + beam->near * heading.x) / (place.z + beam->near * heading.z) - beam->shift;
+    float to = (place.x + beam->far * heading.x) / (place.z + beam->far * heading.z) - beam->shift;
+    beam->first = (int32_t)ceilf(sheaf_clamp(sheaf_min(from, to), 0, size));
+    beam->end = (int32_t)ceilf(sheaf_clamp(sheaf_max(from, to), 0, size));
+    beam->power = vec3_scale(beam->power, offset.y * (camera->pixels_per_steradian / line.y) / line.y);
+    return beam->first < beam->end;
+}
+
+static Provenance provenance_of(const Volley *volley, const sheaf_walk *walk, size_t i) {
+    size_t lane = walk->lane[i];
+    const sheaf_emission *lamp = &volley->lamp;
+    Provenance provenance = {
+        volley->light[lane], vec3_at(&lamp->position, lane), vec3_at(&lamp->normal, lane), vec3_at(&lamp->direction, lane),
+        SHEAF_EYE, walk->travelled[i], .beam_extinction = walk->flight.extinction[i],
+        walk->ray.moment.wavelength[i], walk->ray.moment.time[i],
+    };
+    if (walk->depth[i]) {
+        provenance.event = walk->first.event[lane];
+        provenance.distance = walk->first.distance[lane];
+        provenance.density = walk->first.density[lane];
+        provenance.extinction = walk->first.extinction[lane];
+    }
+    return provenance;
+}
+
+/* The balance heuristic between a vertex's lobe and its extra beam past the eye. */
+static float lobe_share(const sheaf_job *job, const sheaf_walk *walk, size_t i) {
+    if (!walk->depth[i] || walk->density[i] == 0 || !aims_past_eye(job, walk->state[i], walk->depth[i]))
+        return 1;
+    sheaf_vec3 direction = vec3_at(&walk->ray.direction, i);
+    sheaf_vec3 vertex = vec3_step(vec3_at(&walk->ray.origin, i), direction, -walk->travelled[i]);
+    return walk->density[i] / (walk->density[i] + PAST_EYE_CHANCE * past_eye_density(vertex, direction, job->scene->near_distance));
+}
+
+static void keep_beam(const Volley *volley, const sheaf_walk *walk, const Clipped *clipped, size_t i) {
+    sheaf_job *job = volley->job;
+    sheaf_vec3 closest = vec3_at(&clipped->closest, i);
+    sheaf_vec3 flux = vec3_scale(vec3_at(&walk->throughput, i), volley->flux[walk->lane[i]] * lobe_share(job, walk, i));
+    Beam beam = {
+        .closest = closest,
+        .direction = vec3_at(&walk->ray.direction, i),
+        .miss2 = vec3_dot(closest, closest),
+        .start = clipped->start[i],
+        .near = clipped->near[i],
+        .far = clipped->far[i],
+        .nearest = clipped->nearest[i],
+        .power = vec3_mul(flux, volley->splat->fogs[walk->ray.medium[i]].sigma_s),
+        .medium = walk->ray.medium[i],
+        .audit = (uint32_t)(clipped->audit[i] * 65536),
+    };
+    if (vec3_is_zero(beam.power) || !project(job->scene, &beam, clipped->u[i]))
+        return;
+    sheaf_vec3 from = {(float)beam.first + 0.5F, beam.minor_at_0 + beam.slope * ((float)beam.first + beam.shift)};
+    sheaf_vec3 to = {(float)beam.end - 0.5F, beam.minor_at_0 + beam.slope * ((float)beam.end - 1 + beam.shift)};
+    from = major_first(from, beam.axis);
+    to = major_first(to, beam.axis);
+    Beam *kept = job->host->keep(job, sizeof beam + (job->mixed ? sizeof(Provenance) : 0), from.x, from.y, to.x, to.y);
+    *kept = beam;
+    if (job->mixed)
+        *(Provenance *)(kept + 1) = provenance_of(volley, walk, i);
+    job->work += BEAM_WORK;
+}
+
+void keep_beams(const Volley *volley, const sheaf_walk *walk) {
+    const sheaf_job *job = volley->job;
+    float border = job->scene->near_distance;
+    Clipped clipped;
+    bool any = false;
+    for (size_t i = 0; i < walk->ray.count; i++) {
+        bool in_medium = walk->ray.medium[i] != SHEAF_NONE;
+        bool near = in_medium && owns_fog(job, walk->state[i], walk->depth[i], SHEAF_NEAR_FOG);
+        bool other = in_medium && owns_fog(job, walk->state[i], walk->depth[i], SHEAF_FOG);
+        clipped.nearest[i] = near ? 0 : border;
+        clipped.farthest[i] = other ? SHEAF_FAR : (near ? border : 0);
+        any |= near || other;
+    }
+    if (!any)
+        return;
+    clip_to_view(job->scene, walk, &clipped);
+    for (size_t i = 0; i < walk->ray.count; i++)
+        if (clipped.near[i] < clipped.far[i])
+            keep_beam(volley, walk, &clipped, i);
+}
+
+/* From the vertices where `walk` has landed. The extra beams end at the first real surface. */
+void keep_beams_past_eye(const Volley *volley, const sheaf_walk *walk) {
+    sheaf_job *job = volley->job;
+    sheaf_link link;
+    SHEAF_ALIGNED uint32_t state[SHEAF_BATCH];
+    bool any = false;
+    for (size_t i = 0; i < walk->ray.count; i++) {
+        state[i] = sheaf_after(job->own, walk->state[i], walk->vertex.shape[i] == SHEAF_NONE ? SHEAF_FOG : SHEAF_ROUGH);
+        bool wanted = walk->vertex.lobes[i] & SHEAF_LOBE_ROUGH && aims_past_eye(job, state[i], walk->depth[i] + 1);
+        vec3_put(&link.value, i, vec3_if(wanted, vec3_at(&walk->throughput, i)));
+        any |= wanted;
+    }
+    if (!any)
+        return;
+    float near = job->scene->near_distance;
+    SHEAF_LANES(i, walk->ray.count) {
+        sheaf_pair u = sheaf_walk_random(walk, i, DRAW_PAST_EYE);
+        bool drawn = sheaf_walk_random(walk, i, DRAW_PAST_EYE_CHANCE).x < PAST_EYE_CHANCE;
+        vec3_put(&link.ray.direction, i, aim_past_eye(vec3_at(&walk->vertex.position, i), near, u.x, u.y));
+        link.ray.length[i] = SHEAF_FAR;
+        vec3_put(&link.value, i, vec3_if(drawn, vec3_at(&link.value, i)));
+    }
+    job->host->bend(job, walk, &walk->vertex, &link);
+
+    /* As if the lobe had drawn these directions; lobe_share then puts the weight right. */
+    sheaf_walk extra = *walk;
+    extra.wanted = 0;
+    extra.step++;
+    extra.ray = link.ray;
+    SHEAF_LANES(i, extra.ray.count) {
+        vec3_put(&extra.throughput, i, vec3_scale(vec3_at(&link.value, i), sheaf_ratio(1, link.density[i])));
+        extra.ray.length[i] = link.density[i] > 0 ? SHEAF_FAR : 0;
+        extra.state[i] = state[i];
+        extra.depth[i]++;
+        extra.density[i] = link.density[i];
+        extra.travelled[i] = 0;
+    }
+    while (extra.ray.count) {
+        job->host->trace(job, &extra);
+        keep_beams(volley, &extra);
+        job->host->land(job, &extra);
+        job->host->turn(job, &extra);
+    }
+}

@@ -1,0 +1,102 @@
+/* What the files of `splat` share. */
+#ifndef SPLAT_SPLAT_H
+#define SPLAT_SPLAT_H
+
+#include <sheaf/traits.h>
+#include <sheaf/walk.h>
+
+#define MOST_TARGETS 8
+
+typedef struct {
+    sheaf_vec3 centre;
+    float radius;
+} Target;
+
+typedef struct {
+    /* Spheres that hold all glass and mirrors. */
+    uint32_t target_count;
+    Target targets[MOST_TARGETS];
+    float *on_target;        /* by light: the share of its power that meets them anyway */
+    sheaf_homogeneous *fogs; /* by medium */
+} Splat;
+
+/* Light paths in flight. */
+typedef struct {
+    const Splat *splat;
+    sheaf_job *job;
+    /* By lane: where each began, and the flux that a throughput of 1 stands for. */
+    sheaf_emission lamp;
+    SHEAF_ALIGNED int32_t light[SHEAF_BATCH];
+    SHEAF_ALIGNED float flux[SHEAF_BATCH];
+} Volley;
+
+/* A stretch of a light path in fog, as the camera sees it. It is x(t) = closest + t direction, with t
+ * measured from its closest approach to the eye, and it is sampled once in each pixel along the image axis
+ * on which it runs furthest. */
+typedef struct {
+    sheaf_vec3 closest, direction;
+    float miss2;      /* |closest|^2 */
+    float start;      /* t at the ray's origin */
+    float near, far;  /* bounds of t */
+    float nearest;    /* to the eye: closer fog is another job's */
+    sheaf_vec3 power; /* flux times sigma_s, and all factors that are the same along the beam */
+    int32_t medium;
+
+    int32_t axis;              /* the major one: 0 for x */
+    sheaf_pair place, heading; /* (major, depth) of to_image closest, and of to_image direction */
+    float minor_at_0, slope;   /* the line in the image */
+    int32_t first, end;        /* pixels along the major axis; pixel j is sampled at j + shift */
+    float shift;
+    uint32_t audit; /* picks the samples whose visibility is checked by a ray */
+} Beam;
+
+/* Follows a Beam in a mixed job. */
+typedef struct {
+    int32_t light;
+    sheaf_vec3 position, normal, emitted;
+    uint32_t event; /* at the first vertex; SHEAF_EYE if that is on the beam itself */
+    float distance, density, extinction;
+    float beam_extinction, wavelength, time;
+} Provenance;
+
+/* aim.c */
+bool find_targets(Splat *splat, const sheaf_scene *scene);
+void start_volley(Volley *volley, sheaf_walk *walk, uint32_t first, uint32_t count);
+/* Per steradian, of the directions in `lamp` (which the light has evaluated) in a mixed job. */
+void emission_density(const Splat *splat, const sheaf_job *job, const int32_t *light, const sheaf_emission *lamp, float *density);
+
+/* beam.c */
+void keep_beams(const Volley *volley, const sheaf_walk *walk);
+void keep_beams_past_eye(const Volley *volley, const sheaf_walk *walk);
+
+/* sight.c. Planes of notes: distances from the eye in each pixel. */
+enum {
+    NOTE_CLEAR,  /* nearer fog is most likely in plain view */
+    NOTE_HIDDEN, /* farther fog is most likely hidden */
+    NOTE_ENTER,  /* where the fog begins */
+    NOTE_PLANES
+};
+void survey(const void *self, sheaf_job *job, const sheaf_tile *tile);
+
+/* draw.c */
+void draw(const void *self, sheaf_job *job, const sheaf_tile *tile, const void *const *records, uint32_t count);
+
+enum { DRAW_COLUMN, DRAW_PAST_EYE, DRAW_PAST_EYE_CHANCE }; /* of sheaf_walk_random */
+
+/* A beam's light in a pixel grows as 1 / h, the distance at which it passes the eye: a streak. So some beams
+ * are aimed past the eye, with h uniform up to `near`, and all that pass there weigh less in proportion. */
+SHEAF_INLINE sheaf_vec3 aim_past_eye(sheaf_vec3 from, float near, float u, float v) {
+    float distance = vec3_length(from);
+    float sine = u * sheaf_min(near / distance, 1);
+    return sheaf_around(vec3_scale(from, -1 / distance), sheaf_root(1 - sine * sine), sine, v);
+}
+
+SHEAF_INLINE float past_eye_density(sheaf_vec3 from, sheaf_vec3 direction, float near) {
+    float distance = vec3_length(from);
+    float miss = vec3_length(vec3_cross(from, direction));
+    float ahead = -vec3_dot(from, direction);
+    float density = sheaf_ratio(ahead * distance, 2 * SHEAF_PI_F * miss * sheaf_min(near, distance));
+    return (ahead > 0) & (miss < near) ? density : 0;
+}
+
+#endif
