@@ -27,7 +27,8 @@ static void sweep(const sheaf_ball_tries *tries, sheaf_crossings *roots) {
         double sine = miss / tries->radius[i];
         double cosine = sheaf_droot(1 - sine * sine);
         sheaf_dpair turn = sheaf_ball_deviation(sine, cosine, tries->eta[i], tries->crossings.chords[i]);
-        sheaf_dpair leaving = {emitted.x * turn.x - emitted.y * turn.y, emitted.y * turn.x + emitted.x * turn.y};
+        sheaf_dpair leaving = {emitted.x * turn.x - emitted.y * turn.y,
+                               emitted.y * turn.x + emitted.x * turn.y};
 
         sheaf_dvec3 v = dvec3_blend(dvec3_across(direction, axis), miss + dvec3_dot(origin, axis) * leaving.y,
                                     dvec3_across(origin, axis), -dvec3_dot(direction, axis) * leaving.y);
@@ -41,9 +42,11 @@ static void sweep(const sheaf_ball_tries *tries, sheaf_crossings *roots) {
             sheaf_dvec3 normal = dvec3_blend(side, leaving.x, axis, -leaving.y);
             sheaf_dvec3 round = dvec3_cross(axis, side);
             sheaf_dpair rate = {dvec3_dot(normal, direction), dvec3_dot(round, direction)};
-            double distance = ((miss - dvec3_dot(normal, origin)) * rate.x - dvec3_dot(round, origin) * rate.y) /
-                              (rate.x * rate.x + rate.y * rate.y);
-            double beyond = dvec3_dot(dvec3_step(origin, direction, distance), dvec3_blend(axis, leaving.x, side, leaving.y));
+            double distance =
+                ((miss - dvec3_dot(normal, origin)) * rate.x - dvec3_dot(round, origin) * rate.y) /
+                (rate.x * rate.x + rate.y * rate.y);
+            double beyond = dvec3_dot(dvec3_step(origin, direction, distance),
+                                      dvec3_blend(axis, leaving.x, side, leaving.y));
             roots[root].distance[i] = (room > 0) & (beyond > tries->radius[i] * cosine) ? distance : -1;
             dvec3_put(&roots[root].emitted, i, dvec3_blend(axis, emitted.x, side, emitted.y));
         }
@@ -70,8 +73,10 @@ static void density(const void *self, sheaf_job *job, const sheaf_records *recor
         sheaf_dvec3 centre = dvec3_at(&records->centre, k);
         sheaf_dvec3 axis = dvec3_sub(centre, dvec3_at(&records->crossing.light_position, k));
         double separation = dvec3_length(axis);
-        double off_axis = dvec3_length(dvec3_cross(dvec3_sub(dvec3_at(&records->point, k), centre), axis)) / separation;
-        double facing = fabs(dvec3_dot(dvec3_at(&records->segment.direction, k), dvec3_at(&records->sheet_normal, k)));
+        double off_axis =
+            dvec3_length(dvec3_cross(dvec3_sub(dvec3_at(&records->point, k), centre), axis)) / separation;
+        double facing =
+            fabs(dvec3_dot(dvec3_at(&records->segment.direction, k), dvec3_at(&records->sheet_normal, k)));
         double own = records->spread[k] * off_axis * facing / opening_of(records->radius[k], separation);
         result[k] = records->radius[k] > 0 ? sheaf_try_density(balls, records, k) * own : 0;
     }
@@ -82,14 +87,17 @@ static const sheaf_plugin hourglass = {
     .kind = SHEAF_STRATEGY,
     .name = "hourglass",
     .help = "a ray through a glass ball, swept round its axis",
-    .table = &(const sheaf_strategy){
-        .size = sizeof(sheaf_strategy),
-        .bias = SHEAF_UNBIASED,
-        .needs = SHEAF_NEEDS_FOG | SHEAF_NEEDS_BALL,
-        .infinite_variance = true,
-        .claims = (const sheaf_claim[]){{"L B V .* E", 20, "a ball's caustic in fog, however it is seen"}, {0}},
-        .member = &(const sheaf_member){sizeof(sheaf_member), SHEAF_MEASURE_SEGMENT_LIGHT, cross, density},
-    },
+    .table =
+        &(const sheaf_strategy){
+            .size = sizeof(sheaf_strategy),
+            .bias = SHEAF_UNBIASED,
+            .needs = SHEAF_NEEDS_FOG | SHEAF_NEEDS_BALL,
+            .infinite_variance = true,
+            .claims =
+                (const sheaf_claim[]){{"L B V .* E", 20, "a ball's caustic in fog, however it is seen"}, {0}},
+            .member =
+                &(const sheaf_member){sizeof(sheaf_member), SHEAF_MEASURE_SEGMENT_LIGHT, cross, density},
+        },
 };
 
 SHEAF_PLUGINS(&hourglass);

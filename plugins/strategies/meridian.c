@@ -15,15 +15,17 @@ static const double TRY_WORK = 70, ITERATION_WORK = 14; /* nanoseconds */
 typedef struct {
     double square, along; /* of its origin: origin . origin and origin . direction */
     double moment;        /* about the axis */
-    double sweep;         /* the azimuth that it spans; 0 if it meets the axis, where the hourglass takes over */
+    double sweep; /* the azimuth that it spans; 0 if it meets the axis, where the hourglass takes over */
 } Shadow;
 
 SHEAF_INLINE Shadow shadow_of(sheaf_dvec3 origin, sheaf_dvec3 direction, double length, sheaf_dvec3 axis) {
     origin = dvec3_across(origin, axis);
     direction = dvec3_across(direction, axis);
-    Shadow shadow = {dvec3_dot(origin, origin), dvec3_dot(origin, direction), fabs(dvec3_dot(axis, dvec3_cross(origin, direction)))};
+    Shadow shadow = {dvec3_dot(origin, origin), dvec3_dot(origin, direction),
+                     fabs(dvec3_dot(axis, dvec3_cross(origin, direction)))};
     double sweep = sheaf_dangle(shadow.moment * length, shadow.square + length * shadow.along);
-    shadow.sweep = shadow.moment * shadow.moment > 1e-12 * shadow.square * dvec3_dot(direction, direction) ? sweep : 0;
+    shadow.sweep =
+        shadow.moment * shadow.moment > 1e-12 * shadow.square * dvec3_dot(direction, direction) ? sweep : 0;
     return shadow;
 }
 
@@ -41,8 +43,10 @@ SHEAF_INLINE sheaf_dpair polar_angle(Chain chain, double incidence, sheaf_dpair 
     double departure = sheaf_droot(chain.point * chain.point - square);
     double inside = sheaf_droot(chain.eta * chain.eta - square);
     double outside = sheaf_dangle(circle.y * (approach + departure), approach * departure - square);
-    double rate = ((approach + departure) * inside + 2 * chain.chords * approach * departure) / (approach * departure * inside);
-    return (sheaf_dpair){outside + 2 * chain.chords * sheaf_dangle(circle.y, inside) - 2 * incidence, rate * circle.x - 2};
+    double rate = ((approach + departure) * inside + 2 * chain.chords * approach * departure) /
+                  (approach * departure * inside);
+    return (sheaf_dpair){outside + 2 * chain.chords * sheaf_dangle(circle.y, inside) - 2 * incidence,
+                         rate * circle.x - 2};
 }
 
 /* The drawn point of each try. */
@@ -65,9 +69,10 @@ static void draw_points(const sheaf_ball_tries *tries, Points *points) {
         double distance = shadow.square * azimuth.y / (shadow.moment * azimuth.x - shadow.along * azimuth.y);
         sheaf_dvec3 point = dvec3_step(origin, direction, distance);
         sheaf_dvec3 side = dvec3_across(point, axis);
-        Chain chain = {tries->separation[i] / tries->radius[i], dvec3_length(point) / tries->radius[i], tries->eta[i],
-                       tries->crossings.chords[i]};
-        points->distance[i] = (shadow.sweep > 0) & (chain.point > 1) & (chain.point < INFINITY) ? distance : -1;
+        Chain chain = {tries->separation[i] / tries->radius[i], dvec3_length(point) / tries->radius[i],
+                       tries->eta[i], tries->crossings.chords[i]};
+        points->distance[i] =
+            (shadow.sweep > 0) & (chain.point > 1) & (chain.point < INFINITY) ? distance : -1;
         points->light[i] = chain.light;
         points->point[i] = chain.point;
         points->polar[i] = sheaf_dangle(dvec3_length(side), dvec3_dot(point, axis));
@@ -123,8 +128,9 @@ static void report(Solver *solver, size_t k) {
     found->chords[n] = tries->crossings.chords[i];
     found->distance[n] = solver->points.distance[i];
     dvec3_put(&found->light_position, n, dvec3_at(&tries->crossings.light_position, i));
-    dvec3_put(&found->emitted, n, dvec3_blend(dvec3_at(&tries->axis, i), sheaf_droot(1 - sine * sine),
-                                              dvec3_at(&solver->points.side, i), owner < 0 ? -sine : sine));
+    dvec3_put(&found->emitted, n,
+              dvec3_blend(dvec3_at(&tries->axis, i), sheaf_droot(1 - sine * sine),
+                          dvec3_at(&solver->points.side, i), owner < 0 ? -sine : sine));
 }
 
 static void move_search(Searches *searches, size_t to, size_t from) {
@@ -182,8 +188,10 @@ static void search_windings(Solver *solver, int32_t i) {
     double lowest = sheaf_dmin(grazing, 0);
     double highest = slope > 0 ? slope * (grazing + SHEAF_PI) / (slope + 2) : 0;
     for (int far_side = 0; far_side < 2; far_side++) {
-        double base = (far_side ? -1 : 1) * solver->points.polar[i] + (solver->tries.crossings.chords[i] - 1) * SHEAF_PI;
-        for (int winding = (int)ceil((lowest - base) / (2 * SHEAF_PI)); base + 2 * SHEAF_PI * winding < highest; winding++) {
+        double base = (far_side ? -1 : 1) * solver->points.polar[i] +
+                      (solver->tries.crossings.chords[i] - 1) * SHEAF_PI;
+        for (int winding = (int)ceil((lowest - base) / (2 * SHEAF_PI));
+             base + 2 * SHEAF_PI * winding < highest; winding++) {
             double target = base + 2 * SHEAF_PI * winding;
             if (target > 0)
                 search(solver, far_side ? ~i : i, target, target / slope, 1);
@@ -219,7 +227,8 @@ static void density(const void *self, sheaf_job *job, const sheaf_records *recor
         Shadow shadow = shadow_of(dvec3_sub(dvec3_at(&records->segment.origin, k), centre),
                                   dvec3_at(&records->segment.direction, k), records->segment.length[k], axis);
         double own = shadow.moment / (shadow.sweep * dvec3_dot(side, side));
-        result[k] = (records->radius[k] > 0) & (shadow.sweep > 0) ? sheaf_try_density(balls, records, k) * own : 0;
+        result[k] =
+            (records->radius[k] > 0) & (shadow.sweep > 0) ? sheaf_try_density(balls, records, k) * own : 0;
     }
 }
 
@@ -228,14 +237,17 @@ static const sheaf_plugin meridian = {
     .kind = SHEAF_STRATEGY,
     .name = "meridian",
     .help = "every ray through a glass ball, within one half-plane about its axis",
-    .table = &(const sheaf_strategy){
-        .size = sizeof(sheaf_strategy),
-        .bias = SHEAF_UNBIASED,
-        .needs = SHEAF_NEEDS_FOG | SHEAF_NEEDS_BALL,
-        .infinite_variance = true,
-        .claims = (const sheaf_claim[]){{"L B V .* E", 20, "a ball's caustic in fog, however it is seen"}, {0}},
-        .member = &(const sheaf_member){sizeof(sheaf_member), SHEAF_MEASURE_SEGMENT_LIGHT, cross, density},
-    },
+    .table =
+        &(const sheaf_strategy){
+            .size = sizeof(sheaf_strategy),
+            .bias = SHEAF_UNBIASED,
+            .needs = SHEAF_NEEDS_FOG | SHEAF_NEEDS_BALL,
+            .infinite_variance = true,
+            .claims =
+                (const sheaf_claim[]){{"L B V .* E", 20, "a ball's caustic in fog, however it is seen"}, {0}},
+            .member =
+                &(const sheaf_member){sizeof(sheaf_member), SHEAF_MEASURE_SEGMENT_LIGHT, cross, density},
+        },
 };
 
 static const sheaf_claim mixture_claims[] = {
@@ -250,14 +262,15 @@ static const sheaf_plugin ball_caustic = {
     .kind = SHEAF_STRATEGY,
     .name = "ball-caustic",
     .help = "the caustic of a glass ball in fog, with bounded weights",
-    .table = &(const sheaf_strategy){
-        .size = sizeof(sheaf_strategy),
-        .bias = SHEAF_UNBIASED,
-        .needs = SHEAF_NEEDS_FOG | SHEAF_NEEDS_BALL,
-        .automatic = true,
-        .claims = mixture_claims,
-        .preset = "hourglass+meridian",
-    },
+    .table =
+        &(const sheaf_strategy){
+            .size = sizeof(sheaf_strategy),
+            .bias = SHEAF_UNBIASED,
+            .needs = SHEAF_NEEDS_FOG | SHEAF_NEEDS_BALL,
+            .automatic = true,
+            .claims = mixture_claims,
+            .preset = "hourglass+meridian",
+        },
 };
 
 SHEAF_PLUGINS(&meridian, &ball_caustic);

@@ -5,9 +5,11 @@
 #include <sheaf/maths/vec3.h>
 #include <sheaf/traits.h>
 
-/* Draws a distance below `length` along a ray that starts at `start` from the light, as x, with its density as y.
- * Equal angles at the light cancel the inverse square; in thick fog an exponential takes some of the draws. */
-SHEAF_INLINE sheaf_pair draw_distance(sheaf_vec3 start, sheaf_vec3 direction, float length, float extinction, float u) {
+/* Draws a distance below `length` along a ray that starts at `start` from the light, as x, with its density
+ * as y. Equal angles at the light cancel the inverse square; in thick fog an exponential takes some of the
+ * draws. */
+SHEAF_INLINE sheaf_pair draw_distance(sheaf_vec3 start, sheaf_vec3 direction, float length, float extinction,
+                                      float u) {
     float square = vec3_dot(start, start);
     float along = vec3_dot(start, direction);
     float miss = sheaf_max(vec3_length(vec3_cross(start, direction)), 1e-6F * sqrtf(square));
@@ -27,7 +29,8 @@ SHEAF_INLINE sheaf_pair draw_distance(sheaf_vec3 start, sheaf_vec3 direction, fl
 }
 
 /* The part of a stretch that lies in a spot light's cone, which is convex. */
-static inline sheaf_pair within_cone(const sheaf_point *spot, sheaf_vec3 origin, sheaf_vec3 direction, sheaf_pair stretch) {
+static inline sheaf_pair within_cone(const sheaf_point *spot, sheaf_vec3 origin, sheaf_vec3 direction,
+                                     sheaf_pair stretch) {
     sheaf_dvec3 start = dvec3_sub(vec3_widen(origin), vec3_widen(spot->position));
     sheaf_dvec3 along = vec3_widen(direction);
     sheaf_dvec3 axis = vec3_widen(spot->axis);

@@ -69,8 +69,8 @@ static void count_hits(Tracer *tracer) {
     const sheaf_walk *walk = &tracer->walk;
     bool any = false;
     for (size_t i = 0; i < walk->ray.count; i++) {
-        bool counts = sheaf_owns(job->own, walk->state[i], SHEAF_AREA_LIGHT) && walk->vertex.shape[i] != SHEAF_NONE &&
-                      sheaf_counts_depth(job->scene, walk->depth[i]);
+        bool counts = sheaf_owns(job->own, walk->state[i], SHEAF_AREA_LIGHT) &&
+                      walk->vertex.shape[i] != SHEAF_NONE && sheaf_counts_depth(job->scene, walk->depth[i]);
         tracer->light[i] = counts ? job->scene->shapes[walk->vertex.shape[i]]->light : SHEAF_NONE;
         any |= tracer->light[i] != SHEAF_NONE;
     }
@@ -127,7 +127,8 @@ static void weigh_connections(const Tracer *tracer, const sheaf_vertices *at, sh
         ends.at_eye.distance[i] = walk->travelled[i] + at->distance[i];
         ends.at_eye.density[i] = link->reverse[i];
         vec3_put(&ends.at_eye.onward, i, vec3_neg(vec3_at(&tracer->lamp.direction, i)));
-        ends.at_light.distance[i] = vec3_length(vec3_sub(vec3_at(&tracer->lamp.position, i), vec3_at(&at->position, i)));
+        ends.at_light.distance[i] =
+            vec3_length(vec3_sub(vec3_at(&tracer->lamp.position, i), vec3_at(&at->position, i)));
         ends.at_light.density[i] = link->density[i];
     }
     weigh_in_mixture(tracer, &ends, &link->value);
@@ -169,7 +170,8 @@ static void connect(Tracer *tracer, const sheaf_vertices *at, sheaf_link *link) 
 
 static bool owns_connection(const Tracer *tracer, size_t i, uint32_t event) {
     const sheaf_job *job = tracer->job;
-    return sheaf_owns_via(job->own, tracer->walk.state[i], event, job->scene->lights[tracer->light[i]].event) &&
+    return sheaf_owns_via(job->own, tracer->walk.state[i], event,
+                          job->scene->lights[tracer->light[i]].event) &&
            sheaf_counts_depth(job->scene, tracer->walk.depth[i] + 1);
 }
 
@@ -178,8 +180,9 @@ static sheaf_pair lit_stretch(const Tracer *tracer, size_t i) {
     const sheaf_source *light = &tracer->job->scene->lights[tracer->light[i]];
     if (walk->ray.medium[i] == SHEAF_NONE)
         return (sheaf_pair){0, 0};
-    sheaf_pair stretch = sheaf_owned_stretch(tracer->job->scene, walk, i, owns_connection(tracer, i, SHEAF_NEAR_FOG),
-                                             owns_connection(tracer, i, SHEAF_FOG));
+    sheaf_pair stretch =
+        sheaf_owned_stretch(tracer->job->scene, walk, i, owns_connection(tracer, i, SHEAF_NEAR_FOG),
+                            owns_connection(tracer, i, SHEAF_FOG));
     if (light->event != SHEAF_FOCUSED_LIGHT || stretch.y <= stretch.x)
         return stretch;
     return within_cone(sheaf_trait(&light->object, SHEAF_TRAIT_POINT), vec3_at(&walk->ray.origin, i),
@@ -210,8 +213,10 @@ static void connect_fog(Tracer *tracer) {
     SHEAF_LANES(i, flight.count) {
         sheaf_vec3 origin = vec3_at(&walk->ray.origin, i);
         sheaf_vec3 direction = vec3_at(&walk->ray.direction, i);
-        sheaf_vec3 from_light = vec3_sub(vec3_step(origin, direction, start[i]), vec3_at(&tracer->lamp.position, i));
-        sheaf_pair drawn = draw_distance(from_light, direction, length[i], walk->flight.extinction[i], tracer->u[i]);
+        sheaf_vec3 from_light =
+            vec3_sub(vec3_step(origin, direction, start[i]), vec3_at(&tracer->lamp.position, i));
+        sheaf_pair drawn =
+            draw_distance(from_light, direction, length[i], walk->flight.extinction[i], tracer->u[i]);
         weight[i] = length[i] > 0 ? sheaf_ratio(1, drawn.y) : 0;
         sheaf_moment_copy(&flight.moment, i, &walk->ray.moment, i);
         vec3_put(&flight.origin, i, origin);
@@ -234,7 +239,9 @@ static void connect_surfaces(Tracer *tracer) {
     bool any = false;
     for (size_t i = 0; i < walk->ray.count; i++) {
         bool wanted = walk->vertex.lobes[i] & SHEAF_LOBE_ROUGH && owns_connection(tracer, i, SHEAF_ROUGH);
-        vec3_put(&link.value, i, vec3_if(wanted, vec3_mul(vec3_at(&walk->throughput, i), vec3_at(&walk->flight.transmittance, i))));
+        vec3_put(&link.value, i,
+                 vec3_if(wanted,
+                         vec3_mul(vec3_at(&walk->throughput, i), vec3_at(&walk->flight.transmittance, i))));
         any |= wanted;
     }
     if (any)
@@ -284,7 +291,8 @@ static void density(const void *self, sheaf_job *job, const sheaf_ends *ends, fl
         /* In thin fog a connection is made far more often than a walk would stop. */
         float eagerness = sheaf_max(1 / (SHEAF_PI_F * end->distance[i] * end->extinction[i]), 1);
         float by_event = end->event[i] == SHEAF_ROUGH ? connection : 0;
-        result[i] = (sheaf_is_fog(end->event[i]) ? connection * eagerness : by_event) + (has_area ? 1.0F : 0.0F);
+        result[i] =
+            (sheaf_is_fog(end->event[i]) ? connection * eagerness : by_event) + (has_area ? 1.0F : 0.0F);
     }
 }
 
@@ -303,13 +311,15 @@ static const sheaf_plugin path = {
     .kind = SHEAF_STRATEGY,
     .name = "path",
     .help = "the camera walk, with light sampling in fog and on surfaces",
-    .table = &(const sheaf_strategy){
-        .size = sizeof(sheaf_strategy),
-        .bias = SHEAF_UNBIASED,
-        .automatic = true,
-        .claims = claims,
-        .walker = &(const sheaf_walker){.size = sizeof(sheaf_walker), .gather = gather, .density = density},
-    },
+    .table =
+        &(const sheaf_strategy){
+            .size = sizeof(sheaf_strategy),
+            .bias = SHEAF_UNBIASED,
+            .automatic = true,
+            .claims = claims,
+            .walker =
+                &(const sheaf_walker){.size = sizeof(sheaf_walker), .gather = gather, .density = density},
+        },
 };
 
 SHEAF_PLUGINS(&path);

@@ -71,7 +71,8 @@ static float share_on_target(const Splat *splat, const sheaf_object *object) {
     for (size_t i = 0; i < SHEAF_BATCH; i++) {
         bool held = false;
         for (uint32_t k = 0; k < splat->target_count; k++)
-            held |= holds(cone_to(splat->targets[k], vec3_at(&lamp.position, i)), vec3_at(&lamp.direction, i));
+            held |=
+                holds(cone_to(splat->targets[k], vec3_at(&lamp.position, i)), vec3_at(&lamp.direction, i));
         on_target += held;
     }
     return (float)on_target / SHEAF_BATCH;
@@ -98,9 +99,8 @@ typedef struct SHEAF_ALIGNED {
     int32_t drawn[SHEAF_BATCH];
 } Aim;
 
-
-
-static void choose_aim(const Splat *splat, const sheaf_job *job, const int32_t *light, const sheaf_emission *lamp, Aim *aim) {
+static void choose_aim(const Splat *splat, const sheaf_job *job, const int32_t *light,
+                       const sheaf_emission *lamp, Aim *aim) {
     for (size_t i = 0; i < lamp->count; i++) {
         float eagerness = 0.5F;
         aim->past_eye[i] = 0;
@@ -123,22 +123,26 @@ static void choose_aim(const Splat *splat, const sheaf_job *job, const int32_t *
     }
 }
 
-static void mixture_density(const Splat *splat, float near, const Aim *aim, const sheaf_emission *lamp, float *density) {
+static void mixture_density(const Splat *splat, float near, const Aim *aim, const sheaf_emission *lamp,
+                            float *density) {
     SHEAF_LANES(i, lamp->count) {
         float past_eye = past_eye_density(vec3_at(&lamp->position, i), vec3_at(&lamp->direction, i), near);
-        density[i] = (1 - aim->at_targets[i] - aim->past_eye[i]) * lamp->direction_density[i] + aim->past_eye[i] * past_eye;
+        density[i] = (1 - aim->at_targets[i] - aim->past_eye[i]) * lamp->direction_density[i] +
+                     aim->past_eye[i] * past_eye;
     }
     for (int32_t k = 0; k < (int32_t)splat->target_count; k++) {
         Target target = splat->targets[k];
         SHEAF_LANES(i, lamp->count) {
             Cone cone = cone_to(target, vec3_at(&lamp->position, i));
-            float inside = aim->at_targets[i] * cone.appeal / (aim->appeal[i] * 2 * SHEAF_PI_F * cone.opening);
+            float inside =
+                aim->at_targets[i] * cone.appeal / (aim->appeal[i] * 2 * SHEAF_PI_F * cone.opening);
             density[i] += holds(cone, vec3_at(&lamp->direction, i)) | (aim->drawn[i] == k) ? inside : 0;
         }
     }
 }
 
-void emission_density(const Splat *splat, const sheaf_job *job, const int32_t *light, const sheaf_emission *lamp, float *density) {
+void emission_density(const Splat *splat, const sheaf_job *job, const int32_t *light,
+                      const sheaf_emission *lamp, float *density) {
     Aim aim;
     choose_aim(splat, job, light, lamp, &aim);
     mixture_density(splat, 0, &aim, lamp, density);
@@ -159,7 +163,8 @@ static void draw_directions(Volley *volley, Aim *aim, const sheaf_walk *walk) {
     }
     volley->job->host->emit(volley->job, volley->light, lamp);
     SHEAF_LANES(i, lamp->count) {
-        sheaf_vec3 aimed = aim_past_eye(vec3_at(&lamp->position, i), near, rest[i] / aim->past_eye[i], lamp->u[1][i]);
+        sheaf_vec3 aimed =
+            aim_past_eye(vec3_at(&lamp->position, i), near, rest[i] / aim->past_eye[i], lamp->u[1][i]);
         bool chosen = (rest[i] >= 0) & (rest[i] < aim->past_eye[i]);
         vec3_put(&lamp->direction, i, vec3_choose(chosen, aimed, vec3_at(&lamp->direction, i)));
         rest[i] -= aim->past_eye[i];
@@ -169,7 +174,8 @@ static void draw_directions(Volley *volley, Aim *aim, const sheaf_walk *walk) {
         SHEAF_LANES(i, lamp->count) {
             Cone cone = cone_to(target, vec3_at(&lamp->position, i));
             float chance = aim->at_targets[i] * cone.appeal / aim->appeal[i];
-            sheaf_vec3 aimed = sheaf_in_cone(cone.axis, cone.opening, sheaf_min(rest[i] / chance, 1), lamp->u[1][i]);
+            sheaf_vec3 aimed =
+                sheaf_in_cone(cone.axis, cone.opening, sheaf_min(rest[i] / chance, 1), lamp->u[1][i]);
             bool chosen = (rest[i] >= 0) & (chance > 0); /* unless a later one is */
             vec3_put(&lamp->direction, i, vec3_choose(chosen, aimed, vec3_at(&lamp->direction, i)));
             aim->drawn[i] = chosen ? k : aim->drawn[i];

@@ -24,7 +24,8 @@ static bool aims_past_eye(const sheaf_job *job, uint32_t state, uint32_t depth) 
 /* Keeps the t at which offset + t rate is positive. */
 SHEAF_INLINE sheaf_pair cut(sheaf_pair range, float offset, float rate) {
     float crossing = -offset / (rate == 0 ? 1e-30F : rate);
-    return (sheaf_pair){rate >= 0 ? sheaf_max(crossing, range.x) : range.x, rate < 0 ? sheaf_min(crossing, range.y) : range.y};
+    return (sheaf_pair){rate >= 0 ? sheaf_max(crossing, range.x) : range.x,
+                        rate < 0 ? sheaf_min(crossing, range.y) : range.y};
 }
 
 static void clip_to_view(const sheaf_scene *scene, const sheaf_walk *walk, Clipped *clipped) {
@@ -88,9 +89,15 @@ static Provenance provenance_of(const Volley *volley, const sheaf_walk *walk, si
     size_t lane = walk->lane[i];
     const sheaf_emission *lamp = &volley->lamp;
     Provenance provenance = {
-        volley->light[lane], vec3_at(&lamp->position, lane), vec3_at(&lamp->normal, lane), vec3_at(&lamp->direction, lane),
-        SHEAF_EYE, walk->travelled[i], .beam_extinction = walk->flight.extinction[i],
-        walk->ray.moment.wavelength[i], walk->ray.moment.time[i],
+        volley->light[lane],
+        vec3_at(&lamp->position, lane),
+        vec3_at(&lamp->normal, lane),
+        vec3_at(&lamp->direction, lane),
+        SHEAF_EYE,
+        walk->travelled[i],
+        .beam_extinction = walk->flight.extinction[i],
+        walk->ray.moment.wavelength[i],
+        walk->ray.moment.time[i],
     };
     if (walk->depth[i]) {
         provenance.event = walk->first.event[lane];
@@ -107,13 +114,16 @@ static float lobe_share(const sheaf_job *job, const sheaf_walk *walk, size_t i) 
         return 1;
     sheaf_vec3 direction = vec3_at(&walk->ray.direction, i);
     sheaf_vec3 vertex = vec3_step(vec3_at(&walk->ray.origin, i), direction, -walk->travelled[i]);
-    return walk->density[i] / (walk->density[i] + PAST_EYE_CHANCE * past_eye_density(vertex, direction, job->scene->near_distance));
+    return walk->density[i] /
+           (walk->density[i] +
+            PAST_EYE_CHANCE * past_eye_density(vertex, direction, job->scene->near_distance));
 }
 
 static void keep_beam(const Volley *volley, const sheaf_walk *walk, const Clipped *clipped, size_t i) {
     sheaf_job *job = volley->job;
     sheaf_vec3 closest = vec3_at(&clipped->closest, i);
-    sheaf_vec3 flux = vec3_scale(vec3_at(&walk->throughput, i), volley->flux[walk->lane[i]] * lobe_share(job, walk, i));
+    sheaf_vec3 flux =
+        vec3_scale(vec3_at(&walk->throughput, i), volley->flux[walk->lane[i]] * lobe_share(job, walk, i));
     Beam beam = {
         .closest = closest,
         .direction = vec3_at(&walk->ray.direction, i),
@@ -128,11 +138,14 @@ static void keep_beam(const Volley *volley, const sheaf_walk *walk, const Clippe
     };
     if (vec3_is_zero(beam.power) || !project(job->scene, &beam, clipped->u[i]))
         return;
-    sheaf_vec3 from = {(float)beam.first + 0.5F, beam.minor_at_0 + beam.slope * ((float)beam.first + beam.shift)};
-    sheaf_vec3 to = {(float)beam.end - 0.5F, beam.minor_at_0 + beam.slope * ((float)beam.end - 1 + beam.shift)};
+    sheaf_vec3 from = {(float)beam.first + 0.5F,
+                       beam.minor_at_0 + beam.slope * ((float)beam.first + beam.shift)};
+    sheaf_vec3 to = {(float)beam.end - 0.5F,
+                     beam.minor_at_0 + beam.slope * ((float)beam.end - 1 + beam.shift)};
     from = major_first(from, beam.axis);
     to = major_first(to, beam.axis);
-    Beam *kept = job->host->keep(job, sizeof beam + (job->mixed ? sizeof(Provenance) : 0), from.x, from.y, to.x, to.y);
+    Beam *kept =
+        job->host->keep(job, sizeof beam + (job->mixed ? sizeof(Provenance) : 0), from.x, from.y, to.x, to.y);
     *kept = beam;
     if (job->mixed)
         *(Provenance *)(kept + 1) = provenance_of(volley, walk, i);
@@ -167,8 +180,10 @@ void keep_beams_past_eye(const Volley *volley, const sheaf_walk *walk) {
     SHEAF_ALIGNED uint32_t state[SHEAF_BATCH];
     bool any = false;
     for (size_t i = 0; i < walk->ray.count; i++) {
-        state[i] = sheaf_after(job->own, walk->state[i], walk->vertex.shape[i] == SHEAF_NONE ? SHEAF_FOG : SHEAF_ROUGH);
-        bool wanted = walk->vertex.lobes[i] & SHEAF_LOBE_ROUGH && aims_past_eye(job, state[i], walk->depth[i] + 1);
+        state[i] = sheaf_after(job->own, walk->state[i],
+                               walk->vertex.shape[i] == SHEAF_NONE ? SHEAF_FOG : SHEAF_ROUGH);
+        bool wanted =
+            walk->vertex.lobes[i] & SHEAF_LOBE_ROUGH && aims_past_eye(job, state[i], walk->depth[i] + 1);
         vec3_put(&link.value, i, vec3_if(wanted, vec3_at(&walk->throughput, i)));
         any |= wanted;
     }

@@ -21,8 +21,8 @@ typedef struct SHEAF_ALIGNED {
     SHEAF_ALIGNED float t[SHEAF_BATCH];
     float distance[SHEAF_BATCH]; /* from the eye */
     float geometry[SHEAF_BATCH]; /* all but the beam's power and the transmittance */
-    sheaf_vec3s value;           /* with the transmittance, if the sample is in plain view; x alone in grey fog */
-    int32_t cell[SHEAF_BATCH];   /* that the sample is in */
+    sheaf_vec3s value; /* with the transmittance, if the sample is in plain view; x alone in grey fog */
+    int32_t cell[SHEAF_BATCH];                     /* that the sample is in */
     int32_t pixel[SHEAF_BATCH], step[SHEAF_BATCH]; /* its footprint on the minor axis */
 } Run;
 
@@ -62,7 +62,8 @@ static void settle(Easel *easel) {
         rays->medium[i] = medium;
         rays->moment.wavelength[i] = rays->moment.time[i] = 0;
         sheaf_vec3 sigma_t = vec3_at(&checks->sigma_t, i);
-        sheaf_vec3 value = vec3_mul(vec3_at(&checks->value, i), vec3_exp(vec3_scale(sigma_t, -checks->lit[i])));
+        sheaf_vec3 value =
+            vec3_mul(vec3_at(&checks->value, i), vec3_exp(vec3_scale(sigma_t, -checks->lit[i])));
         vec3_put(&checks->value, i, value);
         value = vec3_mul(value, vec3_exp(vec3_scale(sigma_t, -checks->assumed[i])));
         vec3_put(&assumed, i, vec3_if(checks->assumed[i] < SHEAF_FAR, value));
@@ -70,8 +71,9 @@ static void settle(Easel *easel) {
     easel->job->host->attenuate(easel->job, rays, &checks->value);
     for (size_t i = 0; i < count; i++) {
         const sheaf_filter *filter = easel->job->scene->filter[!checks->axis[i]];
-        add_across(&easel->tile->pixels[checks->pixel[i]], checks->axis[i] ? 1 : easel->tile->stride, filter, (int32_t)filter->span,
-                   checks->step[i], sheaf_pixel_of(vec3_sub(vec3_at(&checks->value, i), vec3_at(&assumed, i))));
+        add_across(&easel->tile->pixels[checks->pixel[i]], checks->axis[i] ? 1 : easel->tile->stride, filter,
+                   (int32_t)filter->span, checks->step[i],
+                   sheaf_pixel_of(vec3_sub(vec3_at(&checks->value, i), vec3_at(&assumed, i))));
     }
     easel->job->work += CHECK_WORK * count;
     rays->count = 0;
@@ -88,7 +90,8 @@ static void check(Easel *easel, const Run *run, int32_t k, float weight) {
     vec3_put(&checks->value, i, vec3_scale(beam->power, run->geometry[k] * weight));
     vec3_put(&checks->sigma_t, i, run->fog->sigma_t);
     checks->lit[i] = run->t[k] - beam->start;
-    checks->assumed[i] = drawn ? sheaf_max(run->distance[k] - (easel->walled ? easel->enter[run->cell[k]] : 0), 0) : SHEAF_FAR;
+    checks->assumed[i] =
+        drawn ? sheaf_max(run->distance[k] - (easel->walled ? easel->enter[run->cell[k]] : 0), 0) : SHEAF_FAR;
     checks->pixel[i] = run->pixel[k];
     checks->step[i] = run->step[k];
     checks->axis[i] = beam->axis;
@@ -101,7 +104,8 @@ static void find_run(const Easel *easel, Run *run, sheaf_pair *band) {
     const Beam *beam = run->beam;
     const sheaf_tile *tile = easel->tile;
     float margin = sheaf_filter_margin(run->filter) + 0.25F;
-    *band = (sheaf_pair){(float)(beam->axis ? tile->left : tile->top) - margin, (float)(beam->axis ? tile->right : tile->bottom) + margin};
+    *band = (sheaf_pair){(float)(beam->axis ? tile->left : tile->top) - margin,
+                         (float)(beam->axis ? tile->right : tile->bottom) + margin};
     float run_per_rise = 1 / (beam->slope == 0 ? 1e-20F : beam->slope);
     float a = (band->x - beam->minor_at_0) * run_per_rise - beam->shift;
     float b = (band->y - beam->minor_at_0) * run_per_rise - beam->shift;
@@ -114,7 +118,8 @@ static void find_run(const Easel *easel, Run *run, sheaf_pair *band) {
 }
 
 /* `band` bounds the minor coordinate, so that even the scratch lanes index nothing outside the apron. */
-SHEAF_INLINE void sample_run(const Easel *easel, Run *run, sheaf_pair band, bool tinted, bool walled, bool wide) {
+SHEAF_INLINE void sample_run(const Easel *easel, Run *run, sheaf_pair band, bool tinted, bool walled,
+                             bool wide) {
     const Beam beam = *run->beam;
     const sheaf_homogeneous fog = *run->fog;
     const float *enter = easel->enter;
@@ -133,7 +138,8 @@ SHEAF_INLINE void sample_run(const Easel *easel, Run *run, sheaf_pair band, bool
         int32_t along = corner + column * major_stride;
         int32_t cell = along + cell_shift + sheaf_footprint_of(minor, 0).first * minor_stride;
         run->cell[k] = cell;
-        run->pixel[k] = wide ? along + sheaf_footprint_of(minor, margin).first * minor_stride : cell - cell_shift;
+        run->pixel[k] =
+            wide ? along + sheaf_footprint_of(minor, margin).first * minor_stride : cell - cell_shift;
         run->step[k] = sheaf_footprint_of(minor, wide ? margin : 0).step;
 
         float parallax = major * beam.heading.y - beam.heading.x; /* 0 at the vanishing point */
@@ -146,7 +152,8 @@ SHEAF_INLINE void sample_run(const Easel *easel, Run *run, sheaf_pair band, bool
         run->distance[k] = distance;
         run->geometry[k] = geometry;
         if (tinted)
-            vec3_put(&run->value, (size_t)k, vec3_scale(vec3_exp(vec3_scale(fog.sigma_t, -length)), geometry));
+            vec3_put(&run->value, (size_t)k,
+                     vec3_scale(vec3_exp(vec3_scale(fog.sigma_t, -length)), geometry));
         else
             run->value.x[k] = geometry * sheaf_exp(-fog.sigma_t.x * length);
     }
@@ -159,7 +166,8 @@ SHEAF_INLINE void add_run(Easel *easel, const Run *run, bool tinted, int32_t spa
     sheaf_pixel *pixels = easel->tile->pixels;
     for (int32_t k = 0, count = run->count, stride = run->minor_stride; k < count; k++) {
         if (run->distance[k] < clear[run->cell[k]]) {
-            sheaf_pixel value = tinted ? power * sheaf_pixel_of(vec3_at(&run->value, (size_t)k)) : power * run->value.x[k];
+            sheaf_pixel value =
+                tinted ? power * sheaf_pixel_of(vec3_at(&run->value, (size_t)k)) : power * run->value.x[k];
             add_across(&pixels[run->pixel[k]], stride, filter, span, run->step[k], value);
         } else if (run->distance[k] < easel->hidden[run->cell[k]]) {
             check(easel, run, k, 1);
@@ -168,8 +176,10 @@ SHEAF_INLINE void add_run(Easel *easel, const Run *run, bool tinted, int32_t spa
 }
 
 static void audit_run(Easel *easel, const Run *run) {
-    for (int32_t k = (int32_t)((run->beam->audit - (uint32_t)run->first) % AUDIT_PERIOD); k < run->count; k += AUDIT_PERIOD)
-        if (run->distance[k] < easel->clear[run->cell[k]] || !(run->distance[k] < easel->hidden[run->cell[k]]))
+    for (int32_t k = (int32_t)((run->beam->audit - (uint32_t)run->first) % AUDIT_PERIOD); k < run->count;
+         k += AUDIT_PERIOD)
+        if (run->distance[k] < easel->clear[run->cell[k]] ||
+            !(run->distance[k] < easel->hidden[run->cell[k]]))
             check(easel, run, k, AUDIT_PERIOD);
 }
 
@@ -236,7 +246,8 @@ SHEAF_INLINE void draw_run(Easel *easel, Run *run, sheaf_pair band, bool tinted)
     easel->job->work += RUN_WORK + run->count * (SAMPLE_WORK * (tinted ? 1.5 : 1) + ROW_WORK * span);
 }
 
-void draw(const void *self, sheaf_job *job, const sheaf_tile *tile, const void *const *records, uint32_t count) {
+void draw(const void *self, sheaf_job *job, const sheaf_tile *tile, const void *const *records,
+          uint32_t count) {
     const Splat *splat = self;
     size_t plane = (size_t)tile->stride * (size_t)tile->stride;
     int32_t medium = job->scene->camera->medium;

@@ -4,7 +4,7 @@
 
 enum { MOST_INTERFACES = 64 };
 
-static const float SLACK = 1e-3F;        /* surfaces bulge a little between corners */
+static const float SLACK = 1e-3F;       /* surfaces bulge a little between corners */
 static const float UNEVEN_DEPTH = 0.1F; /* optical depth by which the fog's front may vary in a pixel */
 
 /* Along a row of corners: where the first fog begins and ends, and where the last one ends. */
@@ -12,7 +12,8 @@ typedef struct {
     float enter[SHEAF_BATCH], leave[SHEAF_BATCH], last[SHEAF_BATCH];
 } Corners;
 
-static void look(const Splat *splat, sheaf_job *job, int32_t left, int32_t y, uint32_t count, Corners *corners) {
+static void look(const Splat *splat, sheaf_job *job, int32_t left, int32_t y, uint32_t count,
+                 Corners *corners) {
     sheaf_rays rays;
     sheaf_vertices hits;
     float travelled[SHEAF_BATCH] = {0};
@@ -69,7 +70,8 @@ void survey(const void *self, sheaf_job *job, const sheaf_tile *tile) {
         look(splat, job, left, y + 1, count, &below);
         float *notes = tile->notes + sheaf_tile_cell(tile, left, y);
         for (size_t i = 0; i + 1 < count; i++) {
-            sheaf_pair enter = {least(&above.enter[i], &below.enter[i]), most(&above.enter[i], &below.enter[i])};
+            sheaf_pair enter = {least(&above.enter[i], &below.enter[i]),
+                                most(&above.enter[i], &below.enter[i])};
             bool even = (enter.y - enter.x) * thickest < UNEVEN_DEPTH;
             notes[NOTE_CLEAR * plane + i] = even ? least(&above.leave[i], &below.leave[i]) * (1 - SLACK) : 0;
             notes[NOTE_HIDDEN * plane + i] = most(&above.last[i], &below.last[i]) * (1 + SLACK);

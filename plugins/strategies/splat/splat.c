@@ -52,7 +52,8 @@ static void connect_surfaces(const Volley *volley, const sheaf_walk *walk) {
     SHEAF_ALIGNED float flux[SHEAF_BATCH];
     bool any = false;
     for (size_t i = 0; i < walk->ray.count; i++) {
-        bool wanted = walk->vertex.lobes[i] & SHEAF_LOBE_ROUGH && sheaf_owns_via(job->own, walk->state[i], SHEAF_ROUGH, SHEAF_EYE) &&
+        bool wanted = walk->vertex.lobes[i] & SHEAF_LOBE_ROUGH &&
+                      sheaf_owns_via(job->own, walk->state[i], SHEAF_ROUGH, SHEAF_EYE) &&
                       sheaf_counts_depth(job->scene, walk->depth[i] + 1);
         flux[i] = wanted ? volley->flux[walk->lane[i]] : 0;
         any |= wanted;
@@ -73,7 +74,8 @@ static void connect_surfaces(const Volley *volley, const sheaf_walk *walk) {
         deposits.y[i] = image.y * nearness;
         vec3_put(&link.ray.direction, i, vec3_scale(position, -1 / distance));
         float importance = camera.pixels_per_steradian * (distance * nearness) * nearness * nearness;
-        sheaf_vec3 arriving = vec3_mul(vec3_at(&walk->throughput, i), vec3_at(&walk->flight.transmittance, i));
+        sheaf_vec3 arriving =
+            vec3_mul(vec3_at(&walk->throughput, i), vec3_at(&walk->flight.transmittance, i));
         bool seen = (image.z > 0) & sheaf_window_holds(view, deposits.x[i], deposits.y[i]);
         vec3_put(&link.value, i, vec3_if(seen, vec3_scale(arriving, flux[i] * importance)));
     }
@@ -140,21 +142,23 @@ static const sheaf_plugin splat = {
     .instance_size = sizeof(Splat),
     .init = init,
     .destroy = destroy,
-    .table = &(const sheaf_strategy){
-        .size = sizeof(sheaf_strategy),
-        .bias = SHEAF_UNBIASED,
-        .needs = SHEAF_NEEDS_HOMOGENEOUS,
-        .automatic = true,
-        .claims = claims,
-        .walker = &(const sheaf_walker){
-            .size = sizeof(sheaf_walker),
-            .shoot = shoot,
-            .draw = draw,
-            .density = density,
-            .survey = survey,
-            .note_planes = NOTE_PLANES,
+    .table =
+        &(const sheaf_strategy){
+            .size = sizeof(sheaf_strategy),
+            .bias = SHEAF_UNBIASED,
+            .needs = SHEAF_NEEDS_HOMOGENEOUS,
+            .automatic = true,
+            .claims = claims,
+            .walker =
+                &(const sheaf_walker){
+                    .size = sizeof(sheaf_walker),
+                    .shoot = shoot,
+                    .draw = draw,
+                    .density = density,
+                    .survey = survey,
+                    .note_planes = NOTE_PLANES,
+                },
         },
-    },
 };
 
 SHEAF_PLUGINS(&splat);

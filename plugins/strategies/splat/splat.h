@@ -63,7 +63,8 @@ typedef struct {
 bool find_targets(Splat *splat, const sheaf_scene *scene);
 void start_volley(Volley *volley, sheaf_walk *walk, uint32_t first, uint32_t count);
 /* Per steradian, of the directions in `lamp` (which the light has evaluated) in a mixed job. */
-void emission_density(const Splat *splat, const sheaf_job *job, const int32_t *light, const sheaf_emission *lamp, float *density);
+void emission_density(const Splat *splat, const sheaf_job *job, const int32_t *light,
+                      const sheaf_emission *lamp, float *density);
 
 /* beam.c */
 void keep_beams(const Volley *volley, const sheaf_walk *walk);
@@ -79,7 +80,8 @@ enum {
 void survey(const void *self, sheaf_job *job, const sheaf_tile *tile);
 
 /* draw.c */
-void draw(const void *self, sheaf_job *job, const sheaf_tile *tile, const void *const *records, uint32_t count);
+void draw(const void *self, sheaf_job *job, const sheaf_tile *tile, const void *const *records,
+          uint32_t count);
 
 enum { DRAW_COLUMN, DRAW_PAST_EYE, DRAW_PAST_EYE_CHANCE }; /* of sheaf_walk_random */
 
