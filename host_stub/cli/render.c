@@ -6,8 +6,8 @@
 #include "base/path.h"
 #include "cli/bar.h"
 #include "cli/command.h"
+#include "cli/input.h"
 #include "cli/interrupt.h"
-#include "cli/stage.h"
 
 enum { MOST_THREADS = 1024 };
 
@@ -27,14 +27,14 @@ typedef struct {
     unsigned threads;
     bool quiet, shows_bar, told_of_wait;
     Bar bar;
-} Task;
+} Order;
 
-static bool read_threads(Task *task, GError **error) {
-    const char *text = argument(task->arguments, "--threads");
+static bool read_threads(Order *order, GError **error) {
+    const char *text = argument(order->arguments, "--threads");
     guint64 threads = 0;
     if (text && !g_ascii_string_to_unsigned(text, 10, 0, MOST_THREADS, &threads, NULL))
         return refuse(error, "--threads: \"%s\" is not a whole number from 0 to %d", text, MOST_THREADS);
-    task->threads = (unsigned)threads;
+    order->threads = (unsigned)threads;
     return true;
 }
 
@@ -49,16 +49,16 @@ static char *default_output(const Scene *scene, const char *scene_file) {
     return g_strdup_printf("%.*s.png", (int)(strrchr(name, '.') - name), name);
 }
 
-static char *destination(const Task *task, const char *output) {
-    bool linked = task->follow_links && g_file_test(output, G_FILE_TEST_IS_SYMLINK);
+static char *destination(const Order *order, const char *output) {
+    bool linked = order->follow_links && g_file_test(output, G_FILE_TEST_IS_SYMLINK);
     char *target = linked ? realpath(output, NULL) : NULL;
     return target ? target : g_strdup(output);
 }
 
-static bool check_outputs(const Task *task, GError **error) {
-    for (const char *const *output = task->outputs; *output; output++) {
-        g_autofree char *path = destination(task, *output);
-        if (same_file(path, task->scene_file))
+static bool check_outputs(const Order *order, GError **error) {
+    for (const char *const *output = order->outputs; *output; output++) {
+        g_autofree char *path = destination(order, *output);
+        if (same_file(path, order->scene_file))
             return refuse(error, "cannot write %s: it is the scene itself", *output);
         if (!image_knows_format(*output, error) || !output_check(path, error))
             return false;
@@ -66,11 +66,11 @@ static bool check_outputs(const Task *task, GError **error) {
     return true;
 }
 
-static bool write_output(const Task *task, const Image *image, const char *output, GError **error) {
+static bool write_output(const Order *order, const Image *image, const char *output, GError **error) {
     g_autoptr(GBytes) content = image_encode(image, output, error);
     if (!content)
         return false;
-    g_autofree char *path = destination(task, output);
+    g_autofree char *path = destination(order, output);
     interrupt_hold();
     bool written = output_write(path, content, error);
     interrupt_release();
@@ -78,14 +78,14 @@ static bool write_output(const Task *task, const Image *image, const char *outpu
 }
 
 /* One failure does not cost the other files. */
-static Status write_outputs(const Task *task, const Image *image) {
+static Status write_outputs(const Order *order, const Image *image) {
     Status status = STATUS_DONE;
-    for (const char *const *output = task->outputs; *output; output++) {
+    for (const char *const *output = order->outputs; *output; output++) {
         g_autoptr(GError) error = NULL;
-        if (!write_output(task, image, *output, &error)) {
+        if (!write_output(order, image, *output, &error)) {
             say("%s", error->message);
             status = STATUS_REFUSED;
-        } else if (!task->quiet) {
+        } else if (!order->quiet) {
             say("wrote %s", *output);
         }
     }
@@ -93,15 +93,15 @@ static Status write_outputs(const Task *task, const Image *image) {
 }
 
 static bool watch(const Progress *progress, void *data) {
-    Task *task = data;
+    Order *order = data;
     bool asked = interrupt_asked();
-    if (asked && progress->passes == 0 && !task->told_of_wait) {
-        bar_erase(&task->bar);
+    if (asked && progress->passes == 0 && !order->told_of_wait) {
+        bar_erase(&order->bar);
         say("finishing the first pass; press Ctrl-C again to quit without an image");
-        task->told_of_wait = true;
+        order->told_of_wait = true;
     }
-    if (task->shows_bar && !asked)
-        bar_draw(&task->bar, progress);
+    if (order->shows_bar && !asked)
+        bar_draw(&order->bar, progress);
     return !asked;
 }
 
@@ -110,52 +110,52 @@ static void say_each(const GPtrArray *lines) {
         say("%s", (const char *)lines->pdata[i]);
 }
 
-static void report(const Task *task, const Render *render, bool completed) {
+static void report(const Order *order, const Render *render, bool completed) {
     g_autoptr(GPtrArray) faults = render_faults(render);
     say_each(faults);
     uint32_t passes = render_passes(render);
     const char *noun = passes == 1 ? "pass" : "passes";
-    double seconds = (double)(g_get_monotonic_time() - task->arguments->began) / G_USEC_PER_SEC;
+    double seconds = (double)(g_get_monotonic_time() - order->arguments->began) / G_USEC_PER_SEC;
     if (!completed)
         say("interrupted after %.1f s; keeping %u finished %s", seconds, passes, noun);
-    else if (!task->quiet)
+    else if (!order->quiet)
         say("rendered %u %s in %.1f s", passes, noun, seconds);
 }
 
-static Image *render_stage(Task *task, const Stage *stage, GError **error) {
-    g_autoptr(Render) render = render_new(stage->scene, stage->plan, task->threads, error);
+static Image *render_input(Order *order, const Input *input, GError **error) {
+    g_autoptr(Render) render = render_new(input->scene, input->plan, order->threads, error);
     if (!render)
         return NULL;
     interrupt_catch();
-    if (!task->quiet)
-        say("plan: %s (%s)", stage->plan->summary, bias_name(stage->plan->bias));
-    say_each(stage->plan->gaps);
-    bool completed = session_run(render, &stage->scene->settings, task->arguments->began, watch, task);
-    bar_erase(&task->bar);
-    report(task, render, completed);
-    return session_image(render, stage->scene, stage->plan);
+    if (!order->quiet)
+        say("plan: %s (%s)", input->plan->summary, bias_name(input->plan->bias));
+    say_each(input->plan->gaps);
+    bool completed = session_run(render, &input->scene->settings, order->arguments->began, watch, order);
+    bar_erase(&order->bar);
+    report(order, render, completed);
+    return session_image(render, input->scene, input->plan);
 }
 
 static Status run(const Arguments *arguments, const Registry *registry, GError **error) {
     g_autofree const char **named = argument_list(arguments, "--output");
-    Task task = {arguments, arguments->operands->pdata[0], named, .follow_links = *named != NULL};
-    task.quiet = argument(arguments, "--quiet") != NULL;
-    task.shows_bar = !task.quiet && isatty(STDERR_FILENO);
-    if (!read_threads(&task, error) || !check_outputs(&task, error))
+    Order order = {arguments, arguments->operands->pdata[0], named, .follow_links = *named != NULL};
+    order.quiet = argument(arguments, "--quiet") != NULL;
+    order.shows_bar = !order.quiet && isatty(STDERR_FILENO);
+    if (!read_threads(&order, error) || !check_outputs(&order, error))
         return STATUS_REFUSED;
-    g_autoptr(Stage) stage = stage_load(arguments, registry, error);
-    if (!stage)
+    g_autoptr(Input) input = input_load(arguments, registry, error);
+    if (!input)
         return STATUS_REFUSED;
 
-    g_autofree char *unnamed = default_output(stage->scene, task.scene_file);
+    g_autofree char *unnamed = default_output(input->scene, order.scene_file);
     const char *const defaults[] = {unnamed, NULL};
     if (!*named) {
-        task.outputs = defaults;
-        if (!check_outputs(&task, error))
+        order.outputs = defaults;
+        if (!check_outputs(&order, error))
             return STATUS_REFUSED;
     }
-    g_autoptr(Image) image = render_stage(&task, stage, error);
-    return image ? write_outputs(&task, image) : STATUS_REFUSED;
+    g_autoptr(Image) image = render_input(&order, input, error);
+    return image ? write_outputs(&order, image) : STATUS_REFUSED;
 }
 
 const Command render_command = {

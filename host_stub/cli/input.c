@@ -1,4 +1,4 @@
-#include "cli/stage.h"
+#include "cli/input.h"
 
 #include <math.h>
 #include <string.h>
@@ -84,19 +84,19 @@ static bool apply_options(Tree *tree, const Arguments *arguments, GError **error
     return true;
 }
 
-Stage *stage_load(const Arguments *arguments, const Registry *registry, GError **error) {
-    g_autoptr(Stage) stage = g_new0(Stage, 1);
-    stage->tree = tree_read(arguments->operands->pdata[0], error);
-    if (stage->tree && apply_options(stage->tree, arguments, error))
-        stage->scene = scene_build(stage->tree, registry, error);
-    if (stage->scene)
-        stage->plan = plan_make(stage->scene, registry, error);
-    return stage->plan ? g_steal_pointer(&stage) : NULL;
+Input *input_load(const Arguments *arguments, const Registry *registry, GError **error) {
+    g_autoptr(Input) input = g_new0(Input, 1);
+    input->tree = tree_read(arguments->operands->pdata[0], error);
+    if (input->tree && apply_options(input->tree, arguments, error))
+        input->scene = scene_build(input->tree, registry, error);
+    if (input->scene)
+        input->plan = plan_make(input->scene, registry, error);
+    return input->plan ? g_steal_pointer(&input) : NULL;
 }
 
-void stage_free(Stage *stage) {
-    g_clear_pointer(&stage->plan, plan_free);
-    g_clear_pointer(&stage->scene, scene_free);
-    g_clear_pointer(&stage->tree, tree_free);
-    g_free(stage);
+void input_free(Input *input) {
+    g_clear_pointer(&input->plan, plan_free);
+    g_clear_pointer(&input->scene, scene_free);
+    g_clear_pointer(&input->tree, tree_free);
+    g_free(input);
 }
