@@ -17,7 +17,7 @@ Film *film_new(const sheaf_scene *scene) {
     film->apron = (int32_t)MAX(scene->filter[0]->span, scene->filter[1]->span) + 1;
     film->stride = TILE_SIZE + 2 * film->apron + 1; /* odd, so that a column spreads over the cache */
     film->canvas = g_new0(sheaf_pixel, film->tiles * tile_cells(film));
-    film->pass = g_new0(sheaf_vec3, (size_t)film->width * film->height);
+    film->pass = g_new0(sheaf_pixel, (size_t)film->width * film->height);
     film->sum = g_new0(sheaf_dvec3, (size_t)film->width * film->height);
     return film;
 }
@@ -54,19 +54,21 @@ static size_t fold_block(Film *film, const sheaf_tile *tile, int32_t left, int32
     size_t dropped = 0;
     double sum = 0;
     double change = 0;
+    int32_t columns = MIN(BLOCK_SIZE, tile->right - left);
     for (int32_t y = top; y < MIN(top + BLOCK_SIZE, tile->bottom); y++) {
-        for (int32_t x = left; x < MIN(left + BLOCK_SIZE, tile->right); x++) {
-            sheaf_pixel drawn = tile->pixels[sheaf_tile_cell(tile, x, y)] * scale;
-            sheaf_vec3 colour = {drawn[0], drawn[1], drawn[2]};
-            if (!vec3_is_finite(colour)) {
-                colour = vec3_all(0);
+        const sheaf_pixel *drawn = &tile->pixels[sheaf_tile_cell(tile, left, y)];
+        sheaf_pixel *pass = &film->pass[(size_t)y * film->width + (size_t)left];
+        float *last = &footprint->last[(size_t)y * film->width + (size_t)left];
+        for (int32_t x = 0; x < columns; x++) {
+            sheaf_pixel colour = drawn[x] * scale;
+            float luminance = vec3_luminance(vec3_of(colour[0], colour[1], colour[2]));
+            if (!isfinite(luminance)) {
                 dropped++;
+                continue;
             }
-            size_t pixel = (size_t)y * film->width + (size_t)x;
-            float luminance = vec3_luminance(colour);
-            double step = luminance - footprint->last[pixel];
-            film->pass[pixel] = vec3_add(film->pass[pixel], colour);
-            footprint->last[pixel] = luminance;
+            double step = luminance - last[x];
+            pass[x] += colour;
+            last[x] = luminance;
             sum += luminance;
             change += step * step;
         }
@@ -92,8 +94,10 @@ void film_commit(Film *film, size_t index, double weight) {
     for (int32_t y = tile.top; y < tile.bottom; y++) {
         for (int32_t x = tile.left; x < tile.right; x++) {
             size_t pixel = (size_t)y * film->width + (size_t)x;
-            film->sum[pixel] = dvec3_step(film->sum[pixel], vec3_widen(film->pass[pixel]), weight);
-            film->pass[pixel] = vec3_all(0);
+            sheaf_pixel colour = film->pass[pixel];
+            film->sum[pixel] =
+                dvec3_step(film->sum[pixel], dvec3_of(colour[0], colour[1], colour[2]), weight);
+            film->pass[pixel] = (sheaf_pixel){0};
         }
     }
 }

@@ -10,7 +10,7 @@ typedef struct {
     unsigned block_columns, blocks;
     int32_t apron, stride; /* of every tile */
     sheaf_pixel *canvas;   /* tile after tile */
-    sheaf_vec3 *pass;      /* by pixel */
+    sheaf_pixel *pass;     /* by pixel */
     sheaf_dvec3 *sum;      /* by pixel, of the passes times their weights */
     double weight;
 } Film;

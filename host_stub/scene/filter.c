@@ -1,4 +1,6 @@
 /* Pixel filters, as step functions. */
+#include <sheaf/maths/sampling.h>
+
 #include "scene/fields.h"
 
 enum { SAMPLES_PER_STEP = 32 };
@@ -71,6 +73,8 @@ static void accumulate(sheaf_filter *filter) {
         filter->cumulative[k] = (float)(sum / total);
     }
     filter->size = (float)(total / SHEAF_FILTER_STEPS);
+    for (uint32_t k = 0; k < SHEAF_FILTER_GUIDES; k++)
+        filter->guide[k] = (uint16_t)sheaf_search(filter->cumulative, steps, (float)k / SHEAF_FILTER_GUIDES);
 }
 
 static sheaf_filter *tabulate(Curve *curve, const Profile *profile) {

@@ -18,7 +18,8 @@ typedef struct Call {
     size_t slot, medium_slot; /* offsets in the plugin's table */
 } Call;
 
-static const double CALL_WORK = 8; /* nanoseconds a lane */
+static const uint32_t NOT_FINITE = 0x7f800000U; /* the exponent of a float */
+static const double CALL_WORK = 8;              /* nanoseconds a lane */
 
 #define SLOT(type, object, offset) (*(type *const *)((const char *)(object)->plugin->table + (offset)))
 
@@ -45,26 +46,24 @@ static const sheaf_plugin *run_scatterer(const Call *call, const sheaf_scene *sc
     return object->plugin;
 }
 
-SHEAF_INLINE uint32_t is_not_finite(uint32_t bits) {
-    return (bits & 0x7f800000U) == 0x7f800000U;
-}
-
 static void run_checked(sheaf_job *job, const Call *call, int32_t id, AnyBatch *batch) {
     const sheaf_plugin *plugin = call->run(call, job->scene, id, batch);
     Row *checked = rows_in(batch, call->checked);
     uint32_t count = batch->count;
-    uint32_t any = 0;
-    for (size_t row = 0; row < call->checked.count; row++)
+    size_t rows = call->checked.count;
+    SHEAF_ALIGNED uint32_t exponents[SHEAF_BATCH] = {0}; /* the largest in each lane */
+    for (size_t row = 0; row < rows; row++)
         SHEAF_LANES(i, count)
-            any |= is_not_finite(checked[row][i]) & ((uint32_t)i < count);
-    for (size_t i = 0; any && i < count; i++) {
-        uint32_t spoilt = 0;
-        for (size_t row = 0; row < call->checked.count; row++)
-            spoilt |= is_not_finite(checked[row][i]);
-        for (size_t row = 0; spoilt && row < call->checked.count; row++)
+            exponents[i] = MAX(exponents[i], checked[row][i] & NOT_FINITE);
+    uint32_t largest = 0;
+    for (size_t i = 0; i < count; i++)
+        largest = MAX(largest, exponents[i]);
+    for (size_t i = 0; largest == NOT_FINITE && i < count; i++) {
+        if (exponents[i] != NOT_FINITE)
+            continue;
+        for (size_t row = 0; row < rows; row++)
             checked[row][i] = 0;
-        if (spoilt)
-            count_fault(job, plugin);
+        count_fault(job, plugin);
     }
     job->work += CALL_WORK * count;
 }
@@ -72,8 +71,9 @@ static void run_checked(sheaf_job *job, const Call *call, int32_t id, AnyBatch *
 /* Zeroes the results of the lanes that name nothing. */
 static void blank(const Call *call, const int32_t *id, AnyBatch *batch) {
     Row *results = rows_in(batch, call->checked);
-    for (size_t row = 0; row < call->checked.count; row++)
-        SHEAF_LANES(i, batch->count)
+    uint32_t count = batch->count;
+    for (size_t row = 0, rows = call->checked.count; row < rows; row++)
+        SHEAF_LANES(i, count)
             results[row][i] &= ~(uint32_t)(id[i] >> 31);
 }
 

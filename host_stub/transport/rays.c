@@ -3,90 +3,111 @@
 
 enum { MOST_INTERFACES = 1024 }; /* on one shadow ray */
 
-typedef struct {
-    sheaf_vec3 position, normal, shading; /* the normals have any length */
-    sheaf_vec3 extent;                    /* by axis, the largest coordinate that went into the position */
-} Surface;
+static const double HIT_WORK = 10; /* nanoseconds */
 
-SHEAF_INLINE Surface on_triangle(const sheaf_shape *mesh, uint32_t triangle, float u, float v) {
+/* The tangent plane of each hit, as the look-up of its shape leaves it. */
+typedef struct {
+    sheaf_vec3s base;
+    sheaf_vec3s normal; /* of any length */
+    sheaf_vec3s size;   /* by axis: how far the shape's own numbers reach from the base */
+} Planes;
+
+SHEAF_INLINE void look_up_triangle(const sheaf_shape *mesh, uint32_t triangle, size_t i, Planes *planes) {
     const uint32_t *corners = &mesh->indices[3 * (size_t)triangle];
     sheaf_vec3 base = mesh->positions[corners[0]];
     sheaf_vec3 edge_u = vec3_sub(mesh->positions[corners[1]], base);
     sheaf_vec3 edge_v = vec3_sub(mesh->positions[corners[2]], base);
-    Surface surface = {
-        .position = vec3_add(base, vec3_blend(edge_u, u, edge_v, v)),
-        .normal = vec3_cross(edge_u, edge_v),
-        .extent = vec3_add(vec3_abs(base), vec3_add(vec3_abs(edge_u), vec3_abs(edge_v))),
-    };
-    if (mesh->normals) {
-        surface.shading = vec3_blend(mesh->normals[corners[1]], u, mesh->normals[corners[2]], v);
-        surface.shading = vec3_step(surface.shading, mesh->normals[corners[0]], 1 - u - v);
-    }
-    return surface;
+    vec3_put(&planes->base, i, base);
+    vec3_put(&planes->normal, i, dvec3_narrow(dvec3_cross(vec3_widen(edge_u), vec3_widen(edge_v))));
+    vec3_put(&planes->size, i, vec3_add(vec3_abs(edge_u), vec3_abs(edge_v)));
 }
 
-SHEAF_INLINE Surface on_sphere(const sheaf_shape *sphere, sheaf_vec3 near) {
+SHEAF_INLINE void look_up_sphere(const sheaf_shape *sphere, sheaf_vec3 near, size_t i, Planes *planes) {
     sheaf_vec3 unit = vec3_unit(mat3_apply(&sphere->to_unit, vec3_sub(near, sphere->centre)));
-    return (Surface){
-        .position = vec3_add(sphere->centre, mat3_apply(&sphere->from_unit, unit)),
-        .normal = vec3_scale(mat3_apply_transposed(&sphere->to_unit, unit), sphere->inverted ? -1 : 1),
-        .extent = vec3_add(vec3_abs(sphere->centre), vec3_all(sphere->radius)),
-    };
+    vec3_put(&planes->base, i, vec3_add(sphere->centre, mat3_apply(&sphere->from_unit, unit)));
+    vec3_put(&planes->normal, i,
+             vec3_scale(mat3_apply_transposed(&sphere->to_unit, unit), sphere->inverted ? -1 : 1));
+    vec3_put(&planes->size, i, vec3_all(sphere->radius));
 }
 
-/* Squares of very large and very small vectors would leave the range of floats. */
-SHEAF_INLINE sheaf_vec3 unit_of_any_size(sheaf_vec3 v) {
-    return vec3_unit(vec3_scale(v, 1 / vec3_sum(vec3_abs(v))));
+/* Returns whether any of the shapes has normals of its own. */
+static bool look_up(const Stage *stage, const sheaf_rays *rays, const Nearest *nearest, sheaf_vertices *hits,
+                    Planes *planes) {
+    bool smooth = false;
+    for (size_t i = 0; i < rays->count; i++) {
+        if (nearest->shape[i] == SHEAF_NONE)
+            continue;
+        const sheaf_shape *shape = stage->scene->shapes[nearest->shape[i]];
+        if (shape->kind == SHEAF_SPHERE)
+            look_up_sphere(shape, vec3_at(&hits->position, i), i, planes);
+        else
+            look_up_triangle(shape, nearest->triangle[i], i, planes);
+        hits->scatterer[i] = shape->material;
+        hits->lobes[i] = stage->lobes[shape->material];
+        if (shape->inside != shape->outside) {
+            hits->inside[i] = shape->inside;
+            hits->outside[i] = shape->outside;
+        }
+        smooth |= shape->normals != NULL;
+    }
+    return smooth;
 }
 
-static void finish_surfaces(uint32_t count, const sheaf_vec3s *extents, sheaf_vertices *hits) {
+static void settle_on_planes(uint32_t count, const Planes *planes, sheaf_vertices *hits) {
     SHEAF_LANES(i, count) {
         bool hit = hits->shape[i] != SHEAF_NONE;
-        sheaf_vec3 normal = vec3_if(hit, unit_of_any_size(vec3_at(&hits->normal, i)));
-        sheaf_vec3 shading = vec3_at(&hits->shading, i);
-        float length = vec3_length(shading);
-        shading = vec3_scale(shading, copysignf(1 / length, vec3_dot(shading, normal)));
+        sheaf_vec3 base = vec3_at(&planes->base, i);
+        sheaf_vec3 normal = vec3_at(&planes->normal, i);
+        normal = vec3_if(hit, vec3_unit(vec3_scale(
+                                  normal, 1 / vec3_sum(vec3_abs(normal))))); /* keeps its square in range */
+        sheaf_vec3 position = vec3_at(&hits->position, i);
+        position = vec3_step(position, normal, hit ? vec3_dot(vec3_sub(base, position), normal) : 0);
+        vec3_put(&hits->position, i, position);
         vec3_put(&hits->normal, i, normal);
-        vec3_put(&hits->shading, i, vec3_choose(length > 1e-3F, shading, normal));
+        vec3_put(&hits->shading, i, normal);
         /* Rounding counts along the normal only, so a vast level floor needs no vast offset. */
-        float magnitude = vec3_dot(vec3_abs(normal), vec3_at(extents, i));
-        hits->offset[i] =
-            SHEAF_ROUNDING * (magnitude + 0.5F * vec3_largest(vec3_abs(vec3_at(&hits->position, i))));
+        float magnitude = vec3_dot(vec3_abs(normal), vec3_add(vec3_abs(base), vec3_at(&planes->size, i)));
+        hits->offset[i] = hit ? SHEAF_ROUNDING * (magnitude + 0.5F * vec3_largest(vec3_abs(position))) : 0;
     }
+}
+
+static void interpolate_normal(const sheaf_shape *mesh, uint32_t triangle, size_t i, sheaf_vertices *hits) {
+    const uint32_t *corners = &mesh->indices[3 * (size_t)triangle];
+    sheaf_vec3 normal = vec3_at(&hits->normal, i);
+    sheaf_vec3 sum = {0};
+    float whole = 0;
+    for (int k = 0; k < 3; k++) {
+        sheaf_vec3 from = mesh->positions[corners[(k + 1) % 3]];
+        sheaf_vec3 opposite = vec3_sub(mesh->positions[corners[(k + 2) % 3]], from);
+        float area = vec3_dot(normal, vec3_cross(opposite, vec3_sub(vec3_at(&hits->position, i), from)));
+        sum = vec3_step(sum, mesh->normals[corners[k]], area);
+        whole += area;
+    }
+    sum = vec3_scale(sum, 1 / whole);
+    float length = vec3_length(sum);
+    if (length > 1e-3F && length < INFINITY)
+        vec3_put(&hits->shading, i, vec3_scale(sum, copysignf(1 / length, vec3_dot(sum, normal))));
 }
 
 void intersect(sheaf_job *job, const sheaf_rays *rays, sheaf_vertices *hits) {
     const Stage *stage = worker_of(job)->stage;
-    Facets facets;
-    sheaf_vec3s extents;
-    find_nearest(stage->accelerator, rays, hits, &facets);
-    unsigned traced = 0;
-    for (size_t i = 0; i < rays->count; i++) {
-        Surface surface = {
-            vec3_step(vec3_at(&rays->origin, i), vec3_at(&rays->direction, i), hits->distance[i])};
+    Nearest nearest;
+    Planes planes;
+    job->work += accelerator_query(stage->accelerator, rays, false, &nearest) + HIT_WORK * rays->count;
+    SHEAF_LANES(i, rays->count) {
+        vec3_put(&hits->position, i,
+                 vec3_step(vec3_at(&rays->origin, i), vec3_at(&rays->direction, i), nearest.distance[i]));
+        hits->distance[i] = nearest.distance[i];
+        hits->shape[i] = nearest.shape[i];
         hits->scatterer[i] = SHEAF_NONE;
         hits->lobes[i] = 0;
         hits->inside[i] = hits->outside[i] = rays->medium[i];
-        if (hits->shape[i] != SHEAF_NONE) {
-            const sheaf_shape *shape = job->scene->shapes[hits->shape[i]];
-            surface = shape->kind == SHEAF_SPHERE
-                          ? on_sphere(shape, surface.position)
-                          : on_triangle(shape, facets.triangle[i], facets.u[i], facets.v[i]);
-            hits->scatterer[i] = shape->material;
-            hits->lobes[i] = stage->lobes[shape->material];
-            if (shape->inside != shape->outside) {
-                hits->inside[i] = shape->inside;
-                hits->outside[i] = shape->outside;
-            }
-        }
-        vec3_put(&hits->position, i, surface.position);
-        vec3_put(&hits->normal, i, surface.normal);
-        vec3_put(&hits->shading, i, surface.shading);
-        vec3_put(&extents, i, surface.extent);
-        traced += rays->length[i] > 0;
     }
-    finish_surfaces(rays->count, &extents, hits);
-    job->work += traced * stage->ray_work + rays->count * 10.0;
+    bool smooth = look_up(stage, rays, &nearest, hits, &planes);
+    settle_on_planes(rays->count, &planes, hits);
+    for (size_t i = 0; smooth && i < rays->count; i++)
+        if (hits->shape[i] != SHEAF_NONE && job->scene->shapes[hits->shape[i]]->normals)
+            interpolate_normal(job->scene->shapes[hits->shape[i]], nearest.triangle[i], i, hits);
 }
 
 void begin_flight(const sheaf_rays *rays, const float *length, sheaf_flight *flight) {
@@ -142,14 +163,9 @@ void attenuate(sheaf_job *job, sheaf_rays *rays, sheaf_vec3s *value) {
             crossed++;
         return;
     }
-    bool blocked[SHEAF_BATCH];
-    find_blocked(stage->accelerator, rays, blocked);
-    unsigned traced = 0;
-    for (size_t i = 0; i < rays->count; i++) {
-        traced += rays->length[i] > 0;
-        if (blocked[i])
-            vec3_put(value, i, vec3_all(0));
-    }
+    Nearest nearest;
+    job->work += accelerator_query(stage->accelerator, rays, true, &nearest);
+    SHEAF_LANES(i, rays->count)
+        vec3_put(value, i, vec3_if(nearest.distance[i] >= 0, vec3_at(value, i)));
     absorb(job, rays, rays->length, value);
-    job->work += traced * stage->ray_work * 0.7;
 }

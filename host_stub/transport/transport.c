@@ -51,12 +51,8 @@ static Stage *stage_new(const sheaf_scene *scene, unsigned threads, GError **err
         stage->lobes[scene->material_count + k] =
             medium->scatters(scene->media[k].self) ? SHEAF_LOBE_ROUGH : 0;
     }
-    double primitives = 1;
-    for (uint32_t k = 0; k < scene->shape_count; k++) {
+    for (uint32_t k = 0; k < scene->shape_count; k++)
         stage->has_interfaces |= stage->lobes[scene->shapes[k]->material] == SHEAF_LOBE_PASS;
-        primitives += MAX(scene->shapes[k]->triangle_count, 1);
-    }
-    stage->ray_work = 10 + 6 * log2(primitives);
     stage->light_cumulative = cumulate_lights(scene);
     return stage;
 }

@@ -2,15 +2,8 @@
 #include "transport/rows.h"
 #include "transport/worker.h"
 
-enum {
-    DRAW_FLIGHT = SHEAF_WALK_DRAWS, /* the distance, and fog or surface */
-    DRAW_DIRECTION,
-    DRAW_LOBE,                       /* and the roulette */
-    LONGEST_WALK = 4 * DEEPEST_PATH, /* in rays, since interfaces add no depth */
-    LONG_WALK = 24,                  /* beyond this depth even glass and white fog play roulette */
-};
+enum { LONGEST_WALK = 4 * DEEPEST_PATH }; /* in rays, since interfaces add no depth */
 
-static const float ROULETTE_THROUGHPUT = 0.25F;
 static const double STEP_WORK = 25; /* nanoseconds a lane, besides rays and plugins */
 
 static void keep_lanes(sheaf_walk *walk, Rows rows, const Lanes *lanes) {
@@ -50,6 +43,7 @@ static bool surface_leads_on(const sheaf_job *job, const sheaf_walk *walk, size_
 
 void launch(sheaf_job *job, sheaf_walk *walk, const int32_t *light, const sheaf_emission *from) {
     walk->from_light = true;
+    walk->lured = false;
     walk->step = 0;
     walk->ray.count = from->count;
     Lanes lit = {0};
@@ -118,32 +112,7 @@ void land(sheaf_job *job, sheaf_walk *walk) {
         walk->extinction[i] = in_fog ? walk->flight.extinction[i] : walk->extinction[i];
         sheaf_fog_vertex_if(in_fog, material_count, &walk->ray, i, walk->flight.distance[i], &walk->vertex);
     }
-    keep_lanes(walk, ROWS(sheaf_walk, ray.moment, vertex), &going);
-}
-
-static void face(const sheaf_walk *walk, const sheaf_vertices *at, sheaf_scatter *scatter) {
-    scatter->count = walk->ray.count;
-    scatter->from_light = walk->from_light;
-    SHEAF_LANES(i, walk->ray.count) {
-        sheaf_moment_copy(&scatter->moment, i, &walk->ray.moment, i);
-        vec3_put(&scatter->normal, i, vec3_at(&at->shading, i));
-        vec3_put(&scatter->back, i, vec3_neg(vec3_at(&walk->ray.direction, i)));
-    }
-}
-
-/* A shading normal makes scattering asymmetric; this keeps walks from the light equal to those from the eye.
- */
-static void correct_for_shading(const sheaf_vertices *at, sheaf_scatter *scatter) {
-    SHEAF_LANES(i, scatter->count) {
-        sheaf_vec3 back = vec3_at(&scatter->back, i);
-        sheaf_vec3 onward = vec3_at(&scatter->onward, i);
-        sheaf_vec3 normal = vec3_at(&at->normal, i);
-        sheaf_vec3 shading = vec3_at(&at->shading, i);
-        float factor = sheaf_ratio(fabsf(vec3_dot(back, shading) * vec3_dot(onward, normal)),
-                                   fabsf(vec3_dot(back, normal) * vec3_dot(onward, shading)));
-        vec3_put(&scatter->value, i,
-                 vec3_scale(vec3_at(&scatter->value, i), at->shape[i] == SHEAF_NONE ? 1 : factor));
-    }
+    keep_lanes(walk, ROWS(sheaf_walk, ray.moment, lure), &going);
 }
 
 static uint32_t event_taken(const sheaf_job *job, const sheaf_walk *walk, const sheaf_scatter *scatter,
@@ -168,33 +137,10 @@ static void record_first(sheaf_walk *walk, const sheaf_scatter *scatter, size_t 
     vec3_put(&walk->first.onward, lane, vec3_at(&scatter->onward, i));
 }
 
-static void play_roulette(sheaf_walk *walk, const sheaf_scatter *scatter, const float *u) {
-    SHEAF_LANES(i, walk->ray.count) {
-        sheaf_vec3 throughput = vec3_mul(vec3_at(&walk->throughput, i), vec3_at(&scatter->value, i));
-        float survival = sheaf_min(vec3_largest(throughput) / ROULETTE_THROUGHPUT, 1);
-        survival = (scatter->lobe[i] == SHEAF_LOBE_ROUGH) | (walk->depth[i] > LONG_WALK) ? survival : 1;
-        vec3_put(&walk->throughput, i, vec3_if(u[i] < survival, vec3_scale(throughput, 1 / survival)));
-    }
-}
-
 void turn(sheaf_job *job, sheaf_walk *walk) {
     sheaf_scatter scatter;
-    SHEAF_ALIGNED float roulette[SHEAF_BATCH];
     uint32_t count = walk->ray.count;
-    face(walk, &walk->vertex, &scatter);
-    SHEAF_LANES(i, count) {
-        sheaf_pair direction = sheaf_walk_random(walk, i, DRAW_DIRECTION);
-        sheaf_pair lobe = sheaf_walk_random(walk, i, DRAW_LOBE);
-        scatter.u[0][i] = direction.x;
-        scatter.u[1][i] = direction.y;
-        scatter.u[2][i] = lobe.x;
-        roulette[i] = lobe.y;
-    }
-    scatter_sample(job, walk->vertex.scatterer, &scatter);
-    if (walk->from_light)
-        correct_for_shading(&walk->vertex, &scatter);
-    play_roulette(walk, &scatter, roulette);
-
+    scatter_lanes(job, walk, &scatter);
     Lanes going = {0};
     for (size_t i = 0; i < count; i++) {
         if (!scatter.lobe[i] || vec3_is_zero(vec3_at(&walk->throughput, i)))
@@ -218,31 +164,4 @@ void turn(sheaf_job *job, sheaf_walk *walk) {
     keep_lanes(walk, ROWS(sheaf_walk, ray.moment, travelled), &going);
     walk->step++;
     job->work += STEP_WORK * count;
-}
-
-void bend(sheaf_job *job, const sheaf_walk *walk, const sheaf_vertices *at, sheaf_link *link) {
-    sheaf_scatter scatter;
-    SHEAF_ALIGNED int32_t scatterer[SHEAF_BATCH];
-    sheaf_rays *ray = &link->ray;
-    ray->count = walk->ray.count;
-    face(walk, at, &scatter);
-    SHEAF_LANES(i, ray->count) {
-        sheaf_vec3 direction = vec3_at(&ray->direction, i);
-        sheaf_vec3 end = vec3_step(vec3_at(&at->position, i), direction, ray->length[i]);
-        vec3_put(&scatter.onward, i, direction);
-        scatterer[i] = at->scatterer[i] | -(int32_t)vec3_is_zero(vec3_at(&link->value, i));
-        sheaf_moment_copy(&ray->moment, i, &walk->ray.moment, i);
-        sheaf_ray_leave(ray, i, at, direction);
-        sheaf_ray_aim(ray, i, end);
-    }
-    scatter_evaluate(job, scatterer, &scatter);
-    if (walk->from_light)
-        correct_for_shading(at, &scatter);
-    SHEAF_LANES(i, ray->count) {
-        sheaf_vec3 value = vec3_mul(vec3_at(&link->value, i), vec3_at(&scatter.value, i));
-        vec3_put(&link->value, i, vec3_if(scatterer[i] != SHEAF_NONE, value));
-        link->density[i] = scatter.density[i];
-        link->reverse[i] = scatter.reverse[i];
-    }
-    job->work += STEP_WORK * ray->count;
 }

@@ -5,9 +5,9 @@
 #include <sheaf/member.h>
 #include <sheaf/walk.h>
 
+#include "transport/accelerator.h"
 #include "transport/transport.h"
 
-typedef struct Accelerator Accelerator;
 typedef struct Queue Queue;
 
 struct Stage {
@@ -16,7 +16,6 @@ struct Stage {
     uint32_t *lobes;         /* by scatterer: materials, then media */
     float *light_cumulative; /* of the lights' probabilities */
     bool has_interfaces;
-    double ray_work; /* nanoseconds for a typical ray */
 };
 
 struct Worker {
@@ -37,20 +36,16 @@ static inline const sheaf_walker *walker_of(const sheaf_object *strategy) {
     return ((const sheaf_strategy *)strategy->plugin->table)->walker;
 }
 
+/* The host's own draws at each step of a walk. */
+enum {
+    DRAW_FLIGHT = SHEAF_WALK_DRAWS, /* the distance, and fog or surface */
+    DRAW_DIRECTION,
+    DRAW_LOBE, /* and the roulette */
+};
+
 /* transport.c */
 sheaf_job *begin_job(Worker *worker, const Task *task);
 void count_fault(sheaf_job *job, const sheaf_plugin *culprit);
-
-/* accelerator.c. The queries fill `distance` and `shape` alone, and the hit's place on a triangle. */
-typedef struct SHEAF_ALIGNED {
-    uint32_t triangle[SHEAF_BATCH];
-    float u[SHEAF_BATCH], v[SHEAF_BATCH];
-} Facets;
-Accelerator *accelerator_new(const sheaf_scene *scene, unsigned threads, GError **error);
-void accelerator_free(Accelerator *accelerator);
-void find_nearest(const Accelerator *accelerator, const sheaf_rays *rays, sheaf_vertices *hits,
-                  Facets *facets);
-void find_blocked(const Accelerator *accelerator, const sheaf_rays *rays, bool *blocked);
 
 /* rays.c */
 void intersect(sheaf_job *job, const sheaf_rays *rays, sheaf_vertices *hits);
@@ -72,6 +67,10 @@ void launch(sheaf_job *job, sheaf_walk *walk, const int32_t *light, const sheaf_
 void trace(sheaf_job *job, sheaf_walk *walk);
 void land(sheaf_job *job, sheaf_walk *walk);
 void turn(sheaf_job *job, sheaf_walk *walk);
+
+/* scatter.c */
+/* Draws each lane's next direction, and updates its throughput. */
+void scatter_lanes(sheaf_job *job, sheaf_walk *walk, sheaf_scatter *scatter);
 void bend(sheaf_job *job, const sheaf_walk *walk, const sheaf_vertices *at, sheaf_link *link);
 
 /* eye.c */

@@ -51,7 +51,7 @@ SHEAF_INLINE sheaf_dpair polar_angle(Chain chain, double incidence, sheaf_dpair 
 
 /* The drawn point of each try. */
 typedef struct SHEAF_ALIGNED {
-    double distance[SHEAF_BATCH]; /* along the segment; -1 if there is none */
+    double distance[SHEAF_BATCH]; /* along the segment; 0 if there is none */
     double light[SHEAF_BATCH], point[SHEAF_BATCH];
     double polar[SHEAF_BATCH];   /* its angle from the axis */
     double grazing[SHEAF_BATCH]; /* polar_angle at grazing incidence */
@@ -71,8 +71,7 @@ static void draw_points(const sheaf_ball_tries *tries, Points *points) {
         sheaf_dvec3 side = dvec3_across(point, axis);
         Chain chain = {tries->separation[i] / tries->radius[i], dvec3_length(point) / tries->radius[i],
                        tries->eta[i], tries->crossings.chords[i]};
-        points->distance[i] =
-            (shadow.sweep > 0) & (chain.point > 1) & (chain.point < INFINITY) ? distance : -1;
+        points->distance[i] = (chain.point > 1) & (chain.point < INFINITY) ? distance : 0;
         points->light[i] = chain.light;
         points->point[i] = chain.point;
         points->polar[i] = sheaf_dangle(dvec3_length(side), dvec3_dot(point, axis));

@@ -55,6 +55,7 @@ typedef struct sheaf_camera {
     float pixels_per_steradian; /* |det to_image|. Along a unit direction, divide it by h.z^3. */
 } sheaf_camera;
 
+#define SHEAF_FILTER_GUIDES 1024
 #define SHEAF_FILTER_STEPS 64 /* to a pixel */
 #define SHEAF_FILTER_SPAN 16  /* the widest filter, in pixels */
 
@@ -65,6 +66,8 @@ typedef struct sheaf_filter {
     float weight[SHEAF_FILTER_SPAN * SHEAF_FILTER_STEPS];
     float cumulative[SHEAF_FILTER_SPAN * SHEAF_FILTER_STEPS]; /* of |weight|, rising to 1 */
     float size;                                               /* the integral of |weight| */
+    uint16_t
+        guide[SHEAF_FILTER_GUIDES]; /* the first step whose `cumulative` is above k / SHEAF_FILTER_GUIDES */
 } sheaf_filter;
 
 struct sheaf_scene {

@@ -2,7 +2,7 @@
 #ifndef SHEAF_TILE_H
 #define SHEAF_TILE_H
 
-#include <sheaf/maths/sampling.h>
+#include <sheaf/maths/vec3.h>
 #include <sheaf/scene.h>
 
 /* Red, green, blue and a spare, so that one instruction adds a colour. */
@@ -55,7 +55,9 @@ SHEAF_INLINE bool sheaf_window_holds(sheaf_window window, float x, float y) {
 
 /* Draws an offset from a pixel's centre, as x, and gives the filter over the offset's density, as y. */
 SHEAF_INLINE sheaf_pair sheaf_filter_draw(const sheaf_filter *filter, float u) {
-    uint32_t step = sheaf_search(filter->cumulative, filter->span * SHEAF_FILTER_STEPS, u);
+    uint32_t step = filter->guide[(int32_t)(u * SHEAF_FILTER_GUIDES)];
+    while (filter->cumulative[step] <= u)
+        step++;
     float below = step ? filter->cumulative[step - 1] : 0;
     float steps = (float)step + (u - below) / (filter->cumulative[step] - below);
     sheaf_pair drawn = {steps / SHEAF_FILTER_STEPS - 0.5F * (float)filter->span,

@@ -19,7 +19,7 @@
 #include <sheaf/walker.h>
 
 struct SHEAF_ALIGNED sheaf_walk {
-    bool from_light;
+    bool from_light, lured;
     uint32_t wanted; /* a lane goes on only while one of these events is still to come on a path of the job */
     uint32_t step;   /* rays traced so far by each lane */
     sheaf_rays ray;
@@ -33,7 +33,10 @@ struct SHEAF_ALIGNED sheaf_walk {
     float density[SHEAF_BATCH]; /* of the ray's direction, per steradian; 0 from the eye or a specular lobe */
     float travelled[SHEAF_BATCH]; /* from the last event to the ray's origin, through interfaces */
     sheaf_vertices vertex;        /* after `trace`, the surface; after `land`, the vertex picked */
-    sheaf_flight flight;          /* after `trace`: the medium's `collide` on the stretch */
+    /* If `lured`, set this before `land`. `turn` then sends some rays in fog close past it, at a lower
+     * weight: the rare ray that passes a light, or the eye, would otherwise be a firefly or a streak. */
+    sheaf_vec3s lure;
+    sheaf_flight flight;       /* after `trace`: the medium's `collide` on the stretch */
     float choice[SHEAF_BATCH]; /* after `trace`: the uniform number with which `land` picks fog or surface */
     sheaf_end first; /* by `lane`, in a mixed job: the end where the walk began, once it has turned */
 };
@@ -54,7 +57,7 @@ SHEAF_INLINE sheaf_pair sheaf_walk_random(const sheaf_walk *walk, size_t i, uint
 }
 
 SHEAF_INLINE void sheaf_walk_from_eye(sheaf_walk *walk, const sheaf_samples *samples, uint32_t wanted) {
-    walk->from_light = false;
+    walk->from_light = walk->lured = false;
     walk->wanted = wanted;
     walk->step = 0;
     walk->ray = samples->rays;

@@ -248,11 +248,13 @@ static void connect_surfaces(Tracer *tracer) {
         connect(tracer, &walk->vertex, &link);
 }
 
-static bool may_connect(const Tracer *tracer) {
+/* Whether a lane may connect to a light from this ray, or from the fog after it. */
+static bool lights_ahead(const Tracer *tracer) {
     const sheaf_ownership *own = tracer->job->own;
     for (size_t i = 0; i < tracer->walk.ray.count; i++)
         for (uint32_t event = SHEAF_ROUGH; event <= SHEAF_FOG; event++)
-            if (own->ahead[sheaf_after(own, tracer->walk.state[i], event)] & SHEAF_ANY_LIGHT)
+            if (own->ahead[sheaf_after(own, tracer->walk.state[i], event)] &
+                (SHEAF_ANY_LIGHT | SHEAF_ANY_FOG))
                 return true;
     return false;
 }
@@ -269,8 +271,10 @@ static void gather(const void *self, sheaf_job *job, sheaf_samples *samples) {
         tracer.lamp.count = walk->ray.count;
         tracer.lamp.moment = walk->ray.moment;
         count_hits(&tracer);
-        if (may_connect(&tracer)) {
+        walk->lured = lights_ahead(&tracer);
+        if (walk->lured) {
             place_lamps(&tracer);
+            walk->lure = tracer.lamp.position;
             connect_fog(&tracer);
             connect_surfaces(&tracer);
         }

@@ -8,7 +8,7 @@
 enum { DRAW_DIRECTION, DRAW_PLACE, DRAW_LIGHT }; /* dimensions before the walk's */
 
 static const float LEAST_OWN = 0.03F; /* so that a narrow beam is found within a wide cone */
-static const float PAST_EYE = 0.1F;
+static const float PAST_EYE = 0.3F;
 static const double AIM_WORK = 15; /* nanoseconds a path */
 
 static Target merged(Target a, Target b) {
@@ -53,7 +53,7 @@ SHEAF_INLINE Cone cone_to(Target target, sheaf_vec3 from) {
 }
 
 SHEAF_INLINE bool holds(Cone cone, sheaf_vec3 direction) {
-    return (sheaf_opening(direction, cone.axis) <= cone.opening) | (cone.opening >= 2);
+    return sheaf_min(sheaf_opening(direction, cone.axis), 2) <= cone.opening;
 }
 
 static float share_on_target(const Splat *splat, const sheaf_object *object) {
@@ -123,10 +123,14 @@ static void choose_aim(const Splat *splat, const sheaf_job *job, const int32_t *
     }
 }
 
-static void mixture_density(const Splat *splat, float near, const Aim *aim, const sheaf_emission *lamp,
-                            float *density) {
+SHEAF_INLINE sheaf_vec3 toward_eye(const sheaf_emission *lamp, size_t i) {
+    sheaf_vec3 position = vec3_at(&lamp->position, i);
+    return vec3_choose(vec3_dot(position, position) > 0, vec3_neg(vec3_unit(position)), vec3_of(0, 0, 1));
+}
+
+static void mixture_density(const Splat *splat, const Aim *aim, const sheaf_emission *lamp, float *density) {
     SHEAF_LANES(i, lamp->count) {
-        float past_eye = past_eye_density(vec3_at(&lamp->position, i), vec3_at(&lamp->direction, i), near);
+        float past_eye = sheaf_fan_density(toward_eye(lamp, i), vec3_at(&lamp->direction, i));
         density[i] = (1 - aim->at_targets[i] - aim->past_eye[i]) * lamp->direction_density[i] +
                      aim->past_eye[i] * past_eye;
     }
@@ -136,7 +140,8 @@ static void mixture_density(const Splat *splat, float near, const Aim *aim, cons
             Cone cone = cone_to(target, vec3_at(&lamp->position, i));
             float inside =
                 aim->at_targets[i] * cone.appeal / (aim->appeal[i] * 2 * SHEAF_PI_F * cone.opening);
-            density[i] += holds(cone, vec3_at(&lamp->direction, i)) | (aim->drawn[i] == k) ? inside : 0;
+            sheaf_vec3 direction = vec3_choose(aim->drawn[i] == k, cone.axis, vec3_at(&lamp->direction, i));
+            density[i] += holds(cone, direction) ? inside : 0;
         }
     }
 }
@@ -145,14 +150,13 @@ void emission_density(const Splat *splat, const sheaf_job *job, const int32_t *l
                       const sheaf_emission *lamp, float *density) {
     Aim aim;
     choose_aim(splat, job, light, lamp, &aim);
-    mixture_density(splat, 0, &aim, lamp, density);
+    mixture_density(splat, &aim, lamp, density);
 }
 
 /* One pair picks the part of the mixture and the direction in it, so that each part stays stratified. */
 static void draw_directions(Volley *volley, Aim *aim, const sheaf_walk *walk) {
     const Splat *splat = volley->splat;
     sheaf_emission *lamp = &volley->lamp;
-    float near = volley->job->scene->near_distance;
     SHEAF_ALIGNED float rest[SHEAF_BATCH]; /* of the first number, less the parts passed so far */
     SHEAF_LANES(i, lamp->count) {
         sheaf_pair u = sheaf_random(walk->stream[i], walk->index[i], DRAW_DIRECTION);
@@ -163,8 +167,7 @@ static void draw_directions(Volley *volley, Aim *aim, const sheaf_walk *walk) {
     }
     volley->job->host->emit(volley->job, volley->light, lamp);
     SHEAF_LANES(i, lamp->count) {
-        sheaf_vec3 aimed =
-            aim_past_eye(vec3_at(&lamp->position, i), near, rest[i] / aim->past_eye[i], lamp->u[1][i]);
+        sheaf_vec3 aimed = sheaf_in_fan(toward_eye(lamp, i), rest[i] / aim->past_eye[i], lamp->u[1][i]);
         bool chosen = (rest[i] >= 0) & (rest[i] < aim->past_eye[i]);
         vec3_put(&lamp->direction, i, vec3_choose(chosen, aimed, vec3_at(&lamp->direction, i)));
         rest[i] -= aim->past_eye[i];
@@ -207,7 +210,7 @@ void start_volley(Volley *volley, sheaf_walk *walk, uint32_t first, uint32_t cou
     choose_aim(volley->splat, job, volley->light, lamp, &aim);
     draw_directions(volley, &aim, walk);
     job->host->shine(job, volley->light, lamp);
-    mixture_density(volley->splat, job->scene->near_distance, &aim, lamp, density);
+    mixture_density(volley->splat, &aim, lamp, density);
     SHEAF_LANES(i, count) {
         float brightest = vec3_largest(vec3_at(&lamp->value, i));
         volley->flux[i] = sheaf_ratio(brightest, lamp->position_density[i] * density[i]);

@@ -1,8 +1,7 @@
 /* From the stretches of light paths to beams in the image. */
 #include "splat.h"
 
-static const float PAST_EYE_CHANCE = 0.5F; /* of an extra beam from each rough vertex */
-static const double BEAM_WORK = 40;        /* nanoseconds */
+static const double BEAM_WORK = 40; /* nanoseconds */
 
 /* The part of each ray that is in view. */
 typedef struct SHEAF_ALIGNED {
@@ -14,11 +13,6 @@ typedef struct SHEAF_ALIGNED {
 
 static bool owns_fog(const sheaf_job *job, uint32_t state, uint32_t depth, uint32_t event) {
     return sheaf_owns_via(job->own, state, event, SHEAF_EYE) && sheaf_counts_depth(job->scene, depth + 1);
-}
-
-/* In a mixture, the other walkers take over near the eye. */
-static bool aims_past_eye(const sheaf_job *job, uint32_t state, uint32_t depth) {
-    return !job->mixed && owns_fog(job, state, depth, SHEAF_NEAR_FOG);
 }
 
 /* Keeps the t at which offset + t rate is positive. */
@@ -47,7 +41,7 @@ static void clip_to_view(const sheaf_scene *scene, const sheaf_walk *walk, Clipp
         clipped->start[i] = start;
         clipped->near[i] = range.x;
         clipped->far[i] = range.y;
-        sheaf_pair u = sheaf_walk_random(walk, i, DRAW_COLUMN);
+        sheaf_pair u = sheaf_walk_random(walk, i, 0);
         clipped->u[i] = u.x;
         clipped->audit[i] = u.y;
     }
@@ -108,22 +102,10 @@ static Provenance provenance_of(const Volley *volley, const sheaf_walk *walk, si
     return provenance;
 }
 
-/* The balance heuristic between a vertex's lobe and its extra beam past the eye. */
-static float lobe_share(const sheaf_job *job, const sheaf_walk *walk, size_t i) {
-    if (!walk->depth[i] || walk->density[i] == 0 || !aims_past_eye(job, walk->state[i], walk->depth[i]))
-        return 1;
-    sheaf_vec3 direction = vec3_at(&walk->ray.direction, i);
-    sheaf_vec3 vertex = vec3_step(vec3_at(&walk->ray.origin, i), direction, -walk->travelled[i]);
-    return walk->density[i] /
-           (walk->density[i] +
-            PAST_EYE_CHANCE * past_eye_density(vertex, direction, job->scene->near_distance));
-}
-
 static void keep_beam(const Volley *volley, const sheaf_walk *walk, const Clipped *clipped, size_t i) {
     sheaf_job *job = volley->job;
     sheaf_vec3 closest = vec3_at(&clipped->closest, i);
-    sheaf_vec3 flux =
-        vec3_scale(vec3_at(&walk->throughput, i), volley->flux[walk->lane[i]] * lobe_share(job, walk, i));
+    sheaf_vec3 flux = vec3_scale(vec3_at(&walk->throughput, i), volley->flux[walk->lane[i]]);
     Beam beam = {
         .closest = closest,
         .direction = vec3_at(&walk->ray.direction, i),
@@ -171,51 +153,4 @@ void keep_beams(const Volley *volley, const sheaf_walk *walk) {
     for (size_t i = 0; i < walk->ray.count; i++)
         if (clipped.near[i] < clipped.far[i])
             keep_beam(volley, walk, &clipped, i);
-}
-
-/* From the vertices where `walk` has landed. The extra beams end at the first real surface. */
-void keep_beams_past_eye(const Volley *volley, const sheaf_walk *walk) {
-    sheaf_job *job = volley->job;
-    sheaf_link link;
-    SHEAF_ALIGNED uint32_t state[SHEAF_BATCH];
-    bool any = false;
-    for (size_t i = 0; i < walk->ray.count; i++) {
-        state[i] = sheaf_after(job->own, walk->state[i],
-                               walk->vertex.shape[i] == SHEAF_NONE ? SHEAF_FOG : SHEAF_ROUGH);
-        bool wanted =
-            walk->vertex.lobes[i] & SHEAF_LOBE_ROUGH && aims_past_eye(job, state[i], walk->depth[i] + 1);
-        vec3_put(&link.value, i, vec3_if(wanted, vec3_at(&walk->throughput, i)));
-        any |= wanted;
-    }
-    if (!any)
-        return;
-    float near = job->scene->near_distance;
-    SHEAF_LANES(i, walk->ray.count) {
-        sheaf_pair u = sheaf_walk_random(walk, i, DRAW_PAST_EYE);
-        bool drawn = sheaf_walk_random(walk, i, DRAW_PAST_EYE_CHANCE).x < PAST_EYE_CHANCE;
-        vec3_put(&link.ray.direction, i, aim_past_eye(vec3_at(&walk->vertex.position, i), near, u.x, u.y));
-        link.ray.length[i] = SHEAF_FAR;
-        vec3_put(&link.value, i, vec3_if(drawn, vec3_at(&link.value, i)));
-    }
-    job->host->bend(job, walk, &walk->vertex, &link);
-
-    /* As if the lobe had drawn these directions; lobe_share then puts the weight right. */
-    sheaf_walk extra = *walk;
-    extra.wanted = 0;
-    extra.step++;
-    extra.ray = link.ray;
-    SHEAF_LANES(i, extra.ray.count) {
-        vec3_put(&extra.throughput, i, vec3_scale(vec3_at(&link.value, i), sheaf_ratio(1, link.density[i])));
-        extra.ray.length[i] = link.density[i] > 0 ? SHEAF_FAR : 0;
-        extra.state[i] = state[i];
-        extra.depth[i]++;
-        extra.density[i] = link.density[i];
-        extra.travelled[i] = 0;
-    }
-    while (extra.ray.count) {
-        job->host->trace(job, &extra);
-        keep_beams(volley, &extra);
-        job->host->land(job, &extra);
-        job->host->turn(job, &extra);
-    }
 }

@@ -93,12 +93,13 @@ static void shoot(const void *self, sheaf_job *job, uint32_t first, uint32_t cou
     volley.splat = self;
     volley.job = job;
     start_volley(&volley, &walk, first, count);
+    walk.lured = true;
     while (walk.ray.count) {
         job->host->trace(job, &walk);
         keep_beams(&volley, &walk);
         connect_surfaces(&volley, &walk);
+        memset(&walk.lure, 0, sizeof walk.lure); /* the eye */
         job->host->land(job, &walk);
-        keep_beams_past_eye(&volley, &walk);
         job->host->turn(job, &walk);
     }
 }
@@ -117,8 +118,7 @@ static void density(const void *self, sheaf_job *job, const sheaf_ends *ends, fl
         float on_surface = end->event[i] == SHEAF_ROUGH ? end->distance[i] * sight.z * sight.z : 0;
         float at_eye = (sheaf_is_fog(end->event[i]) ? in_fog : on_surface) * end->distance[i] * sight.z;
         float at_light = lamp.position_density[i] * result[i] / sheaf_light_cosine(&lamp, i);
-        bool found = sheaf_is_fog(end->event[i]) | (end->event[i] == SHEAF_ROUGH);
-        result[i] = found ? at_light * at_eye / (camera.pixels_per_steradian * end->density[i]) : 0;
+        result[i] = at_eye > 0 ? at_light * at_eye / (camera.pixels_per_steradian * end->density[i]) : 0;
     }
 }
 

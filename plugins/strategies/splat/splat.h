@@ -68,7 +68,6 @@ void emission_density(const Splat *splat, const sheaf_job *job, const int32_t *l
 
 /* beam.c */
 void keep_beams(const Volley *volley, const sheaf_walk *walk);
-void keep_beams_past_eye(const Volley *volley, const sheaf_walk *walk);
 
 /* sight.c. Planes of notes: distances from the eye in each pixel. */
 enum {
@@ -82,23 +81,5 @@ void survey(const void *self, sheaf_job *job, const sheaf_tile *tile);
 /* draw.c */
 void draw(const void *self, sheaf_job *job, const sheaf_tile *tile, const void *const *records,
           uint32_t count);
-
-enum { DRAW_COLUMN, DRAW_PAST_EYE, DRAW_PAST_EYE_CHANCE }; /* of sheaf_walk_random */
-
-/* A beam's light in a pixel grows as 1 / h, the distance at which it passes the eye: a streak. So some beams
- * are aimed past the eye, with h uniform up to `near`, and all that pass there weigh less in proportion. */
-SHEAF_INLINE sheaf_vec3 aim_past_eye(sheaf_vec3 from, float near, float u, float v) {
-    float distance = vec3_length(from);
-    float sine = u * sheaf_min(near / distance, 1);
-    return sheaf_around(vec3_scale(from, -1 / distance), sheaf_root(1 - sine * sine), sine, v);
-}
-
-SHEAF_INLINE float past_eye_density(sheaf_vec3 from, sheaf_vec3 direction, float near) {
-    float distance = vec3_length(from);
-    float miss = vec3_length(vec3_cross(from, direction));
-    float ahead = -vec3_dot(from, direction);
-    float density = sheaf_ratio(ahead * distance, 2 * SHEAF_PI_F * miss * sheaf_min(near, distance));
-    return (ahead > 0) & (miss < near) ? density : 0;
-}
 
 #endif

@@ -43,12 +43,24 @@ SHEAF_INLINE sheaf_vec3 sheaf_cosine_weighted(sheaf_vec3 normal, float u, float 
     return sheaf_around(normal, sheaf_root(1 - u), sqrtf(u), v);
 }
 
+/* A fan about a unit axis, uniform in the sine of the angle from it. Its density is in proportion to 1 / h,
+ * the distance at which a ray passes a point on the axis, and so is the light between that point and the ray.
+ */
+SHEAF_INLINE sheaf_vec3 sheaf_in_fan(sheaf_vec3 axis, float u, float v) {
+    return sheaf_around(axis, sheaf_root(1 - u * u), u, v);
+}
+
+SHEAF_INLINE float sheaf_fan_density(sheaf_vec3 axis, sheaf_vec3 direction) {
+    float sine = sheaf_max(vec3_length(vec3_cross(axis, direction)), 1e-7F);
+    return sheaf_max(vec3_dot(axis, direction), 0) / (2 * SHEAF_PI_F * sine);
+}
+
 /* The index k with cumulative[k - 1] <= u < cumulative[k], in an ascending table that ends with 1. */
 SHEAF_INLINE uint32_t sheaf_search(const float *cumulative, uint32_t count, float u) {
     uint32_t first = 0;
     while (count > 1) {
         uint32_t half = count / 2;
-        first += cumulative[first + half - 1] <= u ? half : 0;
+        first += half & -(uint32_t)(cumulative[first + half - 1] <= u); /* a branch would be a coin toss */
         count -= half;
     }
     return first;

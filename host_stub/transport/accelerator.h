@@ -1,0 +1,47 @@
+/* Ray queries. A few large, simple shapes (walls, lamps, balls) are tested against every ray of a batch at
+ * once, which is several times quicker than any tree. Embree has the rest, and sees only the rays that meet
+ * their bounding box. */
+#ifndef TRANSPORT_ACCELERATOR_H
+#define TRANSPORT_ACCELERATOR_H
+
+#include <sheaf/rays.h>
+
+#include "base/message.h"
+
+typedef struct Accelerator Accelerator;
+
+/* By lane. A query lowers `distance`, which begins as the ray's length; a blocked shadow ray gets -infinity.
+ */
+typedef struct SHEAF_ALIGNED {
+    float distance[SHEAF_BATCH];
+    int32_t shape[SHEAF_BATCH];
+    uint32_t triangle[SHEAF_BATCH];
+} Nearest;
+
+Accelerator *accelerator_new(const sheaf_scene *scene, unsigned threads, GError **error);
+void accelerator_free(Accelerator *accelerator);
+
+/* With `any`, it only finds out which rays are blocked. Returns its work. */
+double accelerator_query(const Accelerator *accelerator, const sheaf_rays *rays, bool any, Nearest *nearest);
+
+/* embree.c: the shapes that are not `listed`. */
+typedef struct Index Index;
+Index *index_new(const sheaf_scene *scene, const bool *listed, unsigned threads, GError **error);
+void index_free(Index *index);
+double index_query(const Index *index, const sheaf_rays *rays, bool any, Nearest *nearest);
+
+/* The first positive distance at which a ray meets a sphere, or infinity. Measuring from the point of
+ * closest approach keeps small, distant spheres precise. */
+SHEAF_INLINE float sphere_distance(const sheaf_shape *sphere, sheaf_vec3 origin, sheaf_vec3 direction) {
+    sheaf_vec3 from = mat3_apply(&sphere->to_unit, vec3_sub(origin, sphere->centre));
+    sheaf_vec3 along = mat3_apply(&sphere->to_unit, direction);
+    float scale = 1 / vec3_dot(along, along);
+    float closest = -vec3_dot(from, along) * scale;
+    sheaf_vec3 miss = vec3_step(from, along, closest);
+    float room = 1 - vec3_dot(miss, miss);
+    float half_chord = sheaf_root(room * scale);
+    float distance = closest > half_chord ? closest - half_chord : closest + half_chord;
+    return (room > 0) & (distance > 0) ? distance : INFINITY;
+}
+
+#endif

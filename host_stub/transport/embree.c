@@ -1,0 +1,217 @@
+/* Ray queries through Embree 3 or 4, in packets as wide as the instruction set. */
+#if EMBREE_MAJOR >= 4
+#include <embree4/rtcore.h>
+#else
+#include <embree3/rtcore.h>
+#endif
+
+#include "transport/accelerator.h"
+#include "transport/rows.h"
+
+#if SHEAF_WIDTH == 16
+#define PACKET(name) name##16
+#elif SHEAF_WIDTH == 8
+#define PACKET(name) name##8
+#else
+#define PACKET(name) name##4
+#endif
+
+typedef struct PACKET(RTCRayHit) HitPacket;
+
+struct Index {
+    RTCDevice device;
+    RTCScene scene;
+    const sheaf_shape *const *shapes;
+    uint32_t *spheres;        /* their shapes' indices. All are one geometry, */
+    uint32_t sphere_geometry; /* with this id; a mesh's id is its shape's index. */
+    struct RTCBounds box;
+    double ray_work; /* nanoseconds for a typical ray */
+};
+
+#if EMBREE_MAJOR >= 4
+#define QUERY(call, valid, scene, packet) PACKET(call)(valid, scene, packet, NULL)
+#else
+#define QUERY(call, valid, scene, packet)             \
+    do {                                              \
+        struct RTCIntersectContext context;           \
+        rtcInitIntersectContext(&context);            \
+        PACKET(call)(valid, scene, &context, packet); \
+    } while (0)
+#endif
+
+static const sheaf_shape *sphere_of(const Index *index, unsigned primitive) {
+    return index->shapes[index->spheres[primitive]];
+}
+
+static void sphere_bounds(const struct RTCBoundsFunctionArguments *query) {
+    const sheaf_shape *sphere = sphere_of(query->geometryUserPtr, query->primID);
+    sheaf_vec3 reach = vec3_all(sphere->radius + sheaf_clearance(sphere));
+    sheaf_vec3 low = vec3_sub(sphere->centre, reach);
+    sheaf_vec3 high = vec3_add(sphere->centre, reach);
+    *query->bounds_o = (struct RTCBounds){low.x, low.y, low.z, 0, high.x, high.y, high.z, 0};
+}
+
+/* A packet of n rays has the fields of a single ray, each as a row of n. */
+#define FIELD(type, packet, n, field) \
+    ((type *)(packet) + offsetof(struct RTCRayHit, field) / sizeof(type) * (n))
+
+SHEAF_INLINE void meet_sphere(const sheaf_shape *shape, void *packet, size_t n, const int *valid,
+                              unsigned geometry, unsigned primitive, bool nearest) {
+    const sheaf_shape sphere = *shape;
+    const float *origin = FIELD(float, packet, n, ray.org_x);
+    const float *direction = FIELD(float, packet, n, ray.dir_x);
+    float *length = FIELD(float, packet, n, ray.tfar);
+    SHEAF_INDEPENDENT for (size_t i = 0; i < n; i++) {
+        float distance = sphere_distance(&sphere, vec3_of(origin[i], origin[n + i], origin[2 * n + i]),
+                                         vec3_of(direction[i], direction[n + i], direction[2 * n + i]));
+        bool hit = (valid[i] != 0) & (distance < length[i]);
+        length[i] = hit ? (nearest ? distance : -INFINITY) : length[i];
+        if (nearest) {
+            unsigned *geometries = FIELD(unsigned, packet, n, hit.geomID);
+            unsigned *primitives = FIELD(unsigned, packet, n, hit.primID);
+            geometries[i] = hit ? geometry : geometries[i];
+            primitives[i] = hit ? primitive : primitives[i];
+        }
+    }
+}
+
+static void sphere_nearest(const struct RTCIntersectFunctionNArguments *query) {
+    meet_sphere(sphere_of(query->geometryUserPtr, query->primID), query->rayhit, query->N, query->valid,
+                query->geomID, query->primID, true);
+}
+
+static void sphere_blocks(const struct RTCOccludedFunctionNArguments *query) {
+    meet_sphere(sphere_of(query->geometryUserPtr, query->primID), query->ray, query->N, query->valid, 0, 0,
+                false);
+}
+
+static void attach(Index *index, RTCGeometry geometry, unsigned id) {
+    rtcCommitGeometry(geometry);
+    rtcAttachGeometryByID(index->scene, geometry, id);
+    rtcReleaseGeometry(geometry);
+}
+
+static void add_mesh(Index *index, const sheaf_shape *mesh, unsigned id) {
+    RTCGeometry geometry = rtcNewGeometry(index->device, RTC_GEOMETRY_TYPE_TRIANGLE);
+    rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, mesh->positions, 0,
+                               sizeof *mesh->positions, mesh->vertex_count);
+    rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, mesh->indices, 0,
+                               3 * sizeof *mesh->indices, mesh->triangle_count);
+    attach(index, geometry, id);
+}
+
+static void add_spheres(Index *index, unsigned count) {
+    RTCGeometry geometry = rtcNewGeometry(index->device, RTC_GEOMETRY_TYPE_USER);
+    rtcSetGeometryUserPrimitiveCount(geometry, count);
+    rtcSetGeometryUserData(geometry, index);
+    rtcSetGeometryBoundsFunction(geometry, sphere_bounds, NULL);
+    rtcSetGeometryIntersectFunction(geometry, sphere_nearest);
+    rtcSetGeometryOccludedFunction(geometry, sphere_blocks);
+    attach(index, geometry, index->sphere_geometry);
+}
+
+Index *index_new(const sheaf_scene *scene, const bool *listed, unsigned threads, GError **error) {
+    g_autofree char *options = g_strdup_printf("threads=%u", MIN(threads, g_get_num_processors()));
+    RTCDevice device = rtcNewDevice(options);
+    if (!device) {
+        g_set_error(error, G_FILE_ERROR, 0, "Embree does not start (error %d)", rtcGetDeviceError(NULL));
+        return NULL;
+    }
+    Index *index = g_new(Index, 1);
+    *index = (Index){device, rtcNewScene(device), scene->shapes, g_new(uint32_t, scene->shape_count),
+                     scene->shape_count};
+    rtcSetSceneFlags(index->scene, RTC_SCENE_FLAG_ROBUST); /* no light slips between triangles */
+    unsigned spheres = 0;
+    double primitives = 1;
+    for (uint32_t k = 0; k < scene->shape_count; k++) {
+        if (listed[k])
+            continue;
+        primitives += MAX(scene->shapes[k]->triangle_count, 1);
+        if (scene->shapes[k]->kind == SHEAF_SPHERE)
+            index->spheres[spheres++] = k;
+        else
+            add_mesh(index, scene->shapes[k], k);
+    }
+    if (spheres)
+        add_spheres(index, spheres);
+    rtcCommitScene(index->scene);
+    rtcGetSceneBounds(index->scene, &index->box);
+    index->ray_work = 20 + 10 * log2(primitives);
+    enum RTCError status = rtcGetDeviceError(device);
+    if (status == RTC_ERROR_NONE)
+        return index;
+    g_set_error(error, G_FILE_ERROR, 0, "Embree cannot index the scene (error %d)", status);
+    index_free(index);
+    return NULL;
+}
+
+void index_free(Index *index) {
+    rtcReleaseScene(index->scene);
+    rtcReleaseDevice(index->device);
+    g_free(index->spheres);
+    g_free(index);
+}
+
+/* The rays that meet the bounding box. Embree must never see one that is not finite. */
+static void find_candidates(const Index *index, const sheaf_rays *rays, const Nearest *nearest,
+                            Lanes *candidates) {
+    const struct RTCBounds box = index->box;
+    SHEAF_ALIGNED int32_t meets[SHEAF_BATCH];
+    SHEAF_LANES(i, rays->count) {
+        sheaf_vec3 origin = vec3_at(&rays->origin, i);
+        sheaf_vec3 direction = vec3_at(&rays->direction, i);
+        sheaf_vec3 pace = {1 / direction.x, 1 / direction.y, 1 / direction.z};
+        sheaf_vec3 low = vec3_mul(vec3_sub(vec3_of(box.lower_x, box.lower_y, box.lower_z), origin), pace);
+        sheaf_vec3 high = vec3_mul(vec3_sub(vec3_of(box.upper_x, box.upper_y, box.upper_z), origin), pace);
+        float enter = vec3_largest(
+            vec3_of(sheaf_min(low.x, high.x), sheaf_min(low.y, high.y), sheaf_min(low.z, high.z)));
+        float leave = -vec3_largest(
+            vec3_of(-sheaf_max(low.x, high.x), -sheaf_max(low.y, high.y), -sheaf_max(low.z, high.z)));
+        bool misses = sheaf_max(enter, 0) > sheaf_min(leave, nearest->distance[i]) * (1 + SHEAF_ROUNDING);
+        bool sound = vec3_sum(vec3_abs(origin)) + vec3_sum(vec3_abs(direction)) < SHEAF_FAR;
+        meets[i] = !misses & sound & (nearest->distance[i] > 0);
+    }
+    for (size_t i = 0; i < rays->count; i++)
+        lanes_add_if(candidates, i, meets[i]);
+}
+
+static void query_packet(const Index *index, const sheaf_rays *rays, const uint8_t *lanes, size_t count,
+                         bool any, Nearest *nearest) {
+    HitPacket packet = {0};
+    SHEAF_ALIGNED int32_t valid[SHEAF_WIDTH] = {0};
+    for (size_t k = 0; k < count; k++) {
+        size_t i = lanes[k];
+        valid[k] = -1;
+        packet.ray.org_x[k] = rays->origin.x[i];
+        packet.ray.org_y[k] = rays->origin.y[i];
+        packet.ray.org_z[k] = rays->origin.z[i];
+        packet.ray.dir_x[k] = rays->direction.x[i];
+        packet.ray.dir_y[k] = rays->direction.y[i];
+        packet.ray.dir_z[k] = rays->direction.z[i];
+        packet.ray.tfar[k] = nearest->distance[i];
+        packet.ray.mask[k] = ~0U;
+        packet.hit.geomID[k] = RTC_INVALID_GEOMETRY_ID;
+    }
+    if (any)
+        QUERY(rtcOccluded, valid, index->scene, &packet.ray);
+    else
+        QUERY(rtcIntersect, valid, index->scene, &packet);
+    for (size_t k = 0; k < count; k++) {
+        uint32_t geometry = packet.hit.geomID[k];
+        nearest->distance[lanes[k]] = packet.ray.tfar[k];
+        if (geometry == RTC_INVALID_GEOMETRY_ID)
+            continue;
+        nearest->triangle[lanes[k]] = packet.hit.primID[k];
+        nearest->shape[lanes[k]] =
+            (int32_t)(geometry == index->sphere_geometry ? index->spheres[packet.hit.primID[k]] : geometry);
+    }
+}
+
+double index_query(const Index *index, const sheaf_rays *rays, bool any, Nearest *nearest) {
+    Lanes candidates = {0};
+    find_candidates(index, rays, nearest, &candidates);
+    for (size_t first = 0; first < candidates.count; first += SHEAF_WIDTH)
+        query_packet(index, rays, &candidates.lane[first], MIN(SHEAF_WIDTH, candidates.count - first), any,
+                     nearest);
+    return 2.0 * rays->count + index->ray_work * candidates.count;
+}
