@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(sheaf VERSION 0.1.0 LANGUAGES C CXX)
+project(sheaf VERSION 0.1.0 LANGUAGES C CXX DESCRIPTION "A renderer for volumetric caustics")
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "" FORCE)
@@ -8,6 +8,7 @@ set(CMAKE_C_STANDARD 11)
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON) # for libraries outside the system's folders
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
 
 option(SHEAF_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
@@ -20,6 +21,7 @@ add_custom_target(product) # the command and everything that it loads
 add_subdirectory(plugin_api)
 add_subdirectory(plugins plugin_objects) # which leaves nothing but plugins in build/plugins
 add_subdirectory(host_stub)
+add_subdirectory(packaging)
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(cmocka IMPORTED_TARGET cmocka)

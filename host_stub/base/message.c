@@ -35,13 +35,29 @@ char *printable_lines(const char *text) {
     return g_strjoinv("\n", lines);
 }
 
+static _Thread_local Listener listener;
+
+Listener say_to(Listener next) {
+    Listener before = listener;
+    listener = next;
+    return before;
+}
+
 void say(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *line = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     g_autofree char *shown = printable(line);
-    (void)fprintf(stderr, "sheaf: %s\n", shown);
+    if (listener.hear)
+        listener.hear(shown, listener.data);
+    else
+        (void)fprintf(stderr, "sheaf: %s\n", shown);
+}
+
+void say_each(const GPtrArray *lines) {
+    for (guint i = 0; i < lines->len; i++)
+        say("%s", (const char *)lines->pdata[i]);
 }
 
 /* Insertions, deletions, replacements and swaps of neighbours, ignoring case. */

@@ -11,6 +11,15 @@ bool refuse(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* One line on standard error, after "sheaf: ". Control characters in it are shown, not obeyed. */
 void say(const char *format, ...) G_GNUC_PRINTF(1, 2);
+void say_each(const GPtrArray *lines);
+
+typedef struct {
+    void (*hear)(const char *line, void *data); /* NULL for standard error */
+    void *data;
+} Listener;
+
+/* Sends what this thread says to the listener instead, and returns the one before. */
+Listener say_to(Listener next);
 
 /* A copy of the text that is safe on a terminal: valid UTF-8 on one line, without control characters. */
 char *printable(const char *text);

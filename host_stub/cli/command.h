@@ -15,6 +15,15 @@ typedef struct {
     Status (*run)(const Arguments *arguments, const Registry *registry, GError **error);
 } Command;
 
-extern const Command render_command, plan_command, list_command;
+extern const Command render_command, plan_command, list_command, new_command;
+
+/* The command's tables of options and the common one, then NULL. The caller frees the array alone. */
+const Option **command_options(const Command *command);
+
+/* The man page's section on the commands, in roff. */
+Status print_manual(const Command *const *commands, size_t count);
+
+/* For a shell: what the last of the words could become, one to a line. Nothing means a file's name. */
+Status print_completions(const Command *const *commands, size_t count, char *const *words);
 
 #endif

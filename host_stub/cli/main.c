@@ -3,15 +3,10 @@
 #include <stdio.h>
 
 #include "cli/command.h"
+#include "cli/main.h"
 #include "render/session.h"
 
-static const Command *const commands[] = {&render_command, &plan_command, &list_command};
-
-static const Option common_options[] = {
-    {"--plugins", "DIR", "look for plugins here first; may be repeated"},
-    {"--help", NULL, "show this help", "-h"},
-    {NULL},
-};
+static const Command *const commands[] = {&render_command, &plan_command, &list_command, &new_command};
 
 static void print_overview(void) {
     puts("sheaf renders light that glass or water has focused into fog.\n\n"
@@ -51,13 +46,7 @@ static bool check_operands(const Command *command, const GPtrArray *given, GErro
 
 static Status run_command(const Command *command, char *const *words, GError **error) {
     gint64 began = g_get_monotonic_time();
-    const Option *tables[G_N_ELEMENTS(command->options) + 2] = {NULL};
-    size_t count = 0;
-    for (size_t i = 0; i < G_N_ELEMENTS(command->options); i++)
-        if (command->options[i])
-            tables[count++] = command->options[i];
-    tables[count] = common_options;
-
+    g_autofree const Option **tables = command_options(command);
     g_autoptr(Arguments) arguments = arguments_parse(words, tables, error);
     if (!arguments)
         return STATUS_REFUSED;
@@ -83,6 +72,10 @@ static Status run(char *const *words, GError **error) {
         print_version();
         return STATUS_DONE;
     }
+    if (g_str_equal(words[0], "--manual"))
+        return print_manual(commands, G_N_ELEMENTS(commands));
+    if (g_str_equal(words[0], "--complete"))
+        return print_completions(commands, G_N_ELEMENTS(commands), words + 1);
     bool help = g_strv_contains((const char *[]){"--help", "-h", "help", NULL}, words[0]);
     if (help && !words[1]) {
         print_overview();
@@ -93,7 +86,7 @@ static Status run(char *const *words, GError **error) {
                    : STATUS_REFUSED;
 }
 
-int main(int argc, char **argv) {
+int sheaf_main(int argc, char **argv) {
     (void)signal(SIGXFSZ, SIG_IGN); /* so that a limit on file size is an error like a full disk */
     g_autoptr(GError) error = NULL;
     Status status = run(argv + (argc > 0), &error);

@@ -9,8 +9,6 @@
 #include "cli/input.h"
 #include "cli/interrupt.h"
 
-enum { MOST_THREADS = 1024 };
-
 static const Option options[] = {
     {"--output", "FILE", "write an .exr, .png or .pfm image; may be repeated", "-o"},
     {"--threads", "N", "work on N threads; the default, 0, is one for each core"},
@@ -103,11 +101,6 @@ static bool watch(const Progress *progress, void *data) {
     if (order->shows_bar && !asked)
         bar_draw(&order->bar, progress);
     return !asked;
-}
-
-static void say_each(const GPtrArray *lines) {
-    for (guint i = 0; i < lines->len; i++)
-        say("%s", (const char *)lines->pdata[i]);
 }
 
 static void report(const Order *order, const Render *render, bool completed) {

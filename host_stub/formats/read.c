@@ -3,12 +3,22 @@
 #include "base/path.h"
 #include "formats/contents.h"
 
-Tree *tree_read(const char *file, GError **error) {
-    bool native = has_extension(file, ".json") || has_extension(file, ".json.gz");
-    if (!native && !has_extension(file, ".pbrt") && !has_extension(file, ".pbrt.gz")) {
-        refuse(error, "%s: a scene's name must end in .json or .pbrt", file);
+static bool is_native(const char *file) {
+    return has_extension(file, ".json") || has_extension(file, ".json.gz");
+}
+
+static bool check_name(const char *file, GError **error) {
+    return is_native(file) || has_extension(file, ".pbrt") || has_extension(file, ".pbrt.gz") ||
+           refuse(error, "%s: a scene's name must end in .json or .pbrt", file);
+}
+
+Tree *tree_from_text(const char *text, size_t size, const char *file, GError **error) {
+    if (!check_name(file, error))
         return NULL;
-    }
-    g_autoptr(GString) text = contents_read(file, error);
-    return text ? (native ? tree_from_json : tree_from_pbrt)(text->str, text->len, file, error) : NULL;
+    return (is_native(file) ? tree_from_json : tree_from_pbrt)(text, size, file, error);
+}
+
+Tree *tree_read(const char *file, GError **error) {
+    g_autoptr(GString) text = check_name(file, error) ? contents_read(file, error) : NULL;
+    return text ? tree_from_text(text->str, text->len, file, error) : NULL;
 }

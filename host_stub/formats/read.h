@@ -8,6 +8,7 @@
 Tree *tree_read(const char *file, GError **error);
 
 /* `file` names the text in messages, and relative paths start from its folder. */
+Tree *tree_from_text(const char *text, size_t size, const char *file, GError **error); /* by the extension */
 Tree *tree_from_json(const char *text, size_t size, const char *file, GError **error);
 Tree *tree_from_pbrt(const char *text, size_t size, const char *file, GError **error);
 

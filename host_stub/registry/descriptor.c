@@ -58,7 +58,7 @@ static bool widen(void *copy, uint32_t ours, const void *exported, const char *t
     (widen(&copy->type, sizeof copy->type, pointer, "sheaf_" #type, error) && ((pointer) = &copy->type))
 #define HAS(type, slot) (copy->type.slot || refuse(error, "its sheaf_" #type " lacks \"" #slot "\""))
 
-static bool check_name(const char *name, GError **error) {
+bool descriptor_check_name(const char *name, GError **error) {
     if (!name)
         return refuse(error, "its sheaf_plugin lacks \"name\"");
     size_t length = strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789-");
@@ -142,7 +142,7 @@ static bool adopt_table(Adopted *copy, GError **error) {
 
 sheaf_plugin *descriptor_adopt(const sheaf_plugin *exported, GError **error) {
     Adopted *copy = g_new0(Adopted, 1);
-    if (WIDEN(plugin, exported) && check_name(exported->name, error) && HAS(plugin, help) &&
+    if (WIDEN(plugin, exported) && descriptor_check_name(exported->name, error) && HAS(plugin, help) &&
         check_instance(exported, error) && adopt_table(copy, error))
         return &copy->plugin;
     if (copy->plugin.name)

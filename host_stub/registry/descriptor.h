@@ -13,4 +13,7 @@ sheaf_plugin *descriptor_adopt(const sheaf_plugin *exported, GError **error);
 /* "bool", "int", "float", "color", "point", "vector" or "string". */
 const char *param_type_name(uint32_t type);
 
+/* Whether a plugin may be called this. */
+bool descriptor_check_name(const char *name, GError **error);
+
 #endif

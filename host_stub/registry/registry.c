@@ -71,6 +71,10 @@ static bool add_file(Registry *registry, const char *folder, const char *file, b
     return causes->len == 0 || refuse(error, "%s: %s", path, causes->str);
 }
 
+char *registry_user_folder(void) {
+    return g_build_filename(g_get_user_data_dir(), "sheaf", "plugins", NULL);
+}
+
 static char *installation(void) {
     return g_build_filename(module_home(), "plugins", NULL);
 }
@@ -107,7 +111,7 @@ static void add_standard_folders(Registry *registry) {
         if (**folder) /* an empty entry must not mean the working folder: that would load a download */
             add_folder_or_warn(registry, *folder);
 
-    g_autofree char *user = g_build_filename(g_get_user_data_dir(), "sheaf", "plugins", NULL);
+    g_autofree char *user = registry_user_folder();
     if (g_file_test(user, G_FILE_TEST_EXISTS))
         add_folder_or_warn(registry, user);
     else

@@ -28,6 +28,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Registry, registry_free)
 /* A plugin of the given kind, or of any if that is 0. The error suggests the nearest name. */
 const Registered *registry_find(const Registry *registry, uint32_t kind, const char *name, GError **error);
 
+/* Where the user drops plugins in. The caller frees it. */
+char *registry_user_folder(void);
+
 /* "strategy", "light", "material", "medium" or "gate". */
 const char *kind_name(uint32_t kind);
 

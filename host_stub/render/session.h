@@ -5,6 +5,8 @@
 #include "formats/image/image.h"
 #include "render/render.h"
 
+enum { MOST_THREADS = 1024 };
+
 typedef struct {
     uint32_t passes; /* finished */
     double done;     /* from 0 to 1, by whichever limit will come first */

@@ -38,3 +38,11 @@ function(sheaf_add_plugin name)
     add_dependencies(${name}-plugin ${name}-${isa})
   endforeach()
 endfunction()
+
+# sheaf_install_plugin(NAME FOLDER) makes `cmake --install` copy every variant into a plugin folder.
+function(sheaf_install_plugin name folder)
+  foreach(isa IN LISTS SHEAF_ISAS)
+    string(REPLACE baseline "" variant ${isa})
+    install(TARGETS ${name}-${isa} LIBRARY DESTINATION ${folder}/${variant})
+  endforeach()
+endfunction()

@@ -1,0 +1,90 @@
+/* libsheaf: rendering from another program. Plugins do not need this header.
+ *
+ * A renderer holds a scene's description and the image of its last render. One thread at a time may use it,
+ * except that any may cancel. Renderers are independent of each other. Bad input is a status and a message:
+ * the library never exits for it, and handles no signals. No pointer may be NULL unless it says so. */
+#ifndef LIBSHEAF_H
+#define LIBSHEAF_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct sheaf_renderer sheaf_renderer;
+
+typedef enum sheaf_status {
+    SHEAF_OK = 0,
+    SHEAF_CANCELLED = 1, /* the render stopped early, and the film holds its finished passes */
+    SHEAF_REFUSED = 2,   /* sheaf_renderer_error says why */
+} sheaf_status;
+
+typedef struct sheaf_progress {
+    uint32_t size;
+    uint32_t passes;     /* finished */
+    double done;         /* from 0 to 1 */
+    double seconds_left; /* negative while unknown */
+} sheaf_progress;
+
+/* Both are called on the thread that called the library, and may call only sheaf_renderer_cancel on their
+ * renderer. Their arguments expire on return. Progress is reported often; false cancels. */
+typedef bool sheaf_progress_call(const sheaf_progress *progress, void *data);
+typedef void sheaf_warning_call(const char *line, void *data);
+
+/* Such as "0.1.0". */
+const char *sheaf_version(void);
+
+sheaf_renderer *sheaf_renderer_new(void);
+void sheaf_renderer_free(sheaf_renderer *renderer); /* may be NULL */
+
+/* Why the last call that returns a status refused, in one line of UTF-8; "" if it did not. It lasts until the
+ * next such call. */
+const char *sheaf_renderer_error(const sheaf_renderer *renderer);
+
+/* Warnings name a skipped plugin, light that the plan misses, or dropped samples. With NULL, as at first,
+ * they go to standard error. */
+void sheaf_renderer_on_warning(sheaf_renderer *renderer, sheaf_warning_call *call, void *data);
+
+/* Searches a folder of plugins after those added earlier, and before the standard ones. */
+sheaf_status sheaf_renderer_add_plugins(sheaf_renderer *renderer, const char *folder);
+
+/* Up to 1024. With 0, as at first, there is one for each core. The image does not depend on it. */
+sheaf_status sheaf_renderer_set_threads(sheaf_renderer *renderer, uint32_t threads);
+
+/* Replaces the scene by a .json or .pbrt file. After a refusal there is no scene. */
+sheaf_status sheaf_renderer_load(sheaf_renderer *renderer, const char *file);
+
+/* The same from `size` bytes, as if they were in a file of that name: its extension gives the format, and
+ * relative paths start from its folder. */
+sheaf_status sheaf_renderer_load_text(sheaf_renderer *renderer, const char *text, size_t size,
+                                      const char *name);
+
+/* Changes the loaded scene, as in ("render.spp", "64") or ("strategies", "path"). The value is JSON, or else
+ * a string. The render checks what it means. */
+sheaf_status sheaf_renderer_set(sheaf_renderer *renderer, const char *key, const char *value);
+
+/* Renders from the start to the scene's limits, and finishes one pass at least. The calling thread takes
+ * part, and needs 8 MB of stack. After a refusal there is no film. `progress` may be NULL. */
+sheaf_status sheaf_renderer_render(sheaf_renderer *renderer, sheaf_progress_call *progress, void *data);
+
+/* Stops the render that is running, or else the next. Safe on any thread, and in a signal handler. */
+void sheaf_renderer_cancel(sheaf_renderer *renderer);
+
+/* Linear Rec. 709, three floats to a pixel, top row first; NULL and 0 by 0 if there is no film. */
+const float *sheaf_renderer_film(const sheaf_renderer *renderer, uint32_t *width, uint32_t *height);
+
+/* What an image file would say under a name such as "sheaf:samples", or NULL. It lasts as the film does:
+ * until the next render. */
+const char *sheaf_renderer_attribute(const sheaf_renderer *renderer, const char *name);
+
+/* Writes the film to an .exr, .png or .pfm file, whole or not at all. */
+sheaf_status sheaf_renderer_write(sheaf_renderer *renderer, const char *file);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

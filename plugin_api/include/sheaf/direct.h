@@ -1,0 +1,74 @@
+/* The scalar form of a member for light that comes straight from the segment's point on a light. Write two
+ * functions for one lane, and SHEAF_DIRECT_CROSS and SHEAF_DIRECT_DENSITY define the batch calls. Mark them
+ * SHEAF_INLINE and choose with ?: so that the loops vectorise. */
+#ifndef SHEAF_DIRECT_H
+#define SHEAF_DIRECT_H
+
+#include <sheaf/maths/random.h>
+#include <sheaf/member.h>
+
+/* A camera segment, as its point on the light sees it. */
+typedef struct sheaf_sightline {
+    sheaf_dvec3 origin; /* from the light */
+    sheaf_dvec3 direction;
+    double length;
+    double foot; /* the distance along the line at which it is nearest to the light; may be off the segment */
+    double miss; /* how near it is there */
+} sheaf_sightline;
+
+/* The distances along a segment at which a primitive crosses it. The host drops those off the segment. */
+typedef struct sheaf_roots {
+    double first, second;
+} sheaf_roots;
+
+#define SHEAF_NO_ROOT (-1.0)
+
+SHEAF_INLINE sheaf_sightline sheaf_sightline_at(const sheaf_segments *segments, size_t i) {
+    sheaf_dvec3 origin = dvec3_sub(dvec3_at(&segments->origin, i), dvec3_at(&segments->light_position, i));
+    sheaf_dvec3 direction = dvec3_at(&segments->direction, i);
+    sheaf_sightline line = {origin, direction, segments->length[i], -dvec3_dot(origin, direction),
+                            dvec3_length(dvec3_cross(origin, direction))};
+    return line;
+}
+
+/* Makes lane i a crossing of segment i, lit straight from its point on the light. */
+SHEAF_INLINE void sheaf_direct_put(sheaf_crossings *crossings, const sheaf_segments *segments, size_t i,
+                                   double distance) {
+    crossings->segment[i] = (int32_t)i;
+    crossings->ball[i] = SHEAF_NONE;
+    crossings->chords[i] = 0;
+    crossings->distance[i] = distance;
+    dvec3_put(&crossings->light_position, i, dvec3_at(&segments->light_position, i));
+    dvec3_put(&crossings->emitted, i, dvec3_all(0));
+}
+
+/* sheaf_roots scalar(const type *self, sheaf_sightline line, sheaf_pair u), with u uniform in (0, 1) */
+#define SHEAF_DIRECT_CROSS(name, type, scalar)                                                  \
+    static void name(const void *self, sheaf_job *job, const sheaf_segments *segments) {        \
+        sheaf_crossings first;                                                                  \
+        sheaf_crossings second;                                                                 \
+        first.count = second.count = segments->count;                                           \
+        SHEAF_LANES(i, segments->count) {                                                       \
+            sheaf_pair u = sheaf_random(segments->stream[i], segments->index[i], 0);            \
+            sheaf_roots roots = scalar((const type *)self, sheaf_sightline_at(segments, i), u); \
+            sheaf_direct_put(&first, segments, i, roots.first);                                 \
+            sheaf_direct_put(&second, segments, i, roots.second);                               \
+        }                                                                                       \
+        job->host->cross(job, &first);                                                          \
+        job->host->cross(job, &second);                                                         \
+    }
+
+/* double scalar(const type *self, sheaf_sightline line, double distance): the expected number of roots per
+ * unit length there. The macro adds the density of the light's point, and gives 0 to light through a ball. */
+#define SHEAF_DIRECT_DENSITY(name, type, scalar)                                                       \
+    static void name(const void *self, sheaf_job *job, const sheaf_records *records, double *result) { \
+        (void)job;                                                                                     \
+        SHEAF_LANES(k, records->crossing.count) {                                                      \
+            double own = records->segment.light_density[k] *                                           \
+                         scalar((const type *)self, sheaf_sightline_at(&records->segment, k),          \
+                                records->crossing.distance[k]);                                        \
+            result[k] = records->radius[k] > 0 ? 0 : own;                                              \
+        }                                                                                              \
+    }
+
+#endif
