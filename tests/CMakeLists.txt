@@ -28,3 +28,13 @@ foreach(source IN LISTS tests)
   set_tests_properties(${name} PROPERTIES
     TIMEOUT 300 ENVIRONMENT "G_SLICE=always-malloc;SHEAF_PLUGIN_PATH=;XDG_DATA_HOME=${CMAKE_CURRENT_BINARY_DIR}")
 endforeach()
+
+target_link_libraries(library_test PRIVATE sheaf_library)
+if(SHEAF_SANITIZE) # these run the compiler, whose plain programs cannot load a sanitized library
+  set_tests_properties(abi_test PROPERTIES DISABLED ON)
+endif()
+
+# Templates are valid C as they stand, so the compiler's warnings and the lint cover them.
+file(GLOB templates CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/plugin_api/templates/*.c)
+add_library(templates OBJECT ${templates})
+target_link_libraries(templates PRIVATE sheaf::plugin_api)

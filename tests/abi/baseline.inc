@@ -1,0 +1,548 @@
+/* The ABI on 64-bit Linux, as written by tests/abi/record. assertions.h says what each line asserts. */
+#include <sheaf/batch.h>
+#include <sheaf/connect.h>
+#include <sheaf/direct.h>
+#include <sheaf/gate.h>
+#include <sheaf/host.h>
+#include <sheaf/light.h>
+#include <sheaf/material.h>
+#include <sheaf/medium.h>
+#include <sheaf/member.h>
+#include <sheaf/paths.h>
+#include <sheaf/plugin.h>
+#include <sheaf/rays.h>
+#include <sheaf/scene.h>
+#include <sheaf/strategy.h>
+#include <sheaf/tile.h>
+#include <sheaf/traits.h>
+#include <sheaf/walk.h>
+#include <sheaf/walker.h>
+#include <libsheaf.h>
+
+FROZEN(sheaf_vec3, 12, 4);
+FIELD(sheaf_vec3, x, 0, float);
+FIELD(sheaf_vec3, y, 4, float);
+FIELD(sheaf_vec3, z, 8, float);
+
+FROZEN(sheaf_dvec3, 24, 8);
+FIELD(sheaf_dvec3, x, 0, double);
+FIELD(sheaf_dvec3, y, 8, double);
+FIELD(sheaf_dvec3, z, 16, double);
+
+FROZEN(sheaf_mat3, 36, 4);
+FIELD(sheaf_mat3, row, 0, sheaf_vec3[3]);
+
+FROZEN(sheaf_vec3s, 1536, 64);
+FIELD(sheaf_vec3s, x, 0, float[128]);
+FIELD(sheaf_vec3s, y, 512, float[128]);
+FIELD(sheaf_vec3s, z, 1024, float[128]);
+
+FROZEN(sheaf_dvec3s, 3072, 64);
+FIELD(sheaf_dvec3s, x, 0, double[128]);
+FIELD(sheaf_dvec3s, y, 1024, double[128]);
+FIELD(sheaf_dvec3s, z, 2048, double[128]);
+
+FROZEN(sheaf_moments, 1024, 64);
+FIELD(sheaf_moments, wavelength, 0, float[128]);
+FIELD(sheaf_moments, time, 512, float[128]);
+NUMBER(SHEAF_STRATEGY, 1);
+NUMBER(SHEAF_LIGHT, 2);
+NUMBER(SHEAF_MATERIAL, 3);
+NUMBER(SHEAF_MEDIUM, 4);
+NUMBER(SHEAF_GATE, 5);
+NUMBER(SHEAF_PARAM_BOOL, 1);
+NUMBER(SHEAF_PARAM_INT, 2);
+NUMBER(SHEAF_PARAM_FLOAT, 3);
+NUMBER(SHEAF_PARAM_COLOR, 4);
+NUMBER(SHEAF_PARAM_POINT, 5);
+NUMBER(SHEAF_PARAM_VECTOR, 6);
+NUMBER(SHEAF_PARAM_STRING, 7);
+
+FROZEN(sheaf_param, 64, 8);
+FIELD(sheaf_param, name, 0, const char *);
+FIELD(sheaf_param, type, 8, uint32_t);
+FIELD(sheaf_param, offset, 12, uint32_t);
+FIELD(sheaf_param, minimum, 16, double);
+FIELD(sheaf_param, maximum, 24, double);
+FIELD(sheaf_param, help, 32, const char *);
+FIELD(sheaf_param, fallback, 40, double[3]);
+
+SIZED(sheaf_setup, 32, 8);
+FIELD(sheaf_setup, size, 0, uint32_t);
+FIELD(sheaf_setup, scene, 8, const sheaf_scene *);
+FIELD(sheaf_setup, shape, 16, const sheaf_shape *);
+FIELD(sheaf_setup, refuse, 24, bool (*)(const struct sheaf_setup *, const char *, ...));
+
+SIZED(sheaf_plugin, 72, 8);
+FIELD(sheaf_plugin, size, 0, uint32_t);
+FIELD(sheaf_plugin, kind, 4, uint32_t);
+FIELD(sheaf_plugin, name, 8, const char *);
+FIELD(sheaf_plugin, help, 16, const char *);
+FIELD(sheaf_plugin, params, 24, const sheaf_param *);
+FIELD(sheaf_plugin, instance_size, 32, size_t);
+FIELD(sheaf_plugin, init, 40, bool (*)(void *, const sheaf_setup *));
+FIELD(sheaf_plugin, destroy, 48, void (*)(void *));
+FIELD(sheaf_plugin, trait, 56, const void *(*)(const void *, const char *));
+FIELD(sheaf_plugin, table, 64, const void *);
+
+FROZEN(sheaf_module, 16, 8);
+FIELD(sheaf_module, abi_major, 0, uint32_t);
+FIELD(sheaf_module, abi_minor, 4, uint32_t);
+FIELD(sheaf_module, plugins, 8, const sheaf_plugin *const *);
+
+FROZEN(sheaf_object, 24, 8);
+FIELD(sheaf_object, plugin, 0, const sheaf_plugin *);
+FIELD(sheaf_object, self, 8, const void *);
+FIELD(sheaf_object, name, 16, const char *);
+
+FROZEN(sheaf_emission, 9280, 64);
+FIELD(sheaf_emission, count, 0, uint32_t);
+FIELD(sheaf_emission, moment, 64, sheaf_moments);
+FIELD(sheaf_emission, u, 1088, float[2][128]);
+FIELD(sheaf_emission, position, 2112, sheaf_vec3s);
+FIELD(sheaf_emission, normal, 3648, sheaf_vec3s);
+FIELD(sheaf_emission, direction, 5184, sheaf_vec3s);
+FIELD(sheaf_emission, value, 6720, sheaf_vec3s);
+FIELD(sheaf_emission, position_density, 8256, float[128]);
+FIELD(sheaf_emission, direction_density, 8768, float[128]);
+TYPE(sheaf_emission_call, void (const void *, sheaf_emission *));
+
+SIZED(sheaf_light, 40, 8);
+FIELD(sheaf_light, size, 0, uint32_t);
+FIELD(sheaf_light, power, 8, sheaf_vec3 (*)(const void *));
+FIELD(sheaf_light, place, 16, sheaf_emission_call *);
+FIELD(sheaf_light, emit, 24, sheaf_emission_call *);
+FIELD(sheaf_light, evaluate, 32, sheaf_emission_call *);
+NUMBER(SHEAF_LOBE_ROUGH, 1);
+NUMBER(SHEAF_LOBE_SPECULAR, 2);
+NUMBER(SHEAF_LOBE_PASS, 4);
+
+FROZEN(sheaf_scatter, 10304, 64);
+FIELD(sheaf_scatter, count, 0, uint32_t);
+FIELD(sheaf_scatter, from_light, 4, uint32_t);
+FIELD(sheaf_scatter, moment, 64, sheaf_moments);
+FIELD(sheaf_scatter, normal, 1088, sheaf_vec3s);
+FIELD(sheaf_scatter, back, 2624, sheaf_vec3s);
+FIELD(sheaf_scatter, u, 4160, float[3][128]);
+FIELD(sheaf_scatter, onward, 5696, sheaf_vec3s);
+FIELD(sheaf_scatter, value, 7232, sheaf_vec3s);
+FIELD(sheaf_scatter, density, 8768, float[128]);
+FIELD(sheaf_scatter, reverse, 9280, float[128]);
+FIELD(sheaf_scatter, lobe, 9792, uint32_t[128]);
+TYPE(sheaf_scatter_call, void (const void *, sheaf_scatter *));
+
+SIZED(sheaf_material, 32, 8);
+FIELD(sheaf_material, size, 0, uint32_t);
+FIELD(sheaf_material, lobes, 8, uint32_t (*)(const void *));
+FIELD(sheaf_material, evaluate, 16, sheaf_scatter_call *);
+FIELD(sheaf_material, sample, 24, sheaf_scatter_call *);
+
+FROZEN(sheaf_flight, 9280, 64);
+FIELD(sheaf_flight, count, 0, uint32_t);
+FIELD(sheaf_flight, moment, 64, sheaf_moments);
+FIELD(sheaf_flight, origin, 1088, sheaf_vec3s);
+FIELD(sheaf_flight, direction, 2624, sheaf_vec3s);
+FIELD(sheaf_flight, length, 4160, float[128]);
+FIELD(sheaf_flight, u, 4672, float[128]);
+FIELD(sheaf_flight, transmittance, 5184, sheaf_vec3s);
+FIELD(sheaf_flight, scattering, 6720, sheaf_vec3s);
+FIELD(sheaf_flight, distance, 8256, float[128]);
+FIELD(sheaf_flight, extinction, 8768, float[128]);
+TYPE(sheaf_flight_call, void (const void *, sheaf_flight *));
+
+SIZED(sheaf_medium, 48, 8);
+FIELD(sheaf_medium, size, 0, uint32_t);
+FIELD(sheaf_medium, scatters, 8, bool (*)(const void *));
+FIELD(sheaf_medium, transmit, 16, sheaf_flight_call *);
+FIELD(sheaf_medium, collide, 24, sheaf_flight_call *);
+FIELD(sheaf_medium, evaluate, 32, sheaf_scatter_call *);
+FIELD(sheaf_medium, sample, 40, sheaf_scatter_call *);
+NUMBER(SHEAF_MESH, 1);
+NUMBER(SHEAF_SPHERE, 2);
+
+SIZED(sheaf_shape, 160, 8);
+FIELD(sheaf_shape, size, 0, uint32_t);
+FIELD(sheaf_shape, kind, 4, uint32_t);
+FIELD(sheaf_shape, material, 8, int32_t);
+FIELD(sheaf_shape, light, 12, int32_t);
+FIELD(sheaf_shape, inside, 16, int32_t);
+FIELD(sheaf_shape, outside, 20, int32_t);
+FIELD(sheaf_shape, ball, 24, int32_t);
+FIELD(sheaf_shape, centre, 28, sheaf_vec3);
+FIELD(sheaf_shape, radius, 40, float);
+FIELD(sheaf_shape, vertex_count, 44, uint32_t);
+FIELD(sheaf_shape, triangle_count, 48, uint32_t);
+FIELD(sheaf_shape, positions, 56, const sheaf_vec3 *);
+FIELD(sheaf_shape, normals, 64, const sheaf_vec3 *);
+FIELD(sheaf_shape, indices, 72, const uint32_t *);
+FIELD(sheaf_shape, from_unit, 80, sheaf_mat3);
+FIELD(sheaf_shape, to_unit, 116, sheaf_mat3);
+FIELD(sheaf_shape, round, 152, bool);
+FIELD(sheaf_shape, inverted, 153, bool);
+
+FROZEN(sheaf_ball, 24, 4);
+FIELD(sheaf_ball, centre, 0, sheaf_vec3);
+FIELD(sheaf_ball, radius, 12, float);
+FIELD(sheaf_ball, eta, 16, float);
+FIELD(sheaf_ball, shape, 20, int32_t);
+
+FROZEN(sheaf_source, 40, 8);
+FIELD(sheaf_source, object, 0, sheaf_object);
+FIELD(sheaf_source, shape, 24, int32_t);
+FIELD(sheaf_source, medium, 28, int32_t);
+FIELD(sheaf_source, event, 32, uint32_t);
+FIELD(sheaf_source, probability, 36, float);
+
+FROZEN(sheaf_camera, 88, 4);
+FIELD(sheaf_camera, width, 0, uint32_t);
+FIELD(sheaf_camera, height, 4, uint32_t);
+FIELD(sheaf_camera, medium, 8, int32_t);
+FIELD(sheaf_camera, to_image, 12, sheaf_mat3);
+FIELD(sheaf_camera, from_image, 48, sheaf_mat3);
+FIELD(sheaf_camera, pixels_per_steradian, 84, float);
+
+FROZEN(sheaf_filter, 10248, 4);
+FIELD(sheaf_filter, span, 0, uint32_t);
+FIELD(sheaf_filter, weight, 4, float[1024]);
+FIELD(sheaf_filter, cumulative, 4100, float[1024]);
+FIELD(sheaf_filter, size, 8196, float);
+FIELD(sheaf_filter, guide, 8200, uint16_t[1024]);
+
+SIZED(sheaf_scene, 104, 8);
+FIELD(sheaf_scene, size, 0, uint32_t);
+FIELD(sheaf_scene, shape_count, 4, uint32_t);
+FIELD(sheaf_scene, light_count, 8, uint32_t);
+FIELD(sheaf_scene, material_count, 12, uint32_t);
+FIELD(sheaf_scene, medium_count, 16, uint32_t);
+FIELD(sheaf_scene, ball_count, 20, uint32_t);
+FIELD(sheaf_scene, shapes, 24, const sheaf_shape *const *);
+FIELD(sheaf_scene, lights, 32, const sheaf_source *);
+FIELD(sheaf_scene, materials, 40, const sheaf_object *);
+FIELD(sheaf_scene, media, 48, const sheaf_object *);
+FIELD(sheaf_scene, balls, 56, const sheaf_ball *);
+FIELD(sheaf_scene, camera, 64, const sheaf_camera *);
+FIELD(sheaf_scene, filter, 72, const sheaf_filter *[2]);
+FIELD(sheaf_scene, min_depth, 88, uint32_t);
+FIELD(sheaf_scene, max_depth, 92, uint32_t);
+FIELD(sheaf_scene, near_distance, 96, float);
+NUMBER(SHEAF_POINT_LIGHT, 0);
+NUMBER(SHEAF_FOCUSED_LIGHT, 1);
+NUMBER(SHEAF_AREA_LIGHT, 2);
+NUMBER(SHEAF_BALL_REFLECT, 3);
+NUMBER(SHEAF_BALL_TRANSMIT, 4);
+NUMBER(SHEAF_BALL_INTERNAL, 5);
+NUMBER(SHEAF_SPECULAR, 6);
+NUMBER(SHEAF_ROUGH, 7);
+NUMBER(SHEAF_NEAR_FOG, 8);
+NUMBER(SHEAF_FOG, 9);
+NUMBER(SHEAF_EYE, 10);
+NUMBER(SHEAF_EVENT_COUNT, 11);
+
+FROZEN(sheaf_ownership, 24, 8);
+FIELD(sheaf_ownership, next, 0, const uint16_t (*)[16]);
+FIELD(sheaf_ownership, ahead, 8, const uint16_t *);
+FIELD(sheaf_ownership, later, 16, const uint16_t *);
+
+SIZED(sheaf_job, 56, 8);
+FIELD(sheaf_job, size, 0, uint32_t);
+FIELD(sheaf_job, host, 8, const sheaf_host *);
+FIELD(sheaf_job, scene, 16, const sheaf_scene *);
+FIELD(sheaf_job, own, 24, const sheaf_ownership *);
+FIELD(sheaf_job, pass, 32, uint32_t);
+FIELD(sheaf_job, stream, 36, uint32_t);
+FIELD(sheaf_job, mixed, 40, bool);
+FIELD(sheaf_job, work, 48, double);
+
+FROZEN(sheaf_rays, 5184, 64);
+FIELD(sheaf_rays, count, 0, uint32_t);
+FIELD(sheaf_rays, moment, 64, sheaf_moments);
+FIELD(sheaf_rays, origin, 1088, sheaf_vec3s);
+FIELD(sheaf_rays, direction, 2624, sheaf_vec3s);
+FIELD(sheaf_rays, length, 4160, float[128]);
+FIELD(sheaf_rays, medium, 4672, int32_t[128]);
+
+FROZEN(sheaf_vertices, 8192, 64);
+FIELD(sheaf_vertices, position, 0, sheaf_vec3s);
+FIELD(sheaf_vertices, normal, 1536, sheaf_vec3s);
+FIELD(sheaf_vertices, shading, 3072, sheaf_vec3s);
+FIELD(sheaf_vertices, distance, 4608, float[128]);
+FIELD(sheaf_vertices, offset, 5120, float[128]);
+FIELD(sheaf_vertices, shape, 5632, int32_t[128]);
+FIELD(sheaf_vertices, scatterer, 6144, int32_t[128]);
+FIELD(sheaf_vertices, lobes, 6656, uint32_t[128]);
+FIELD(sheaf_vertices, inside, 7168, int32_t[128]);
+FIELD(sheaf_vertices, outside, 7680, int32_t[128]);
+
+FROZEN(sheaf_deposits, 2624, 64);
+FIELD(sheaf_deposits, count, 0, uint32_t);
+FIELD(sheaf_deposits, x, 4, float[128]);
+FIELD(sheaf_deposits, y, 516, float[128]);
+FIELD(sheaf_deposits, value, 1088, sheaf_vec3s);
+
+SIZED(sheaf_host, 144, 8);
+FIELD(sheaf_host, size, 0, uint32_t);
+FIELD(sheaf_host, extension, 8, const void *(*)(const char *));
+FIELD(sheaf_host, intersect, 16, void (*)(sheaf_job *, const sheaf_rays *, sheaf_vertices *));
+FIELD(sheaf_host, attenuate, 24, void (*)(sheaf_job *, sheaf_rays *, sheaf_vec3s *));
+FIELD(sheaf_host, pick, 32, void (*)(sheaf_job *, uint32_t, const float *, int32_t *));
+FIELD(sheaf_host, place, 40, void (*)(sheaf_job *, const int32_t *, sheaf_emission *));
+FIELD(sheaf_host, emit, 48, void (*)(sheaf_job *, const int32_t *, sheaf_emission *));
+FIELD(sheaf_host, shine, 56, void (*)(sheaf_job *, const int32_t *, sheaf_emission *));
+FIELD(sheaf_host, transmit, 64, void (*)(sheaf_job *, const int32_t *, sheaf_flight *));
+FIELD(sheaf_host, launch, 72, void (*)(sheaf_job *, sheaf_walk *, const int32_t *, const sheaf_emission *));
+FIELD(sheaf_host, trace, 80, void (*)(sheaf_job *, sheaf_walk *));
+FIELD(sheaf_host, land, 88, void (*)(sheaf_job *, sheaf_walk *));
+FIELD(sheaf_host, turn, 96, void (*)(sheaf_job *, sheaf_walk *));
+FIELD(sheaf_host, bend, 104, void (*)(sheaf_job *, const sheaf_walk *, const sheaf_vertices *, sheaf_link *));
+FIELD(sheaf_host, weigh, 112, void (*)(sheaf_job *, const sheaf_ends *, sheaf_vec3s *));
+FIELD(sheaf_host, deposit, 120, void (*)(sheaf_job *, const sheaf_deposits *));
+FIELD(sheaf_host, keep, 128, void *(*)(sheaf_job *, size_t, float, float, float, float));
+FIELD(sheaf_host, cross, 136, void (*)(sheaf_job *, const sheaf_crossings *));
+NUMBER(SHEAF_UNBIASED, 1);
+NUMBER(SHEAF_CONSISTENT, 2);
+NUMBER(SHEAF_BIASED, 3);
+NUMBER(SHEAF_NEEDS_FOG, 1);
+NUMBER(SHEAF_NEEDS_HOMOGENEOUS, 2);
+NUMBER(SHEAF_NEEDS_BALL, 4);
+
+FROZEN(sheaf_claim, 24, 8);
+FIELD(sheaf_claim, pattern, 0, const char *);
+FIELD(sheaf_claim, quality, 8, uint32_t);
+FIELD(sheaf_claim, help, 16, const char *);
+
+SIZED(sheaf_strategy, 48, 8);
+FIELD(sheaf_strategy, size, 0, uint32_t);
+FIELD(sheaf_strategy, bias, 4, uint32_t);
+FIELD(sheaf_strategy, needs, 8, uint32_t);
+FIELD(sheaf_strategy, infinite_variance, 12, bool);
+FIELD(sheaf_strategy, automatic, 13, bool);
+FIELD(sheaf_strategy, claims, 16, const sheaf_claim *);
+FIELD(sheaf_strategy, member, 24, const sheaf_member *);
+FIELD(sheaf_strategy, walker, 32, const sheaf_walker *);
+FIELD(sheaf_strategy, preset, 40, const char *);
+TYPE(sheaf_pixel, __attribute__((__vector_size__(4 * sizeof(float)))) float);
+
+FROZEN(sheaf_tile, 40, 8);
+FIELD(sheaf_tile, left, 0, int32_t);
+FIELD(sheaf_tile, top, 4, int32_t);
+FIELD(sheaf_tile, right, 8, int32_t);
+FIELD(sheaf_tile, bottom, 12, int32_t);
+FIELD(sheaf_tile, apron, 16, int32_t);
+FIELD(sheaf_tile, stride, 20, int32_t);
+FIELD(sheaf_tile, pixels, 24, sheaf_pixel *);
+FIELD(sheaf_tile, notes, 32, float *);
+
+FROZEN(sheaf_samples, 7744, 64);
+FIELD(sheaf_samples, rays, 0, sheaf_rays);
+FIELD(sheaf_samples, stream, 5184, uint32_t[128]);
+FIELD(sheaf_samples, index, 5696, uint32_t[128]);
+FIELD(sheaf_samples, radiance, 6208, sheaf_vec3s);
+
+FROZEN(sheaf_end, 5120, 64);
+FIELD(sheaf_end, event, 0, uint32_t[128]);
+FIELD(sheaf_end, direction, 512, sheaf_vec3s);
+FIELD(sheaf_end, distance, 2048, float[128]);
+FIELD(sheaf_end, density, 2560, float[128]);
+FIELD(sheaf_end, extinction, 3072, float[128]);
+FIELD(sheaf_end, onward, 3584, sheaf_vec3s);
+
+FROZEN(sheaf_ends, 14912, 64);
+FIELD(sheaf_ends, count, 0, uint32_t);
+FIELD(sheaf_ends, moment, 64, sheaf_moments);
+FIELD(sheaf_ends, light, 1088, int32_t[128]);
+FIELD(sheaf_ends, light_position, 1600, sheaf_vec3s);
+FIELD(sheaf_ends, light_normal, 3136, sheaf_vec3s);
+FIELD(sheaf_ends, at_light, 4672, sheaf_end);
+FIELD(sheaf_ends, at_eye, 9792, sheaf_end);
+
+SIZED(sheaf_walker, 56, 8);
+FIELD(sheaf_walker, size, 0, uint32_t);
+FIELD(sheaf_walker, gather, 8, void (*)(const void *, sheaf_job *, sheaf_samples *));
+FIELD(sheaf_walker, shoot, 16, void (*)(const void *, sheaf_job *, uint32_t, uint32_t));
+FIELD(sheaf_walker, draw, 24, void (*)(const void *, sheaf_job *, const sheaf_tile *, const void *const *, uint32_t));
+FIELD(sheaf_walker, density, 32, void (*)(const void *, sheaf_job *, const sheaf_ends *, float *));
+FIELD(sheaf_walker, survey, 40, void (*)(const void *, sheaf_job *, const sheaf_tile *));
+FIELD(sheaf_walker, note_planes, 48, uint32_t);
+
+FROZEN(sheaf_walk, 36032, 64);
+FIELD(sheaf_walk, from_light, 0, bool);
+FIELD(sheaf_walk, lured, 1, bool);
+FIELD(sheaf_walk, wanted, 4, uint32_t);
+FIELD(sheaf_walk, step, 8, uint32_t);
+FIELD(sheaf_walk, ray, 64, sheaf_rays);
+FIELD(sheaf_walk, lane, 5248, uint32_t[128]);
+FIELD(sheaf_walk, stream, 5760, uint32_t[128]);
+FIELD(sheaf_walk, index, 6272, uint32_t[128]);
+FIELD(sheaf_walk, state, 6784, uint32_t[128]);
+FIELD(sheaf_walk, depth, 7296, uint32_t[128]);
+FIELD(sheaf_walk, event, 7808, uint32_t[128]);
+FIELD(sheaf_walk, extinction, 8320, float[128]);
+FIELD(sheaf_walk, throughput, 8832, sheaf_vec3s);
+FIELD(sheaf_walk, density, 10368, float[128]);
+FIELD(sheaf_walk, travelled, 10880, float[128]);
+FIELD(sheaf_walk, vertex, 11392, sheaf_vertices);
+FIELD(sheaf_walk, lure, 19584, sheaf_vec3s);
+FIELD(sheaf_walk, flight, 21120, sheaf_flight);
+FIELD(sheaf_walk, choice, 30400, float[128]);
+FIELD(sheaf_walk, first, 30912, sheaf_end);
+
+FROZEN(sheaf_link, 7744, 64);
+FIELD(sheaf_link, ray, 0, sheaf_rays);
+FIELD(sheaf_link, value, 5184, sheaf_vec3s);
+FIELD(sheaf_link, density, 6720, float[128]);
+FIELD(sheaf_link, reverse, 7232, float[128]);
+
+FROZEN(sheaf_segments, 15424, 64);
+FIELD(sheaf_segments, count, 0, uint32_t);
+FIELD(sheaf_segments, moment, 64, sheaf_moments);
+FIELD(sheaf_segments, origin, 1088, sheaf_dvec3s);
+FIELD(sheaf_segments, direction, 4160, sheaf_dvec3s);
+FIELD(sheaf_segments, length, 7232, double[128]);
+FIELD(sheaf_segments, light_position, 8256, sheaf_dvec3s);
+FIELD(sheaf_segments, light_density, 11328, double[128]);
+FIELD(sheaf_segments, light_normal, 12352, sheaf_vec3s);
+FIELD(sheaf_segments, light, 13888, int32_t[128]);
+FIELD(sheaf_segments, stream, 14400, uint32_t[128]);
+FIELD(sheaf_segments, index, 14912, uint32_t[128]);
+
+FROZEN(sheaf_crossings, 8768, 64);
+FIELD(sheaf_crossings, count, 0, uint32_t);
+FIELD(sheaf_crossings, segment, 4, int32_t[128]);
+FIELD(sheaf_crossings, ball, 516, int32_t[128]);
+FIELD(sheaf_crossings, chords, 1028, int32_t[128]);
+FIELD(sheaf_crossings, distance, 1544, double[128]);
+FIELD(sheaf_crossings, light_position, 2624, sheaf_dvec3s);
+FIELD(sheaf_crossings, emitted, 5696, sheaf_dvec3s);
+
+FROZEN(sheaf_records, 39552, 64);
+FIELD(sheaf_records, crossing, 0, sheaf_crossings);
+FIELD(sheaf_records, segment, 8768, sheaf_segments);
+FIELD(sheaf_records, point, 24192, sheaf_dvec3s);
+FIELD(sheaf_records, arriving, 27264, sheaf_dvec3s);
+FIELD(sheaf_records, spread, 30336, double[128]);
+FIELD(sheaf_records, centre, 31360, sheaf_dvec3s);
+FIELD(sheaf_records, radius, 34432, double[128]);
+FIELD(sheaf_records, eta, 35456, double[128]);
+FIELD(sheaf_records, sheet_normal, 36480, sheaf_dvec3s);
+
+SIZED(sheaf_member, 32, 8);
+FIELD(sheaf_member, size, 0, uint32_t);
+FIELD(sheaf_member, measure, 8, const char *);
+FIELD(sheaf_member, cross, 16, void (*)(const void *, sheaf_job *, const sheaf_segments *));
+FIELD(sheaf_member, density, 24, void (*)(const void *, sheaf_job *, const sheaf_records *, double *));
+NUMBER(SHEAF_PASS, 1);
+NUMBER(SHEAF_FAIL, 2);
+NUMBER(SHEAF_SKIP, 3);
+NUMBER(SHEAF_WARN, 4);
+
+FROZEN(sheaf_verdict, 256, 4);
+FIELD(sheaf_verdict, outcome, 0, uint32_t);
+FIELD(sheaf_verdict, cause, 4, char[252]);
+
+SIZED(sheaf_order, 64, 8);
+FIELD(sheaf_order, size, 0, uint32_t);
+FIELD(sheaf_order, seed, 4, uint32_t);
+FIELD(sheaf_order, passes, 8, uint32_t);
+FIELD(sheaf_order, threads, 12, uint32_t);
+FIELD(sheaf_order, scene, 16, const char *);
+FIELD(sheaf_order, plan, 24, const char *);
+FIELD(sheaf_order, paths, 32, const char *);
+FIELD(sheaf_order, parameters, 40, const char *);
+FIELD(sheaf_order, changes, 48, const char *const *);
+FIELD(sheaf_order, plugins, 56, const sheaf_plugin *const *);
+
+SIZED(sheaf_picture, 32, 8);
+FIELD(sheaf_picture, size, 0, uint32_t);
+FIELD(sheaf_picture, width, 4, uint32_t);
+FIELD(sheaf_picture, height, 8, uint32_t);
+FIELD(sheaf_picture, pixels, 16, const sheaf_vec3 *);
+FIELD(sheaf_picture, dropped, 24, const char *);
+
+SIZED(sheaf_trial, 88, 8);
+FIELD(sheaf_trial, size, 0, uint32_t);
+FIELD(sheaf_trial, index, 4, uint32_t);
+FIELD(sheaf_trial, seed, 8, uint32_t);
+FIELD(sheaf_trial, on_scene, 12, bool);
+FIELD(sheaf_trial, tuned, 13, bool);
+FIELD(sheaf_trial, store, 14, bool);
+FIELD(sheaf_trial, significance, 16, double);
+FIELD(sheaf_trial, p, 24, double);
+FIELD(sheaf_trial, error, 32, const char *);
+FIELD(sheaf_trial, find, 40, const sheaf_plugin *(*)(sheaf_trial *, const char *));
+FIELD(sheaf_trial, make, 48, const sheaf_object *(*)(sheaf_trial *, const char *, const char *));
+FIELD(sheaf_trial, render, 56, const sheaf_picture *(*)(sheaf_trial *, const sheaf_order *));
+FIELD(sheaf_trial, matches, 64, int32_t (*)(sheaf_trial *, const char *, const char *));
+FIELD(sheaf_trial, save, 72, const char *(*)(sheaf_trial *, const char *, const void *, size_t));
+FIELD(sheaf_trial, load, 80, const void *(*)(sheaf_trial *, const char *, size_t *));
+
+SIZED(sheaf_gate, 40, 8);
+FIELD(sheaf_gate, size, 0, uint32_t);
+FIELD(sheaf_gate, applies, 8, bool (*)(const void *, const sheaf_plugin *));
+FIELD(sheaf_gate, run, 16, sheaf_verdict (*)(const void *, const sheaf_plugin *, sheaf_trial *));
+FIELD(sheaf_gate, cases, 24, uint32_t (*)(const void *, const sheaf_plugin *));
+FIELD(sheaf_gate, takes_scenes, 32, bool);
+
+FROZEN(sheaf_point, 28, 4);
+FIELD(sheaf_point, position, 0, sheaf_vec3);
+FIELD(sheaf_point, axis, 12, sheaf_vec3);
+FIELD(sheaf_point, cone_cosine, 24, float);
+
+FROZEN(sheaf_parallelogram, 36, 4);
+FIELD(sheaf_parallelogram, corner, 0, sheaf_vec3);
+FIELD(sheaf_parallelogram, edge_u, 12, sheaf_vec3);
+FIELD(sheaf_parallelogram, edge_v, 24, sheaf_vec3);
+
+FROZEN(sheaf_smooth_dielectric, 4, 4);
+FIELD(sheaf_smooth_dielectric, eta, 0, float);
+
+FROZEN(sheaf_homogeneous, 28, 4);
+FIELD(sheaf_homogeneous, sigma_s, 0, sheaf_vec3);
+FIELD(sheaf_homogeneous, sigma_t, 12, sheaf_vec3);
+FIELD(sheaf_homogeneous, g, 24, float);
+NUMBER(SHEAF_OK, 0);
+NUMBER(SHEAF_CANCELLED, 1);
+NUMBER(SHEAF_REFUSED, 2);
+
+SIZED(sheaf_progress, 24, 8);
+FIELD(sheaf_progress, size, 0, uint32_t);
+FIELD(sheaf_progress, passes, 4, uint32_t);
+FIELD(sheaf_progress, done, 8, double);
+FIELD(sheaf_progress, seconds_left, 16, double);
+TYPE(sheaf_progress_call, bool (const sheaf_progress *, void *));
+TYPE(sheaf_warning_call, void (const char *, void *));
+TYPE(sheaf_version, const char *(void));
+TYPE(sheaf_renderer_new, sheaf_renderer *(void));
+TYPE(sheaf_renderer_free, void (sheaf_renderer *));
+TYPE(sheaf_renderer_error, const char *(const sheaf_renderer *));
+TYPE(sheaf_renderer_on_warning, void (sheaf_renderer *, sheaf_warning_call *, void *));
+TYPE(sheaf_renderer_add_plugins, sheaf_status (sheaf_renderer *, const char *));
+TYPE(sheaf_renderer_set_threads, sheaf_status (sheaf_renderer *, uint32_t));
+TYPE(sheaf_renderer_load, sheaf_status (sheaf_renderer *, const char *));
+TYPE(sheaf_renderer_load_text, sheaf_status (sheaf_renderer *, const char *, size_t, const char *));
+TYPE(sheaf_renderer_set, sheaf_status (sheaf_renderer *, const char *, const char *));
+TYPE(sheaf_renderer_render, sheaf_status (sheaf_renderer *, sheaf_progress_call *, void *));
+TYPE(sheaf_renderer_cancel, void (sheaf_renderer *));
+TYPE(sheaf_renderer_film, const float *(const sheaf_renderer *, uint32_t *, uint32_t *));
+TYPE(sheaf_renderer_attribute, const char *(const sheaf_renderer *, const char *));
+TYPE(sheaf_renderer_write, sheaf_status (sheaf_renderer *, const char *));
+
+NUMBER(SHEAF_BATCH, 128);
+NUMBER(SHEAF_NONE, (-1));
+NUMBER(SHEAF_FAR, 1e18F);
+TEXT(SHEAF_MEASURE_SEGMENT_LIGHT, "sheaf.segment-light/1");
+NUMBER(SHEAF_ANY_LIGHT, 0x007U);
+NUMBER(SHEAF_ANY_BALL, 0x038U);
+NUMBER(SHEAF_ANY_SPECULAR, 0x078U);
+NUMBER(SHEAF_ANY_FOG, 0x300U);
+NUMBER(SHEAF_ANY_SCATTERING, 0x3f8U);
+NUMBER(SHEAF_START, 1U);
+NUMBER(SHEAF_ABI_MAJOR, 1);
+NUMBER(SHEAF_FILTER_GUIDES, 1024);
+NUMBER(SHEAF_FILTER_STEPS, 64);
+NUMBER(SHEAF_FILTER_SPAN, 16);
+NUMBER(SHEAF_BY_CHANCE, 10);
+TEXT(SHEAF_TRAIT_POINT, "sheaf.point/1");
+TEXT(SHEAF_TRAIT_PARALLELOGRAM, "sheaf.parallelogram/1");
+TEXT(SHEAF_TRAIT_SMOOTH_DIELECTRIC, "sheaf.smooth-dielectric/1");
+TEXT(SHEAF_TRAIT_HOMOGENEOUS, "sheaf.homogeneous/1");
+NUMBER(SHEAF_WALK_DRAWS, 13U);
