@@ -25,7 +25,7 @@ SHEAF_INLINE Shadow shadow_of(sheaf_dvec3 origin, sheaf_dvec3 direction, double 
                      fabs(dvec3_dot(axis, dvec3_cross(origin, direction)))};
     double sweep = sheaf_dangle(shadow.moment * length, shadow.square + length * shadow.along);
     shadow.sweep =
-        shadow.moment * shadow.moment > 1e-12 * shadow.square * dvec3_dot(direction, direction) ? sweep : 0;
+        shadow.moment * shadow.moment > 1e-18 * shadow.square * dvec3_dot(direction, direction) ? sweep : 0;
     return shadow;
 }
 
