@@ -12,10 +12,18 @@ SHEAF_INLINE float sheaf_clearance(const sheaf_shape *shape) {
     return 2 * SHEAF_ROUNDING * (vec3_largest(vec3_abs(shape->centre)) + shape->radius);
 }
 
+/* How far rays keep from a light without a shape, since it may have been set right on a wall. */
+SHEAF_INLINE float sheaf_point_clearance(sheaf_vec3 position) {
+    return 4 * SHEAF_ROUNDING * vec3_largest(vec3_abs(position));
+}
+
 /* A point of a light, moved clear of its shape to the side where light leaves in `direction`. */
 SHEAF_INLINE sheaf_vec3 sheaf_off_light(const sheaf_scene *scene, const sheaf_source *light,
                                         sheaf_vec3 position, sheaf_vec3 normal, sheaf_vec3 direction) {
-    float clearance = light->shape == SHEAF_NONE ? 0 : sheaf_clearance(scene->shapes[light->shape]);
+    if (light->shape == SHEAF_NONE)
+        return vec3_step(position, direction,
+                         sheaf_ratio(sheaf_point_clearance(position), vec3_length(direction)));
+    float clearance = sheaf_clearance(scene->shapes[light->shape]);
     return vec3_step(position, normal, copysignf(clearance, vec3_dot(normal, direction)));
 }
 

@@ -160,6 +160,8 @@ static void connect(Tracer *tracer, const sheaf_vertices *at, sheaf_link *link) 
     SHEAF_LANES(i, lamp->count) {
         float weight = connection[i] > 0 ? power_heuristic(connection[i], link->density[i]) : 0;
         vec3_put(&link->value, i, vec3_scale(vec3_at(&link->value, i), weight));
+        float gap = tracer->clearance[i] > 0 ? 0 : sheaf_point_clearance(vec3_at(&lamp->position, i));
+        link->ray.length[i] = sheaf_max(link->ray.length[i] - gap, 0);
     }
     job->host->attenuate(job, &link->ray, &link->value);
     if (job->mixed)
