@@ -27,6 +27,12 @@ SHEAF_INLINE float power_heuristic(float own, float other) {
     return 1 / (1 + ratio * ratio);
 }
 
+/* How much likelier a connection is to come from a point of fog, at a distance from the light, than a walk is
+ * to stop there. */
+SHEAF_INLINE float eagerness(bool in_fog, float distance, float extinction) {
+    return in_fog ? sheaf_clamp(1 / (SHEAF_PI_F * distance * extinction), 1, 1e12F) : 1;
+}
+
 /* Completes the ends of paths, given the light's end and the eye's end of those that have not turned yet. */
 static void weigh_in_mixture(const Tracer *tracer, sheaf_ends *ends, sheaf_vec3s *value) {
     const sheaf_walk *walk = &tracer->walk;
@@ -87,7 +93,7 @@ static void count_hits(Tracer *tracer) {
     SHEAF_LANES(i, lamp->count) {
         float cosine = fabsf(vec3_dot(vec3_at(&lamp->normal, i), vec3_at(&lamp->direction, i)));
         float distance = walk->travelled[i] + walk->vertex.distance[i];
-        float connection = lamp->position_density[i] * distance * distance / cosine;
+        float connection = lamp->position_density[i] * distance * distance / cosine * eagerness(sheaf_is_fog(walk->event[i]), distance, walk->extinction[i]);
         float weight = walk->density[i] > 0 ? power_heuristic(walk->density[i], connection) : 1;
         sheaf_vec3 carried = vec3_mul(vec3_at(&walk->throughput, i), vec3_at(&walk->flight.transmittance, i));
         sheaf_vec3 radiance = vec3_scale(vec3_mul(carried, vec3_at(&lamp->value, i)), weight / cosine);
@@ -152,7 +158,8 @@ static void connect(Tracer *tracer, const sheaf_vertices *at, sheaf_link *link) 
     SHEAF_LANES(i, lamp->count) {
         float density = lamp->position_density[i] * link->ray.length[i] * link->ray.length[i];
         float cosine = fabsf(vec3_dot(vec3_at(&lamp->normal, i), vec3_at(&lamp->direction, i)));
-        connection[i] = tracer->clearance[i] > 0 ? density / cosine : INFINITY;
+        float eager = eagerness(at->shape[i] == SHEAF_NONE, link->ray.length[i], tracer->walk.flight.extinction[i]);
+        connection[i] = tracer->clearance[i] > 0 ? eager * density / cosine : INFINITY;
         sheaf_vec3 arriving = vec3_scale(vec3_at(&lamp->value, i), sheaf_ratio(1, density));
         vec3_put(&link->value, i, vec3_mul(vec3_at(&link->value, i), arriving));
     }
@@ -294,11 +301,8 @@ static void density(const void *self, sheaf_job *job, const sheaf_ends *ends, fl
         bool has_area = !vec3_is_zero(vec3_at(&lamp.normal, i));
         float connection = lamp.position_density[i] * end->distance[i] * end->distance[i] /
                            (end->density[i] * sheaf_light_cosine(&lamp, i));
-        /* In thin fog a connection is made far more often than a walk would stop. */
-        float eagerness = sheaf_max(1 / (SHEAF_PI_F * end->distance[i] * end->extinction[i]), 1);
-        float by_event = end->event[i] == SHEAF_ROUGH ? connection : 0;
-        result[i] =
-            (sheaf_is_fog(end->event[i]) ? connection * eagerness : by_event) + (has_area ? 1.0F : 0.0F);
+        connection *= eagerness(sheaf_is_fog(end->event[i]), end->distance[i], end->extinction[i]);
+        result[i] = (end->density[i] > 0 ? connection : 0) + (has_area ? 1.0F : 0.0F);
     }
 }
 
@@ -306,7 +310,7 @@ static const sheaf_claim claims[] = {
     {"A S* E | L [DV] E", 90, "lamps and direct light"},
     {"L [DV] S+ E", 80, "direct light, seen through glass or in a mirror"},
     {"L [DV] .* S E", 70, "indirect light, seen through glass or in a mirror"},
-    {"L [DV] .* [DN] E", 60, "indirect light on surfaces and in near fog"},
+    {"L [DV] .* D E", 60, "indirect light on surfaces"},
     {"L [DV] .* E", 40, "indirect light in fog"},
     {"A S+ .* E", SHEAF_BY_CHANCE, "caustics of lamps that a ray can hit"},
     {0},
