@@ -49,7 +49,7 @@ static uint32_t quality_for(const GArray *bids, const char *path) {
     for (unsigned k = 0; winner && k < bids->len; k++) {
         const Bid *bid = &g_array_index(bids, Bid, k);
         if (bid->layer == winner->layer && pattern_matches(&bid->pattern, path))
-            quality = MAX(quality, bid->claim->quality);
+            quality = MAX(quality, bid->quality);
     }
     return quality;
 }
@@ -76,8 +76,8 @@ static const char *remedy(const Inquiry *inquiry, const char *path, uint32_t qua
         if (plugin->kind != SHEAF_STRATEGY || !survey_suits(&inquiry->scene->view, plugin, NULL))
             continue;
         const sheaf_claim *claim = claim_for(plugin, path);
-        if (claim && claim->quality > quality) {
-            quality = claim->quality;
+        if (claim && claim_quality(&inquiry->scene->view, plugin, claim) > quality) {
+            quality = claim_quality(&inquiry->scene->view, plugin, claim);
             name = strategy_of(plugin)->preset ? strategy_of(plugin)->preset : plugin->name;
         }
     }
@@ -130,7 +130,7 @@ static void describe_layer(GString *table, const Plan *plan, const Layer *layer,
     for (unsigned k = 0; k < bids->len; k++) {
         const Bid *bid = &g_array_index(bids, Bid, k);
         if (bid->layer == layer && bid->won)
-            g_string_append_printf(table, "  %3u  %-26s %s\n", bid->claim->quality, bid->claim->pattern,
+            g_string_append_printf(table, "  %3u  %-26s %s\n", bid->quality, bid->claim->pattern,
                                    bid->claim->help ? bid->claim->help : "");
     }
     if (table->len == bare)

@@ -23,7 +23,7 @@ void layer_free(Layer *layer) {
 
 static bool add_bids(Auction *auction, Layer *layer, const sheaf_plugin *strategy, GError **error) {
     for (const sheaf_claim *claim = strategy_of(strategy)->claims; claim && claim->pattern; claim++) {
-        Bid bid = {layer, strategy, claim};
+        Bid bid = {layer, strategy, claim, claim_quality(&auction->scene->view, strategy, claim)};
         if (!pattern_compile(claim->pattern, &bid.pattern, error)) {
             g_prefix_error(error, "strategy \"%s\": ", strategy->name);
             return false;
@@ -96,8 +96,8 @@ static bool add_layer(Auction *auction, const char *text, GError **error) {
 
 /* An unbiased strategy goes first, unless it would find the class only by chance. */
 static int rank(const Bid *bid) {
-    bool sound = bid->claim->quality > SHEAF_BY_CHANCE;
-    return (int)bid->claim->quality + 1000 * (sound ? 1 + (bid->layer->bias == SHEAF_UNBIASED) : 0);
+    bool sound = bid->quality > SHEAF_BY_CHANCE;
+    return (int)bid->quality + 1000 * (sound ? 1 + (bid->layer->bias == SHEAF_UNBIASED) : 0);
 }
 
 static int by_rank(const void *a, const void *b) {

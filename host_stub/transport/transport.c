@@ -36,6 +36,15 @@ static float *cumulate_lights(const sheaf_scene *scene) {
     return cumulative;
 }
 
+static int32_t *find_light_media(const Stage *stage) {
+    g_autoptr(GHashTable) faults = g_hash_table_new(NULL, NULL);
+    Worker worker = {.job.scene = stage->scene, .stage = stage, .faults = faults};
+    int32_t *media = g_new(int32_t, stage->scene->light_count);
+    for (uint32_t k = 0; k < stage->scene->light_count; k++)
+        media[k] = medium_around(&worker.job, (int32_t)k);
+    return media;
+}
+
 static Stage *stage_new(const sheaf_scene *scene, unsigned threads, GError **error) {
     Accelerator *accelerator = accelerator_new(scene, threads, error);
     if (!accelerator)
@@ -54,6 +63,7 @@ static Stage *stage_new(const sheaf_scene *scene, unsigned threads, GError **err
     for (uint32_t k = 0; k < scene->shape_count; k++)
         stage->has_interfaces |= stage->lobes[scene->shapes[k]->material] == SHEAF_LOBE_PASS;
     stage->light_cumulative = cumulate_lights(scene);
+    stage->light_media = find_light_media(stage);
     return stage;
 }
 
@@ -61,6 +71,7 @@ static void stage_free(Stage *stage) {
     accelerator_free(stage->accelerator);
     g_free(stage->lobes);
     g_free(stage->light_cumulative);
+    g_free(stage->light_media);
     g_free(stage);
 }
 

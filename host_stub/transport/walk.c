@@ -41,6 +41,14 @@ static bool surface_leads_on(const sheaf_job *job, const sheaf_walk *walk, size_
             leads_on(job, walk, i, specular_event(shape, arrives_outside(walk, i), true)));
 }
 
+static int32_t medium_at_light(sheaf_job *job, int32_t light, bool outward) {
+    int32_t index = job->scene->lights[light].shape;
+    const sheaf_shape *shape = index == SHEAF_NONE ? NULL : job->scene->shapes[index];
+    if (shape && shape->inside != shape->outside)
+        return outward ? shape->outside : shape->inside;
+    return worker_of(job)->stage->light_media[light];
+}
+
 void launch(sheaf_job *job, sheaf_walk *walk, const int32_t *light, const sheaf_emission *from) {
     walk->from_light = true;
     walk->lured = false;
@@ -58,14 +66,14 @@ void launch(sheaf_job *job, sheaf_walk *walk, const int32_t *light, const sheaf_
         vec3_put(&walk->ray.direction, i, direction);
         sheaf_moment_copy(&walk->ray.moment, i, &from->moment, i);
         walk->ray.length[i] = SHEAF_FAR;
-        walk->ray.medium[i] = sheaf_light_medium(job->scene, source, vec3_dot(direction, normal) >= 0);
+        walk->ray.medium[i] = medium_at_light(job, light[i], vec3_dot(direction, normal) >= 0);
         walk->lane[i] = (uint32_t)i;
         walk->state[i] = sheaf_after(job->own, SHEAF_START, source->event);
         walk->event[i] = source->event;
         walk->depth[i] = 0;
         walk->density[i] = from->direction_density[i];
         walk->travelled[i] = walk->extinction[i] = 0;
-        lanes_add_if(&lit, i, job->own->ahead[walk->state[i]]);
+        lanes_add_if(&lit, i, job->own->later[walk->state[i]] & walk->wanted);
     }
     keep_lanes(walk, ROWS(sheaf_walk, ray.moment, travelled), &lit);
     job->work += STEP_WORK * from->count;

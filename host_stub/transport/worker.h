@@ -15,6 +15,7 @@ struct Stage {
     Accelerator *accelerator;
     uint32_t *lobes;         /* by scatterer: materials, then media */
     float *light_cumulative; /* of the lights' probabilities */
+    int32_t *light_media;
     bool has_interfaces;
 };
 
@@ -67,6 +68,9 @@ void launch(sheaf_job *job, sheaf_walk *walk, const int32_t *light, const sheaf_
 void trace(sheaf_job *job, sheaf_walk *walk);
 void land(sheaf_job *job, sheaf_walk *walk);
 void turn(sheaf_job *job, sheaf_walk *walk);
+
+/* surroundings.c */
+int32_t medium_around(sheaf_job *job, int32_t light);
 
 /* scatter.c */
 /* Draws each lane's next direction, and updates its throughput. */

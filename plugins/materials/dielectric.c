@@ -45,22 +45,27 @@ SHEAF_INLINE float refracted_value(sheaf_vertex vertex, float eta) {
     return vertex.from_light ? 1 : 1 / (eta * eta);
 }
 
-/* Reflects off a smooth plane or refracts through it, as the Fresnel term and u decide. */
-SHEAF_INLINE sheaf_scattered split(sheaf_vertex vertex, sheaf_vec3 plane, float eta, float u) {
-    bool reflects = u < sheaf_fresnel(fabsf(vec3_dot(vertex.back, plane)), eta);
+/* Reflects off a smooth plane or refracts through it, as the Fresnel term and u decide. A faint reflection
+ * is taken more often, up to a chance of `least`, at a lower weight. */
+SHEAF_INLINE sheaf_scattered split(sheaf_vertex vertex, sheaf_vec3 plane, float eta, float least, float u) {
+    float fresnel = sheaf_fresnel(fabsf(vec3_dot(vertex.back, plane)), eta);
+    float chance = sheaf_max(fresnel, sheaf_min(8 * fresnel, least));
+    bool reflects = u < chance;
     sheaf_vec3 reflected = sheaf_reflect(vertex.back, plane);
     sheaf_vec3 refracted = sheaf_refract(vertex.back, plane, eta);
     float value = refracted_value(vertex, eta);
     return (sheaf_scattered){
         .onward = vec3_choose(reflects, reflected, refracted),
-        .value = vec3_all(reflects ? 1 : value),
+        .value = vec3_all(reflects ? fresnel / chance : value * (1 - fresnel) / (1 - chance)),
         .lobe = SHEAF_LOBE_SPECULAR,
     };
 }
 
 SHEAF_INLINE sheaf_scattered smooth_sample_one(const struct dielectric *glass, sheaf_vertex vertex,
                                                sheaf_vec3 u) {
-    return split(vertex, sheaf_facing(vertex), eta_ahead(glass, vertex), u.x);
+    /* Reflected light has a part of the fog to itself, where a few strong beams would show as streaks. */
+    float least = vertex.from_light ? 0.25F : 0;
+    return split(vertex, sheaf_facing(vertex), eta_ahead(glass, vertex), least, u.x);
 }
 
 /* The reflection or refraction at one facet, with its value over its density. */
@@ -108,7 +113,7 @@ SHEAF_INLINE sheaf_scattered rough_evaluate_one(const struct dielectric *glass, 
 SHEAF_INLINE sheaf_scattered rough_sample_one(const struct dielectric *glass, sheaf_vertex vertex,
                                               sheaf_vec3 u) {
     sheaf_vec3 facet = sheaf_ggx_sample(glass->alpha, sheaf_facing(vertex), vertex.back, u.x, u.y);
-    return bounce(glass, vertex, facet, split(vertex, facet, eta_ahead(glass, vertex), u.z).onward);
+    return bounce(glass, vertex, facet, split(vertex, facet, eta_ahead(glass, vertex), 0, u.z).onward);
 }
 
 SHEAF_SAMPLE(smooth_sample, struct dielectric, smooth_sample_one)

@@ -27,12 +27,6 @@ SHEAF_INLINE sheaf_vec3 sheaf_off_light(const sheaf_scene *scene, const sheaf_so
     return vec3_step(position, normal, copysignf(clearance, vec3_dot(normal, direction)));
 }
 
-/* The medium that a light shines into, on the outer or inner side of its shape. */
-SHEAF_INLINE int32_t sheaf_light_medium(const sheaf_scene *scene, const sheaf_source *light, bool outward) {
-    const sheaf_shape *shape = light->shape == SHEAF_NONE ? NULL : scene->shapes[light->shape];
-    return shape && !outward && shape->inside != shape->outside ? shape->inside : light->medium;
-}
-
 SHEAF_INLINE void sheaf_moment_copy(sheaf_moments *to, size_t k, const sheaf_moments *from, size_t i) {
     to->wavelength[k] = from->wavelength[i];
     to->time[k] = from->time[i];

@@ -41,7 +41,7 @@ typedef struct sheaf_ball {
 typedef struct sheaf_source {
     sheaf_object object;
     int32_t shape;     /* or SHEAF_NONE */
-    int32_t medium;    /* around it. On a shape between two media, the side decides instead. */
+    int32_t medium;    /* as declared. `launch` finds the true one from the geometry. */
     uint32_t event;    /* SHEAF_POINT_LIGHT, SHEAF_FOCUSED_LIGHT or SHEAF_AREA_LIGHT (paths.h) */
     float probability; /* with which the host picks it; above 0 */
 } sheaf_source;

@@ -36,6 +36,8 @@ typedef struct sheaf_strategy {
     const sheaf_member *member;
     const sheaf_walker *walker;
     const char *preset; /* a mixture that the name stands for: "a+b" */
+    /* A claim's quality in this scene, where that depends on more than its events. May be NULL. */
+    uint32_t (*rate)(const sheaf_scene *scene, const sheaf_claim *claim);
 } sheaf_strategy;
 
 #endif

@@ -62,8 +62,9 @@ static void weigh_hits(const Tracer *tracer, sheaf_vec3s *value) {
     sheaf_ends ends;
     SHEAF_LANES(i, walk->ray.count) {
         ends.at_eye.event[i] = SHEAF_AREA_LIGHT;
+        vec3_put(&ends.at_eye.direction, i, vec3_at(&walk->ray.direction, i));
         ends.at_light.event[i] = walk->event[i];
-        ends.at_light.distance[i] = walk->travelled[i] + walk->vertex.distance[i];
+        ends.at_eye.distance[i] = ends.at_light.distance[i] = walk->travelled[i] + walk->vertex.distance[i];
         ends.at_light.density[i] = walk->density[i];
         ends.at_light.extinction[i] = walk->extinction[i];
     }
@@ -93,7 +94,8 @@ static void count_hits(Tracer *tracer) {
     SHEAF_LANES(i, lamp->count) {
         float cosine = fabsf(vec3_dot(vec3_at(&lamp->normal, i), vec3_at(&lamp->direction, i)));
         float distance = walk->travelled[i] + walk->vertex.distance[i];
-        float connection = lamp->position_density[i] * distance * distance / cosine * eagerness(sheaf_is_fog(walk->event[i]), distance, walk->extinction[i]);
+        float connection = lamp->position_density[i] * distance * distance / cosine *
+                           eagerness(sheaf_is_fog(walk->event[i]), distance, walk->extinction[i]);
         float weight = walk->density[i] > 0 ? power_heuristic(walk->density[i], connection) : 1;
         sheaf_vec3 carried = vec3_mul(vec3_at(&walk->throughput, i), vec3_at(&walk->flight.transmittance, i));
         sheaf_vec3 radiance = vec3_scale(vec3_mul(carried, vec3_at(&lamp->value, i)), weight / cosine);
@@ -158,7 +160,8 @@ static void connect(Tracer *tracer, const sheaf_vertices *at, sheaf_link *link) 
     SHEAF_LANES(i, lamp->count) {
         float density = lamp->position_density[i] * link->ray.length[i] * link->ray.length[i];
         float cosine = fabsf(vec3_dot(vec3_at(&lamp->normal, i), vec3_at(&lamp->direction, i)));
-        float eager = eagerness(at->shape[i] == SHEAF_NONE, link->ray.length[i], tracer->walk.flight.extinction[i]);
+        float eager =
+            eagerness(at->shape[i] == SHEAF_NONE, link->ray.length[i], tracer->walk.flight.extinction[i]);
         connection[i] = tracer->clearance[i] > 0 ? eager * density / cosine : INFINITY;
         sheaf_vec3 arriving = vec3_scale(vec3_at(&lamp->value, i), sheaf_ratio(1, density));
         vec3_put(&link->value, i, vec3_mul(vec3_at(&link->value, i), arriving));
@@ -310,7 +313,7 @@ static const sheaf_claim claims[] = {
     {"A S* E | L [DV] E", 90, "lamps and direct light"},
     {"L [DV] S+ E", 80, "direct light, seen through glass or in a mirror"},
     {"L [DV] .* S E", 70, "indirect light, seen through glass or in a mirror"},
-    {"L [DV] .* D E", 60, "indirect light on surfaces"},
+    {"L [DV] .* (D | S N) E", 60, "indirect light on surfaces, and through glass into near fog"},
     {"L [DV] .* E", 40, "indirect light in fog"},
     {"A S+ .* E", SHEAF_BY_CHANCE, "caustics of lamps that a ray can hit"},
     {0},

@@ -24,75 +24,13 @@ static void destroy(void *self) {
     free(splat->on_target);
 }
 
-static void weigh_surfaces(const Volley *volley, const sheaf_walk *walk, sheaf_link *link) {
-    sheaf_ends ends;
-    ends.count = walk->ray.count;
-    ends.moment = walk->ray.moment;
-    for (size_t i = 0; i < ends.count; i++) {
-        size_t lane = walk->lane[i];
-        sheaf_vec3 position = vec3_at(&walk->vertex.position, i);
-        ends.light[i] = vec3_is_zero(vec3_at(&link->value, i)) ? SHEAF_NONE : volley->light[lane];
-        vec3_put(&ends.light_position, i, vec3_at(&volley->lamp.position, lane));
-        vec3_put(&ends.light_normal, i, vec3_at(&volley->lamp.normal, lane));
-        ends.at_eye.event[i] = ends.at_light.event[i] = SHEAF_ROUGH;
-        vec3_put(&ends.at_eye.direction, i, vec3_unit(position));
-        ends.at_eye.distance[i] = vec3_length(position);
-        ends.at_eye.density[i] = link->density[i];
-        vec3_put(&ends.at_light.direction, i, vec3_at(&walk->ray.direction, i));
-        ends.at_light.distance[i] = walk->travelled[i] + walk->vertex.distance[i];
-        ends.at_light.density[i] = link->reverse[i];
-        if (walk->depth[i])
-            sheaf_end_copy(&ends.at_light, i, &walk->first, lane);
-    }
-    volley->job->host->weigh(volley->job, &ends, &link->value);
-}
-
-static void connect_surfaces(const Volley *volley, const sheaf_walk *walk) {
-    sheaf_job *job = volley->job;
-    SHEAF_ALIGNED float flux[SHEAF_BATCH];
-    bool any = false;
-    for (size_t i = 0; i < walk->ray.count; i++) {
-        bool wanted = walk->vertex.lobes[i] & SHEAF_LOBE_ROUGH &&
-                      sheaf_owns_via(job->own, walk->state[i], SHEAF_ROUGH, SHEAF_EYE) &&
-                      sheaf_counts_depth(job->scene, walk->depth[i] + 1);
-        flux[i] = wanted ? volley->flux[walk->lane[i]] : 0;
-        any |= wanted;
-    }
-    if (!any)
-        return;
-    const sheaf_camera camera = *job->scene->camera;
-    const sheaf_window view = sheaf_view(job->scene);
-    sheaf_link link;
-    sheaf_deposits deposits;
-    deposits.count = walk->ray.count;
-    SHEAF_LANES(i, deposits.count) {
-        sheaf_vec3 position = vec3_at(&walk->vertex.position, i);
-        sheaf_vec3 image = mat3_apply(&camera.to_image, position);
-        float distance = link.ray.length[i] = vec3_length(position);
-        float nearness = 1 / image.z;
-        deposits.x[i] = image.x * nearness;
-        deposits.y[i] = image.y * nearness;
-        vec3_put(&link.ray.direction, i, vec3_scale(position, -1 / distance));
-        float importance = camera.pixels_per_steradian * (distance * nearness) * nearness * nearness;
-        sheaf_vec3 arriving =
-            vec3_mul(vec3_at(&walk->throughput, i), vec3_at(&walk->flight.transmittance, i));
-        bool seen = (image.z > 0) & sheaf_window_holds(view, deposits.x[i], deposits.y[i]);
-        vec3_put(&link.value, i, vec3_if(seen, vec3_scale(arriving, flux[i] * importance)));
-    }
-    job->host->bend(job, walk, &walk->vertex, &link);
-    job->host->attenuate(job, &link.ray, &link.value);
-    if (job->mixed)
-        weigh_surfaces(volley, walk, &link);
-    deposits.value = link.value;
-    job->host->deposit(job, &deposits);
-}
-
 static void shoot(const void *self, sheaf_job *job, uint32_t first, uint32_t count) {
     Volley volley;
     sheaf_walk walk;
     volley.splat = self;
     volley.job = job;
     start_volley(&volley, &walk, first, count);
+    connect_lamps(&volley);
     walk.lured = true;
     while (walk.ray.count) {
         job->host->trace(job, &walk);
@@ -115,14 +53,34 @@ static void density(const void *self, sheaf_job *job, const sheaf_ends *ends, fl
         sheaf_vec3 line = vec3_cross(sight, mat3_apply(&camera.to_image, vec3_at(&end->onward, i)));
         /* A beam has a sample in every column, where a walk would stop once in a free path. */
         float in_fog = sheaf_max(fabsf(line.x), fabsf(line.y)) / end->extinction[i];
-        float on_surface = end->event[i] == SHEAF_ROUGH ? end->distance[i] * sight.z * sight.z : 0;
-        float at_eye = (sheaf_is_fog(end->event[i]) ? in_fog : on_surface) * end->distance[i] * sight.z;
-        float at_light = lamp.position_density[i] * result[i] / sheaf_light_cosine(&lamp, i);
-        result[i] = at_eye > 0 ? at_light * at_eye / (camera.pixels_per_steradian * end->density[i]) : 0;
+        float on_surface = end->distance[i] * sight.z * sight.z;
+        float at_eye = (sheaf_is_fog(end->event[i]) ? in_fog : on_surface) * end->distance[i] * sight.z /
+                       camera.pixels_per_steradian;
+        float emitted = sheaf_ratio(result[i], end->density[i]); /* 0 if the eye looks at glass */
+        result[i] = lamp.position_density[i] / sheaf_light_cosine(&lamp, i) *
+                    (end->event[i] == SHEAF_AREA_LIGHT ? 1 : emitted) * at_eye;
     }
 }
 
+static const char LAMPS[] = "A E";
+
+/* Camera rays may miss a lamp that is smaller than a pixel, but points drawn on a large one are noisy. */
+static uint32_t rate(const sheaf_scene *scene, const sheaf_claim *claim) {
+    float pixels = (float)scene->camera->width * (float)scene->camera->height;
+    for (uint32_t k = 0; claim->pattern == LAMPS && k < scene->light_count; k++) {
+        if (scene->lights[k].shape == SHEAF_NONE)
+            continue;
+        const sheaf_shape *lamp = scene->shapes[scene->lights[k].shape];
+        float size = lamp->radius / sheaf_max(vec3_length(lamp->centre) - lamp->radius, 0);
+        if (SHEAF_PI_F * size * size * scene->camera->pixels_per_steradian >
+            0.05F * pixels * scene->lights[k].probability)
+            return 20;
+    }
+    return claim->quality;
+}
+
 static const sheaf_claim claims[] = {
+    {LAMPS, 95, "lamps, best if small"},
     {"L S+ O E", 90, "caustics in fog"},
     {"L S+ D E", 90, "caustics on surfaces"},
     {"L S+ [DV] .* V E", 60, "fog lit by caustics"},
@@ -149,6 +107,7 @@ static const sheaf_plugin splat = {
             .needs = SHEAF_NEEDS_HOMOGENEOUS,
             .automatic = true,
             .claims = claims,
+            .rate = rate,
             .walker =
                 &(const sheaf_walker){
                     .size = sizeof(sheaf_walker),
