@@ -16,7 +16,7 @@ static bool counts(const sheaf_job *job, const sheaf_walk *walk, size_t i, int32
 
 static void connect_to_lights(sheaf_job *job, const sheaf_walk *walk, sheaf_vec3s *radiance) {
     SHEAF_ALIGNED int32_t light[SHEAF_BATCH];
-    sheaf_link link;
+    sheaf_link link = {0};
     sheaf_link_to_lights(job, walk, 0, light, &link);
     for (size_t i = 0; i < walk->ray.count; i++) {
         sheaf_vec3 carried = vec3_mul(vec3_at(&link.value, i), vec3_at(&walk->throughput, i));
