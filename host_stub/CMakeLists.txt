@@ -27,7 +27,10 @@ if(transport)
 endif()
 
 # The command's code lies in the library too, so that an installation holds the host once.
-file(GLOB library CONFIGURE_DEPENDS library/*.c cli/*.c)
+file(GLOB library CONFIGURE_DEPENDS library/*.c cli/*.c compare/*.c)
+file(GLOB assets CONFIGURE_DEPENDS compare/assets/*)
+set_source_files_properties(compare/markup.c PROPERTIES
+  OBJECT_DEPENDS "${assets}" COMPILE_DEFINITIONS ASSETS="${CMAKE_CURRENT_SOURCE_DIR}/compare/assets")
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/library/exports.map)
 add_library(sheaf_library SHARED ${library})
 target_include_directories(sheaf_library PUBLIC library)

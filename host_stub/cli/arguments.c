@@ -24,8 +24,8 @@ static const Option *find_option(const Option *const *tables, const char *name, 
     return NULL;
 }
 
-/* Returns how many words the option takes, or 0. */
-static int read_option(Arguments *arguments, char *const *words, const Option *const *tables,
+/* Returns how many words the option takes, or 0. `spare` becomes the index of the last further value. */
+static int read_option(Arguments *arguments, char *const *words, const Option *const *tables, guint *spare,
                        GError **error) {
     const char *equals = strchr(words[0], '=');
     g_autofree char *name = g_strndup(words[0], strcspn(words[0], "="));
@@ -41,7 +41,13 @@ static int read_option(Arguments *arguments, char *const *words, const Option *c
     if (apart)
         given.value = words[1];
     g_array_append_val(arguments->options, given);
-    return 1 + apart;
+    int used = 1 + apart;
+    while (apart && g_str_has_suffix(option->value, "...") && words[used] && *words[used] != '-') {
+        given.value = words[used++];
+        *spare = arguments->options->len;
+        g_array_append_val(arguments->options, given);
+    }
+    return used;
 }
 
 Arguments *arguments_parse(char *const *words, const Option *const *tables, GError **error) {
@@ -49,6 +55,7 @@ Arguments *arguments_parse(char *const *words, const Option *const *tables, GErr
     arguments->options = g_array_new(false, false, sizeof(Given));
     arguments->operands = g_ptr_array_new();
     bool options_ended = false;
+    guint spare = 0;
     for (int used = 0; *words; words += used) {
         used = 1;
         if (options_ended || **words != '-')
@@ -56,9 +63,13 @@ Arguments *arguments_parse(char *const *words, const Option *const *tables, GErr
         else if (g_str_equal(*words, "--"))
             options_ended = true;
         else
-            used = read_option(arguments, words, tables, error);
+            used = read_option(arguments, words, tables, &spare, error);
         if (!used)
             return NULL;
+    }
+    if (spare && !arguments->operands->len) { /* as in "--strategy a b SCENE" */
+        g_ptr_array_add(arguments->operands, (char *)g_array_index(arguments->options, Given, spare).value);
+        g_array_remove_index(arguments->options, spare);
     }
     return g_steal_pointer(&arguments);
 }
@@ -79,9 +90,25 @@ const char *argument(const Arguments *arguments, const char *name) {
     return count ? values[count - 1] : NULL;
 }
 
+bool argument_whole(const Arguments *arguments, const char *name, unsigned least, unsigned most,
+                    unsigned *value, GError **error) {
+    const char *text = argument(arguments, name);
+    guint64 number = *value;
+    if (text && !g_ascii_string_to_unsigned(text, 10, least, most, &number, NULL))
+        return refuse(error, "%s: \"%s\" is not a whole number from %u to %u", name, text, least, most);
+    *value = (unsigned)number;
+    return true;
+}
+
+bool option_is_hidden(const Option *const *tables, const Option *option) {
+    return find_option(tables, option->name, NULL) != option;
+}
+
 void options_print(const Option *const *tables) {
-    for (; *tables; tables++) {
-        for (const Option *option = *tables; option->name; option++) {
+    for (const Option *const *table = tables; *table; table++) {
+        for (const Option *option = *table; option->name; option++) {
+            if (option_is_hidden(tables, option))
+                continue;
             g_autofree char *form =
                 g_strconcat(option->alias ? option->alias : "  ", option->alias ? ", " : "  ", option->name,
                             " ", option->value, NULL);

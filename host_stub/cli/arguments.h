@@ -6,7 +6,7 @@
 
 typedef struct {
     const char *name;  /* "--output"; NULL ends a table */
-    const char *value; /* its placeholder in the help; NULL if it takes none */
+    const char *value; /* its placeholder in the help; NULL if it takes none, "X..." if several */
     const char *help;
     const char *alias; /* "-o", or NULL */
 } Option;
@@ -33,6 +33,13 @@ const char *argument(const Arguments *arguments, const char *name);
 
 /* Every value of the option, then NULL. The caller frees the array alone. */
 const char **argument_list(const Arguments *arguments, const char *name);
+
+/* Leaves `value` alone if the option was not given. */
+bool argument_whole(const Arguments *arguments, const char *name, unsigned least, unsigned most,
+                    unsigned *value, GError **error);
+
+/* An option hides any of its name in later tables. */
+bool option_is_hidden(const Option *const *tables, const Option *option);
 
 void options_print(const Option *const *tables);
 

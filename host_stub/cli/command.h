@@ -15,7 +15,7 @@ typedef struct {
     Status (*run)(const Arguments *arguments, const Registry *registry, GError **error);
 } Command;
 
-extern const Command render_command, plan_command, list_command, new_command;
+extern const Command render_command, plan_command, list_command, new_command, diff_command, compare_command;
 
 /* The command's tables of options and the common one, then NULL. The caller frees the array alone. */
 const Option **command_options(const Command *command);

@@ -44,13 +44,15 @@ static void offer_arguments(const Command *command, const char *previous, const 
     g_autofree const Option **tables = command_options(command);
     for (const Option **table = tables; *table; table++) {
         for (const Option *option = *table; option->name; option++) {
+            if (option_is_hidden(tables, option))
+                continue;
             if (*word == '-')
                 offer(word, option->name);
             if (g_str_equal(previous, option->name) || g_strcmp0(previous, option->alias) == 0)
                 value = option->value;
         }
     }
-    if (g_strcmp0(value, "PLAN") == 0)
+    if (value && g_str_has_prefix(value, "PLAN"))
         offer_plans(word);
     else if (command == &new_command && g_str_equal(previous, command->name))
         for (const char *const *kind = template_kinds; *kind; kind++)

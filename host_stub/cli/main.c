@@ -1,18 +1,21 @@
 #include <errno.h>
 #include <signal.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "cli/command.h"
 #include "cli/main.h"
 #include "render/session.h"
 
-static const Command *const commands[] = {&render_command, &plan_command, &list_command, &new_command};
+static const Command *const commands[] = {&render_command, &plan_command, &list_command,
+                                          &new_command,    &diff_command, &compare_command};
 
 static void print_overview(void) {
     puts("sheaf renders light that glass or water has focused into fog.\n\n"
          "Usage: sheaf COMMAND [OPTION]...\n");
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
-        printf("  %-6s %-7s %s\n", commands[i]->name, commands[i]->operands, commands[i]->help);
+        printf("  %s %-*s %s\n", commands[i]->name, 18 - (int)strlen(commands[i]->name),
+               commands[i]->operands, commands[i]->help);
     puts("\n\"sheaf COMMAND --help\" lists a command's options, and \"sheaf --version\" the versions.");
 }
 

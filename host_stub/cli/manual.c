@@ -27,7 +27,8 @@ Status print_manual(const Command *const *commands, size_t count) {
         g_autofree const Option **tables = command_options(commands[i]);
         for (const Option **table = tables; *table; table++)
             for (const Option *option = *table; option->name; option++)
-                print_option(option);
+                if (!option_is_hidden(tables, option))
+                    print_option(option);
     }
     return STATUS_DONE;
 }

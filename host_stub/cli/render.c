@@ -1,13 +1,11 @@
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "base/output.h"
-#include "base/path.h"
 #include "cli/bar.h"
 #include "cli/command.h"
 #include "cli/input.h"
 #include "cli/interrupt.h"
+#include "cli/outputs.h"
 
 static const Option options[] = {
     {"--output", "FILE", "write an .exr, .png or .pfm image; may be repeated", "-o"},
@@ -27,15 +25,6 @@ typedef struct {
     Bar bar;
 } Order;
 
-static bool read_threads(Order *order, GError **error) {
-    const char *text = argument(order->arguments, "--threads");
-    guint64 threads = 0;
-    if (text && !g_ascii_string_to_unsigned(text, 10, 0, MOST_THREADS, &threads, NULL))
-        return refuse(error, "--threads: \"%s\" is not a whole number from 0 to %d", text, MOST_THREADS);
-    order->threads = (unsigned)threads;
-    return true;
-}
-
 /* A name without a folder: a scene does not choose where files go. */
 static char *default_output(const Scene *scene, const char *scene_file) {
     const char *wish = scene->settings.output;
@@ -47,32 +36,17 @@ static char *default_output(const Scene *scene, const char *scene_file) {
     return g_strdup_printf("%.*s.png", (int)(strrchr(name, '.') - name), name);
 }
 
-static char *destination(const Order *order, const char *output) {
-    bool linked = order->follow_links && g_file_test(output, G_FILE_TEST_IS_SYMLINK);
-    char *target = linked ? realpath(output, NULL) : NULL;
-    return target ? target : g_strdup(output);
-}
-
 static bool check_outputs(const Order *order, GError **error) {
-    for (const char *const *output = order->outputs; *output; output++) {
-        g_autofree char *path = destination(order, *output);
-        if (same_file(path, order->scene_file))
-            return refuse(error, "cannot write %s: it is the scene itself", *output);
-        if (!image_knows_format(*output, error) || !output_check(path, error))
+    for (const char *const *output = order->outputs; *output; output++)
+        if (!outputs_check(*output, order->follow_links, order->scene_file, "the scene itself", error) ||
+            !image_knows_format(*output, error))
             return false;
-    }
     return true;
 }
 
 static bool write_output(const Order *order, const Image *image, const char *output, GError **error) {
     g_autoptr(GBytes) content = image_encode(image, output, error);
-    if (!content)
-        return false;
-    g_autofree char *path = destination(order, output);
-    interrupt_hold();
-    bool written = output_write(path, content, error);
-    interrupt_release();
-    return written;
+    return content && outputs_write(output, order->follow_links, content, error);
 }
 
 /* One failure does not cost the other files. */
@@ -134,7 +108,8 @@ static Status run(const Arguments *arguments, const Registry *registry, GError *
     Order order = {arguments, arguments->operands->pdata[0], named, .follow_links = *named != NULL};
     order.quiet = argument(arguments, "--quiet") != NULL;
     order.shows_bar = !order.quiet && isatty(STDERR_FILENO);
-    if (!read_threads(&order, error) || !check_outputs(&order, error))
+    if (!argument_whole(arguments, "--threads", 0, MOST_THREADS, &order.threads, error) ||
+        !check_outputs(&order, error))
         return STATUS_REFUSED;
     g_autoptr(Input) input = input_load(arguments, registry, error);
     if (!input)

@@ -9,8 +9,10 @@
 #include <ImfStdIO.h>
 #include <glib.h>
 
+#include <set>
 #include <stdexcept>
 #include <string>
+#include <vector>
 
 extern "C" {
 #include "formats/image/encoders.h"
@@ -18,13 +20,18 @@ extern "C" {
 
 namespace {
 
-constexpr const char *channels[] = {"R", "G", "B"};
+using Names = std::vector<std::string>;
+
 constexpr gint64 most_pixels = gint64{1} << 30;
 
-Imf::FrameBuffer frame_of(const Image *image, const Imath::Box2i &window) {
+Names colours(const std::string &prefix = "") {
+    return {prefix + "R", prefix + "G", prefix + "B"};
+}
+
+Imf::FrameBuffer frame_of(const Image *image, const Imath::Box2i &window, const Names &channels) {
     Imf::FrameBuffer frame;
     constexpr size_t pixel = 3 * sizeof(float);
-    for (size_t i = 0; i < 3; i++)
+    for (size_t i = 0; i < channels.size(); i++)
         frame.insert(channels[i],
                      Imf::Slice::Make(Imf::FLOAT, image->pixels + i, window, pixel, pixel * image->width));
     return frame;
@@ -34,7 +41,7 @@ Imf::Header header_of(const Image *image) {
     Imf::Header header(static_cast<int>(image->width), static_cast<int>(image->height));
     header.compression() = Imf::ZIP_COMPRESSION;
     Imf::addChromaticities(header, Imf::Chromaticities()); /* Rec. 709 */
-    for (const char *channel : channels)
+    for (const std::string &channel : colours())
         header.channels().insert(channel, Imf::Channel(Imf::FLOAT));
     for (guint i = 0; i < image->attributes->len; i++) {
         const Attribute &attribute = g_array_index(image->attributes, Attribute, i);
@@ -49,14 +56,44 @@ Imf::Header header_of(const Image *image) {
 /* The file is complete only once OutputFile is destroyed. */
 void write(const Image *image, Imf::OStream &stream) {
     Imf::OutputFile file(stream, header_of(image));
-    file.setFrameBuffer(frame_of(image, file.header().dataWindow()));
+    file.setFrameBuffer(frame_of(image, file.header().dataWindow(), colours()));
     file.writePixels(static_cast<int>(image->height));
 }
 
+bool has_colours(const Imf::ChannelList &list, const std::string &prefix) {
+    const Names names = colours(prefix);
+    return list.findChannel(names[0]) && list.findChannel(names[1]) && list.findChannel(names[2]);
+}
+
+/* Of several layers, only the one that Blender calls "Combined" is known to be the picture. */
+Names picture_channels(const Imf::ChannelList &list) {
+    if (has_colours(list, ""))
+        return colours();
+    std::set<std::string> layers;
+    list.layers(layers);
+    Names coloured;
+    for (const std::string &layer : layers) {
+        if (has_colours(list, layer + ".") && g_str_has_suffix(layer.c_str(), "Combined"))
+            return colours(layer + ".");
+        if (has_colours(list, layer + "."))
+            coloured.push_back(layer);
+    }
+    if (coloured.size() == 1)
+        return colours(coloured[0] + ".");
+    if (list.findChannel("Y") && !list.findChannel("RY") && !list.findChannel("X"))
+        return {"Y"};
+    std::string found;
+    for (auto at = list.begin(); at != list.end(); ++at)
+        found.append(" ").append(at.name());
+    throw std::runtime_error("it has neither channels R, G and B nor a grey Y, but:" + found);
+}
+
+void spread_grey(Image *image) {
+    for (size_t i = 0; i < size_t{3} * image->width * image->height; i += 3)
+        image->pixels[i + 1] = image->pixels[i + 2] = image->pixels[i];
+}
+
 Image *image_for(const Imf::Header &header) {
-    for (const char *channel : channels)
-        if (!header.channels().findChannel(channel))
-            throw std::runtime_error(std::string("it has no channel ") + channel);
     const gint64 width = gint64{header.dataWindow().size().x} + 1;
     const gint64 height = gint64{header.dataWindow().size().y} + 1;
     if (width * height > most_pixels)
@@ -101,9 +138,12 @@ Image *image_read_exr(const char *path, GError **error) {
     const bool read = guarded(error, [&] {
         Imf::InputFile file(path);
         const Imath::Box2i window = file.header().dataWindow();
+        const Names channels = picture_channels(file.header().channels());
         image = image_for(file.header());
-        file.setFrameBuffer(frame_of(image, window));
+        file.setFrameBuffer(frame_of(image, window, channels));
         file.readPixels(window.min.y, window.max.y);
+        if (channels.size() == 1)
+            spread_grey(image);
     });
     if (read)
         return g_steal_pointer(&image);

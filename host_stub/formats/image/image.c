@@ -13,7 +13,7 @@ static void attribute_clear(void *data) {
 }
 
 Image *image_new(guint32 width, guint32 height, float *pixels) {
-    Image *image = g_new(Image, 1);
+    Image *image = g_new0(Image, 1);
     image->width = width;
     image->height = height;
     image->pixels = pixels;

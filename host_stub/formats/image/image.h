@@ -14,6 +14,7 @@ typedef struct {
     guint32 width, height;
     float *pixels;      /* linear Rec. 709, three floats to a pixel, top row first */
     GArray *attributes; /* of Attribute */
+    bool clipped;       /* read from a format that holds only 0 to 1, in 8 bits */
 } Image;
 
 /* Takes over the pixels, for g_free. */
@@ -33,8 +34,14 @@ bool image_knows_format(const char *path, GError **error);
 /* The content of a file of that name. */
 GBytes *image_encode(const Image *image, const char *path, GError **error);
 
-/* Channels R, G and B, and the string and int attributes. */
+/* An EXR, PFM or PNG file, whatever its name. Refuses pixels that are not finite. */
+Image *image_read(const char *path, GError **error);
+
+/* Channels R, G and B, or those of a layer, or a lone grey one; and the string and int attributes. */
 Image *image_read_exr(const char *path, GError **error);
+
+/* The linear value of an sRGB one. */
+float srgb_decode(float encoded);
 
 /* The libraries that encode images, with their versions. */
 const char *image_libraries(void);
