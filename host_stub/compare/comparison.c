@@ -6,7 +6,7 @@ static const double CLEAR_BIAS = 4;
 static Entry *entry_new(const char *name) {
     Entry *entry = g_new(Entry, 1);
     *entry = (Entry){
-        .name = g_strdup(name),
+        .name = printable(name),
         .gaps = g_ptr_array_new_with_free_func(g_free),
         .faults = g_ptr_array_new_with_free_func(g_free),
         .checkpoints = g_array_new(false, false, sizeof(Checkpoint)),
@@ -26,9 +26,10 @@ static void entry_free(void *data) {
 }
 
 Comparison *comparison_new(const Bench *bench, const Scene *scene) {
+    g_autofree char *scene_file = g_path_get_basename(bench->tree->file);
     Comparison *comparison = g_new(Comparison, 1);
     *comparison = (Comparison){
-        .scene_file = g_path_get_basename(bench->tree->file),
+        .scene_file = printable(scene_file),
         .settings = scene->settings,
         .min_depth = scene->view.min_depth,
         .max_depth = scene->view.max_depth,
@@ -52,7 +53,7 @@ void comparison_free(Comparison *comparison) {
 
 static void record_trial(Entry *entry, const Trial *trial) {
     const Plan *plan = trial->runs[0].plan;
-    entry->summary = g_strdup(plan->summary);
+    entry->summary = printable(plan->summary);
     entry->bias = plan->bias;
     for (guint k = 0; k < plan->layers->len; k++) {
         const GArray *parts = ((const Layer *)plan->layers->pdata[k])->parts;

@@ -15,7 +15,7 @@ typedef struct {
 
 /* A plan, or the reference. */
 typedef struct {
-    char *name;
+    char *name;    /* printable */
     char *summary; /* the plan's; NULL for an image from a file, which has none of the rest but `image` */
     uint32_t bias;
     bool infinite_variance;

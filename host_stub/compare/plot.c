@@ -60,24 +60,27 @@ static Axes axes_for(const Comparison *comparison, Quantity quantity) {
     return (Axes){padded(x), padded(y)};
 }
 
+static void draw_tick(GString *html, const Axes *axes, bool upright, double at, const char *kind,
+                      bool labelled) {
+    double x = upright ? across(axes, at) : LEFT, y = upright ? BOTTOM : down(axes, at);
+    markup(html, "<path class='%s' d='M%.1f %.1f%s%d'/>", kind, x, y, upright ? "V" : "H",
+           upright ? TOP : RIGHT);
+    if (labelled && upright)
+        markup(html, "<text x='%.1f' y='%.1f' text-anchor='middle'>%g</text>", x, y + 17, pow(10, at));
+    else if (labelled)
+        markup(html, "<text x='%.1f' y='%.1f' text-anchor='end'>%g</text>", x - 6, y + 4, pow(10, at));
+}
+
 static void draw_ticks(GString *html, const Axes *axes, bool upright) {
     Span span = upright ? axes->x : axes->y;
     double length = span.high - span.low;
     for (int decade = (int)floor(span.low); decade < span.high; decade++) {
-        for (int digit = 1; digit < (length < 7 ? 10 : 2); digit++) {
+        if (decade >= span.low)
+            draw_tick(html, axes, upright, decade, "major", decade % (1 + (int)length / 12) == 0);
+        for (int digit = 2; digit < 10 && length < 7; digit++) {
             double at = decade + log10(digit);
-            if (at < span.low || at > span.high)
-                continue;
-            const char *kind = digit == 1 ? "major" : "minor";
-            if (upright)
-                markup(html, "<path class='%s' d='M%.1f %dV%d'/>", kind, across(axes, at), TOP, BOTTOM);
-            else
-                markup(html, "<path class='%s' d='M%d %.1fH%d'/>", kind, LEFT, down(axes, at), RIGHT);
-            if (digit == 1 ? decade % (1 + (int)length / 12) == 0
-                           : length < 2.5 && (digit == 2 || digit == 5))
-                markup(html, "<text x='%.1f' y='%.1f' text-anchor='%s'>%g</text>",
-                       upright ? across(axes, at) : LEFT - 6, upright ? BOTTOM + 17 : down(axes, at) + 4,
-                       upright ? "middle" : "end", pow(10, at));
+            if (at >= span.low && at <= span.high)
+                draw_tick(html, axes, upright, at, "minor", length < 2.5 && (digit == 2 || digit == 5));
         }
     }
 }

@@ -64,7 +64,7 @@ static char *labels_of(const Comparison *comparison, const Entry *plan) {
 GStrv table_row(const Comparison *comparison, const Entry *plan) {
     double speed_up = cost_of(comparison->plans->pdata[0]) / cost_of(plan);
     GStrv cells = g_new0(char *, COLUMNS + 1);
-    cells[COLUMN_PLAN] = printable(plan->name);
+    cells[COLUMN_PLAN] = g_strdup(plan->name);
     cells[COLUMN_RATIO] = with_error(plan->ratio);
     cells[COLUMN_MSE] = with_error(plan->mse);
     cells[COLUMN_WORST] = figure(plan->worst.error, "");
@@ -136,9 +136,8 @@ static void print_row(const char *const *cells, const int *widths) {
 
 static void print_notes(const char *title, const Entry *entry) {
     g_autoptr(GPtrArray) notes = table_notes(entry);
-    g_autofree char *name = printable(title);
     if (notes->len)
-        printf("%s:\n", name);
+        printf("%s:\n", title);
     for (guint k = 0; k < notes->len; k++) {
         g_autofree char *note = printable(notes->pdata[k]);
         printf("  %s\n", note);
@@ -158,8 +157,7 @@ void table_print(const Comparison *comparison) {
     print_row(table_headings, widths);
     for (guint k = 0; k < rows->len; k++)
         print_row(rows->pdata[k], widths);
-    g_autofree char *words = table_reference(comparison);
-    g_autofree char *reference = printable(words);
+    g_autofree char *reference = table_reference(comparison);
     printf("\n%s\n", reference);
     print_notes("reference", comparison->reference);
     for (guint k = 0; k < comparison->plans->len; k++)

@@ -22,7 +22,9 @@ def brighten(source: Path) -> Path:
 
 
 def diff(sheaf: str, first: Path, second: Path) -> dict:
-    done = subprocess.run([sheaf, "diff", "--json", first, second], stdout=subprocess.PIPE)
+    done = subprocess.run(
+        [sheaf, "diff", "--json", first, second], stdout=subprocess.PIPE
+    )
     return json.loads(done.stdout)
 
 
@@ -33,14 +35,18 @@ def main(sheaf: str, seeds: str, *scene: str) -> None:
             command = [sheaf, "render", *scene, "--seed", str(seed), "-o", image]
             subprocess.run(command, check=True, capture_output=True)
         same = [diff(sheaf, a, b) for a, b in itertools.combinations(images, 2)]
-        changed = [diff(sheaf, brighten(a), images[k - 1]) for k, a in enumerate(images)]
+        changed = [
+            diff(sheaf, brighten(a), images[k - 1]) for k, a in enumerate(images)
+        ]
     alarms = sum(result["verdict"] == "differ" for result in same)
     noticed = sum(result["verdict"] == "differ" for result in changed)
     spread = statistics.pstdev([result["ratio"] for result in same], 1)
     stated = statistics.median(result["ratio_error"] for result in same)
     largest = max(abs(result["z"]) for result in same)
     print(f"false alarms {alarms}/{len(same)} (largest z {largest:.2f}); ", end="")
-    print(f"noticed {noticed}/{len(changed)}; ratio's spread {spread:.2%}, stated {stated:.2%}")
+    print(
+        f"noticed {noticed}/{len(changed)}; ratio's spread {spread:.2%}, stated {stated:.2%}"
+    )
 
 
 if __name__ == "__main__":
