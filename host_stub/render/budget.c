@@ -1,6 +1,6 @@
 #include "render/budget.h"
 
-enum { PILOT_PASSES = 2, FIRST_EPOCH_END = 8, EPOCH_GROWTH = 8, MOST_RATE = 4096 };
+enum { PILOT_PASSES = 2, EPOCH_GROWTH = 4, MOST_RATE = 4096 };
 
 static const double PASS_WORK = 1000;      /* nanoseconds a pixel, */
 static const double LEAST_PASS_WORK = 1e6; /* or so many in all for a tiny image */
@@ -49,9 +49,9 @@ Budget *budget_new(const Film *film, const GArray *shares, bool adaptive) {
 void budget_free(Budget *budget) {
     for (Account *account = budget->accounts; account < budget->accounts + budget->count; account++) {
         g_free(account->rates);
-        g_free(account->footprint.last);
+        g_free(account->footprint.balance);
         g_free(account->footprint.mean);
-        g_free(account->footprint.change);
+        g_free(account->footprint.mismatch);
         g_free(account->work);
         g_free(account->tallies);
     }
@@ -62,24 +62,26 @@ void budget_free(Budget *budget) {
 
 /* Epochs are few and long, since each starts its stratified sequences afresh. */
 Epoch budget_epoch(const Budget *budget, uint32_t pass) {
-    if (!budget->adaptive || pass < PILOT_PASSES)
-        return (Epoch){0, 0, budget->adaptive ? PILOT_WEIGHT : 1};
-    Epoch epoch = {1, PILOT_PASSES, 1};
-    for (uint64_t end = FIRST_EPOCH_END; end <= pass; end *= EPOCH_GROWTH)
-        epoch = (Epoch){epoch.number + 1, (uint32_t)end, 1};
+    if (!budget->adaptive)
+        return (Epoch){0, 0, UINT64_MAX - 1, 1};
+    Epoch epoch = {0, 0, PILOT_PASSES, PILOT_WEIGHT};
+    while (epoch.first_pass + epoch.length <= pass)
+        epoch = (Epoch){epoch.number + 1, epoch.first_pass + (uint32_t)epoch.length,
+                        epoch.length * EPOCH_GROWTH, 1};
     return epoch;
 }
 
-static void tally(Account *account, size_t blocks, double light_paths, bool comparable) {
-    for (size_t block = 0; block < blocks; block++) {
+static void tally(Account *account, const Film *film, double light_paths, bool ends_epoch) {
+    for (size_t block = 0; block < film->blocks; block++) {
         Tally *sums = &account->tallies[block];
         double samples = account->from_light ? light_paths : account->rates[block];
         sums->samples += samples;
         sums->light += samples * account->footprint.mean[block];
         sums->work += account->work[block];
-        sums->compared += comparable ? samples : 0;
-        sums->variance += comparable ? samples * samples * account->footprint.change[block] / 2 : 0;
+        sums->variance += ends_epoch ? samples * samples * account->footprint.mismatch[block] : 0;
     }
+    if (ends_epoch)
+        memset(account->footprint.balance, 0, (size_t)pixels_of(film) * sizeof(float));
 }
 
 /* By block: what a squared error in each of its pixels adds to the image's error. */
@@ -124,7 +126,7 @@ static void find_demands(const Film *film, const Account *account, const double 
     for (size_t block = 0; block < film->blocks; block++) {
         const Tally *sums = &account->tallies[block];
         double mean = sums->light / sums->samples;
-        demands[block] = (Demand){weights[block] * sums->variance / sums->compared,
+        demands[block] = (Demand){weights[block] * sums->variance / sums->samples,
                                   weights[block] * mean * mean, MAX(sums->work / sums->samples, 1)};
         whole.error += demands[block].error;
     }
@@ -185,9 +187,9 @@ static void allot(Budget *budget) {
 void budget_learn(Budget *budget, uint32_t pass) {
     if (!budget->adaptive)
         return;
+    bool ends_epoch = budget_epoch(budget, pass + 1).first_pass == pass + 1;
     for (unsigned k = 0; k < budget->count; k++)
-        tally(&budget->accounts[k], budget->film->blocks, budget->samples[k],
-              pass > budget_epoch(budget, pass).first_pass);
-    if (budget_epoch(budget, pass + 1).first_pass == pass + 1)
+        tally(&budget->accounts[k], budget->film, budget->samples[k], ends_epoch);
+    if (ends_epoch)
         allot(budget);
 }

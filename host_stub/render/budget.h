@@ -11,11 +11,10 @@
 
 /* Sums over the passes so far. */
 typedef struct {
-    double samples; /* camera rays a pixel, or light paths */
-    double light;   /* mean luminance times samples */
+    double samples;  /* camera rays a pixel, or light paths */
+    double light;    /* mean luminance times samples */
+    double variance; /* of one sample, times samples; added as each epoch ends */
     double work;
-    double variance; /* of one sample, times `compared` */
-    double compared; /* samples in passes that had one before them in their epoch */
 } Tally;
 
 /* One share's rates, and what it has shown so far. Arrays are by block. */
@@ -37,7 +36,8 @@ typedef struct {
 
 typedef struct {
     uint32_t number, first_pass;
-    double weight; /* of its passes in the image */
+    uint64_t length; /* in passes; even */
+    double weight;   /* of its passes in the image */
 } Epoch;
 
 Budget *budget_new(const Film *film, const GArray *shares, bool adaptive);

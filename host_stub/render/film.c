@@ -50,15 +50,15 @@ unsigned film_block_pixels(const Film *film, size_t block) {
 }
 
 static size_t fold_block(Film *film, const sheaf_tile *tile, int32_t left, int32_t top, float scale,
-                         const Footprint *footprint) {
+                         const Footprint *footprint, float half) {
     size_t dropped = 0;
     double sum = 0;
-    double change = 0;
+    double mismatch = 0;
     int32_t columns = MIN(BLOCK_SIZE, tile->right - left);
     for (int32_t y = top; y < MIN(top + BLOCK_SIZE, tile->bottom); y++) {
         const sheaf_pixel *drawn = &tile->pixels[sheaf_tile_cell(tile, left, y)];
         sheaf_pixel *pass = &film->pass[(size_t)y * film->width + (size_t)left];
-        float *last = &footprint->last[(size_t)y * film->width + (size_t)left];
+        float *balance = &footprint->balance[(size_t)y * film->width + (size_t)left];
         for (int32_t x = 0; x < columns; x++) {
             sheaf_pixel colour = drawn[x] * scale;
             float luminance = vec3_luminance(vec3_of(colour[0], colour[1], colour[2]));
@@ -66,25 +66,24 @@ static size_t fold_block(Film *film, const sheaf_tile *tile, int32_t left, int32
                 dropped++;
                 continue;
             }
-            double step = luminance - last[x];
             pass[x] += colour;
-            last[x] = luminance;
+            balance[x] += half * luminance;
             sum += luminance;
-            change += step * step;
+            mismatch += (double)balance[x] * balance[x];
         }
     }
     size_t block = film_block(film, left, top);
     footprint->mean[block] = sum / film_block_pixels(film, block);
-    footprint->change[block] = change / film_block_pixels(film, block);
+    footprint->mismatch[block] = mismatch / film_block_pixels(film, block);
     return dropped;
 }
 
-size_t film_fold(Film *film, size_t index, float scale, const Footprint *footprint) {
+size_t film_fold(Film *film, size_t index, float scale, const Footprint *footprint, float half) {
     sheaf_tile tile = film_tile(film, index);
     size_t dropped = 0;
     for (int32_t top = tile.top; top < tile.bottom; top += BLOCK_SIZE)
         for (int32_t left = tile.left; left < tile.right; left += BLOCK_SIZE)
-            dropped += fold_block(film, &tile, left, top, scale, footprint);
+            dropped += fold_block(film, &tile, left, top, scale, footprint, half);
     memset(film->canvas + index * tile_cells(film), 0, tile_cells(film) * sizeof *film->canvas);
     return dropped;
 }

@@ -15,11 +15,13 @@ typedef struct {
     double weight;
 } Film;
 
-/* What one share put into a pass, by block. */
+/* What one share puts on the film. The two halves of an epoch estimate the same image, so their difference
+ * is noise, and of the size that is left after stratification. */
 typedef struct {
-    float *last;    /* by pixel: its luminance in the pass before */
-    double *mean;   /* of the luminance */
-    double *change; /* the mean square of its change since the pass before */
+    float *balance;   /* by pixel: luminance in the epoch's first half, less that in its second */
+    double *mean;     /* by block: of the luminance in the last pass */
+    double *mismatch; /* by block: the mean square of `balance` */
+    uint32_t passes;  /* in `balance`, one that was then abandoned included */
 } Footprint;
 
 Film *film_new(const sheaf_scene *scene);
@@ -34,8 +36,9 @@ static inline size_t film_block(const Film *film, int32_t x, int32_t y) {
 
 unsigned film_block_pixels(const Film *film, size_t block);
 
-/* Moves a tile from the canvas to the pass. Returns the number of pixels dropped for not being finite. */
-size_t film_fold(Film *film, size_t index, float scale, const Footprint *footprint);
+/* Moves a tile from the canvas to the pass, and to the balance with the sign `half`. Returns the number of
+ * pixels dropped for not being finite. */
+size_t film_fold(Film *film, size_t index, float scale, const Footprint *footprint, float half);
 
 /* Moves a tile from the pass to the film. The caller adds the weight to `weight` once. */
 void film_commit(Film *film, size_t index, double weight);

@@ -113,7 +113,11 @@ static bool fold_tile(void *data, size_t job, unsigned thread) {
     const Turn *turn = data;
     Render *render = turn->render;
     float scale = turn->account->from_light ? (float)(1 / render->budget->samples[turn->share]) : 1;
-    render->dropped[turn->share] += film_fold(render->film, job, scale, &turn->account->footprint);
+    const Footprint *footprint = &turn->account->footprint;
+    float half = turn->task.earlier < budget_epoch(render->budget, render->passes).length / 2 ? 1 : -1;
+    /* A pass that was abandoned comes again with the very same values. */
+    render->dropped[turn->share] +=
+        film_fold(render->film, job, scale, footprint, footprint->passes > render->passes ? 0 : half);
     return true;
 }
 
@@ -191,6 +195,7 @@ bool render_pass(Render *render, RenderContinue *proceed, void *data) {
             return false;
         }
         pool_run(render->pool, film->tiles, fold_tile, &turn);
+        turn.account->footprint.passes = render->passes + 1;
     }
     pool_run(render->pool, film->tiles, commit_tile, render);
     film->weight += budget_epoch(render->budget, render->passes).weight;

@@ -63,8 +63,8 @@ SHEAF_INLINE sheaf_scattered split(sheaf_vertex vertex, sheaf_vec3 plane, float 
 
 SHEAF_INLINE sheaf_scattered smooth_sample_one(const struct dielectric *glass, sheaf_vertex vertex,
                                                sheaf_vec3 u) {
-    /* Reflected light has a part of the fog to itself, where a few strong beams would show as streaks. */
-    float least = vertex.from_light ? 0.25F : 0;
+    /* A rare reflection at full weight would be a streak in the fog, or a firefly if it shows a lamp. */
+    float least = vertex.from_light ? 0.25F : 0.125F;
     return split(vertex, sheaf_facing(vertex), eta_ahead(glass, vertex), least, u.x);
 }
 

@@ -7,7 +7,7 @@
 
 #include "distance.h"
 
-enum { DRAW_LIGHT, DRAW_PLACE };
+enum { DRAW_LIGHT, DRAW_PLACE, FEW_LIGHTS = 4 };
 
 static const double CONNECTION_WORK = 20; /* nanoseconds */
 
@@ -20,6 +20,7 @@ typedef struct {
     SHEAF_ALIGNED int32_t light[SHEAF_BATCH];
     SHEAF_ALIGNED float clearance[SHEAF_BATCH]; /* of the light's shape; 0 if it has none */
     SHEAF_ALIGNED float u[SHEAF_BATCH];         /* for the distance in fog */
+    float chance; /* the host allows for picking the light; this takes that back if it was not picked */
 } Tracer;
 
 SHEAF_INLINE float power_heuristic(float own, float other) {
@@ -106,7 +107,8 @@ static void count_hits(Tracer *tracer) {
     add_radiance(tracer, &value);
 }
 
-static void place_lamps(Tracer *tracer) {
+/* On the given light or, with SHEAF_NONE, on one that each lane picks. */
+static void place_lamps(Tracer *tracer, int32_t light) {
     sheaf_job *job = tracer->job;
     SHEAF_ALIGNED float choice[SHEAF_BATCH];
     SHEAF_LANES(i, tracer->lamp.count) {
@@ -114,10 +116,13 @@ static void place_lamps(Tracer *tracer) {
         sheaf_pair place = sheaf_walk_random(&tracer->walk, i, DRAW_PLACE);
         tracer->u[i] = u.x;
         choice[i] = u.y;
+        tracer->light[i] = light;
         tracer->lamp.u[0][i] = place.x;
         tracer->lamp.u[1][i] = place.y;
     }
-    job->host->pick(job, tracer->lamp.count, choice, tracer->light);
+    tracer->chance = light == SHEAF_NONE ? 1 : job->scene->lights[light].probability;
+    if (light == SHEAF_NONE)
+        job->host->pick(job, tracer->lamp.count, choice, tracer->light);
     job->host->place(job, tracer->light, &tracer->lamp);
     for (size_t i = 0; i < tracer->lamp.count; i++) {
         int32_t shape = job->scene->lights[tracer->light[i]].shape;
@@ -163,7 +168,7 @@ static void connect(Tracer *tracer, const sheaf_vertices *at, sheaf_link *link) 
         float eager =
             eagerness(at->shape[i] == SHEAF_NONE, link->ray.length[i], tracer->walk.flight.extinction[i]);
         connection[i] = tracer->clearance[i] > 0 ? eager * density / cosine : INFINITY;
-        sheaf_vec3 arriving = vec3_scale(vec3_at(&lamp->value, i), sheaf_ratio(1, density));
+        sheaf_vec3 arriving = vec3_scale(vec3_at(&lamp->value, i), sheaf_ratio(tracer->chance, density));
         vec3_put(&link->value, i, vec3_mul(vec3_at(&link->value, i), arriving));
     }
     job->host->bend(job, &tracer->walk, at, link);
@@ -260,15 +265,32 @@ static void connect_surfaces(Tracer *tracer) {
         connect(tracer, &walk->vertex, &link);
 }
 
-/* Whether a lane may connect to a light from this ray, or from the fog after it. */
-static bool lights_ahead(const Tracer *tracer) {
+/* Whether one of these events may follow a rough or fog vertex on any lane's ray. */
+static bool may_follow(const Tracer *tracer, uint32_t events) {
     const sheaf_ownership *own = tracer->job->own;
     for (size_t i = 0; i < tracer->walk.ray.count; i++)
         for (uint32_t event = SHEAF_ROUGH; event <= SHEAF_FOG; event++)
-            if (own->ahead[sheaf_after(own, tracer->walk.state[i], event)] &
-                (SHEAF_ANY_LIGHT | SHEAF_ANY_FOG))
+            if (own->ahead[sheaf_after(own, tracer->walk.state[i], event)] & events)
                 return true;
     return false;
+}
+
+static bool has_scattered(const sheaf_walk *walk) {
+    bool scattered = false;
+    for (size_t i = 0; i < walk->ray.count; i++)
+        scattered |= walk->density[i] > 0;
+    return scattered;
+}
+
+/* In direct light the choice among a few lights would be most of the noise, so each gets a connection. */
+static void connect_lights(Tracer *tracer) {
+    uint32_t count = tracer->job->scene->light_count;
+    bool each = count <= FEW_LIGHTS && !has_scattered(&tracer->walk);
+    for (int32_t light = each ? 0 : SHEAF_NONE; light < (each ? (int32_t)count : 0); light++) {
+        place_lamps(tracer, light);
+        connect_fog(tracer);
+        connect_surfaces(tracer);
+    }
 }
 
 static void gather(const void *self, sheaf_job *job, sheaf_samples *samples) {
@@ -283,12 +305,12 @@ static void gather(const void *self, sheaf_job *job, sheaf_samples *samples) {
         tracer.lamp.count = walk->ray.count;
         tracer.lamp.moment = walk->ray.moment;
         count_hits(&tracer);
-        walk->lured = lights_ahead(&tracer);
+        if (may_follow(&tracer, SHEAF_ANY_LIGHT))
+            connect_lights(&tracer);
+        walk->lured = may_follow(&tracer, SHEAF_ANY_FOG);
         if (walk->lured) {
-            place_lamps(&tracer);
+            place_lamps(&tracer, SHEAF_NONE);
             walk->lure = tracer.lamp.position;
-            connect_fog(&tracer);
-            connect_surfaces(&tracer);
         }
         job->host->land(job, walk);
         job->host->turn(job, walk);
