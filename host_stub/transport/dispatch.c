@@ -1,6 +1,4 @@
 /* Hands each lane of a batch to the light, material or medium that it names. */
-#include <sheaf/maths/sampling.h>
-
 #include "transport/rows.h"
 #include "transport/worker.h"
 
@@ -113,10 +111,9 @@ static void dispatch(sheaf_job *job, const Call *call, const int32_t *id, void *
 }
 
 void pick(sheaf_job *job, uint32_t count, const float *u, int32_t *light) {
-    const float *cumulative = worker_of(job)->stage->light_cumulative;
-    uint32_t lights = job->scene->light_count;
+    const Choice lights = worker_of(job)->stage->lights;
     for (size_t i = 0; i < count; i++)
-        light[i] = lights ? (int32_t)sheaf_search(cumulative, lights, u[i]) : SHEAF_NONE;
+        light[i] = choose(&lights, u[i]);
 }
 
 void place(sheaf_job *job, const int32_t *light, sheaf_emission *batch) {

@@ -28,6 +28,8 @@ static void copy_segment(sheaf_segments *to, size_t k, const sheaf_segments *fro
     to->light_density[k] = from->light_density[i];
     vec3_put(&to->light_normal, k, vec3_at(&from->light_normal, i));
     to->light[k] = from->light[i];
+    to->ball[k] = from->ball[i];
+    to->ball_chance[k] = from->ball_chance[i];
     to->stream[k] = from->stream[i];
     to->index[k] = from->index[i];
 }
@@ -128,9 +130,9 @@ void cross(sheaf_job *job, const sheaf_crossings *crossings) {
     sheaf_records *records = &queue->records;
     for (size_t i = 0; i < crossings->count; i++) {
         size_t segment = (size_t)crossings->segment[i];
-        if (segment >= queue->segments.count || crossings->ball[i] >= (int32_t)job->scene->ball_count ||
-            crossings->ball[i] < SHEAF_NONE || crossings->distance[i] <= 0 ||
-            crossings->distance[i] >= queue->segments.length[segment])
+        if (segment >= queue->segments.count ||
+            (crossings->ball[i] != SHEAF_NONE && crossings->ball[i] != queue->segments.ball[segment]) ||
+            crossings->distance[i] <= 0 || crossings->distance[i] >= queue->segments.length[segment])
             continue;
         if (isnan(crossings->distance[i]))
             count_fault(job, queue->member);
@@ -180,30 +182,48 @@ static void find_segments(sheaf_job *job, Queue *queue) {
     }
 }
 
-static void add_light_points(sheaf_job *job, sheaf_segments *segments) {
+static bool all_need_balls(const GArray *parts) {
+    uint32_t needs = SHEAF_NEEDS_BALL;
+    for (unsigned part = 0; part < parts->len; part++)
+        needs &= ((const sheaf_strategy *)g_array_index(parts, sheaf_object, part).plugin->table)->needs;
+    return needs;
+}
+
+static void add_sources(sheaf_job *job, const GArray *parts, sheaf_segments *segments) {
+    const Stage *stage = worker_of(job)->stage;
+    const Choice *lights = all_need_balls(parts) ? &stage->focused_lights : &stage->lights;
     sheaf_emission emission;
-    SHEAF_ALIGNED float choice[SHEAF_BATCH];
+    SHEAF_ALIGNED float choice[2][SHEAF_BATCH];
     emission.count = segments->count;
     emission.moment = segments->moment;
     SHEAF_LANES(k, segments->count) {
         sheaf_pair u = sheaf_random(segments->stream[k], segments->index[k], DRAW_PLACE);
+        sheaf_pair v = sheaf_random(segments->stream[k], segments->index[k], DRAW_LIGHT);
         emission.u[0][k] = u.x;
         emission.u[1][k] = u.y;
-        choice[k] = sheaf_random(segments->stream[k], segments->index[k], DRAW_LIGHT).x;
+        choice[0][k] = v.x;
+        choice[1][k] = v.y;
     }
-    pick(job, segments->count, choice, segments->light);
+    for (size_t k = 0; k < segments->count; k++) {
+        segments->light[k] = choose(lights, choice[0][k]);
+        segments->ball[k] = choose(&stage->balls, choice[1][k]);
+        segments->ball_chance[k] =
+            segments->ball[k] == SHEAF_NONE ? 0 : stage->balls.chance[segments->ball[k]];
+        segments->light_density[k] =
+            (double)lights->chance[segments->light[k]] / job->scene->lights[segments->light[k]].probability;
+    }
     place(job, segments->light, &emission);
     SHEAF_LANES(k, segments->count) {
         dvec3_put(&segments->light_position, k, vec3_widen(vec3_at(&emission.position, k)));
         vec3_put(&segments->light_normal, k, vec3_at(&emission.normal, k));
-        segments->light_density[k] = emission.position_density[k];
+        segments->light_density[k] *= emission.position_density[k];
     }
 }
 
 static void offer_segments(sheaf_job *job, Queue *queue) {
     const GArray *parts = worker_of(job)->task->share->layer->parts;
     sheaf_segments *segments = &queue->segments;
-    add_light_points(job, segments);
+    add_sources(job, parts, segments);
     for (unsigned part = 0; part < parts->len; part++) {
         const sheaf_object *member = &g_array_index(parts, sheaf_object, part);
         SHEAF_LANES(k, segments->count)

@@ -26,23 +26,19 @@ static const sheaf_host HOST = {
     .cross = cross,
 };
 
-static float *cumulate_lights(const sheaf_scene *scene) {
-    float *cumulative = g_new(float, scene->light_count);
-    double sum = 0;
-    for (uint32_t k = 0; k < scene->light_count; k++) {
-        sum += scene->lights[k].probability;
-        cumulative[k] = (float)sum;
-    }
-    return cumulative;
-}
+static void study_lights(Stage *stage) {
+    const sheaf_scene *scene = stage->scene;
+    g_autofree double *probabilities = g_new(double, scene->light_count + 1);
+    for (uint32_t k = 0; k < scene->light_count; k++)
+        probabilities[k] = scene->lights[k].probability;
+    stage->lights = choice_of(probabilities, scene->light_count, 0);
 
-static int32_t *find_light_media(const Stage *stage) {
     g_autoptr(GHashTable) faults = g_hash_table_new(NULL, NULL);
-    Worker worker = {.job.scene = stage->scene, .stage = stage, .faults = faults};
-    int32_t *media = g_new(int32_t, stage->scene->light_count);
-    for (uint32_t k = 0; k < stage->scene->light_count; k++)
-        media[k] = medium_around(&worker.job, (int32_t)k);
-    return media;
+    Worker worker = {.job.scene = scene, .stage = stage, .faults = faults};
+    stage->light_media = g_new(int32_t, scene->light_count);
+    for (uint32_t k = 0; k < scene->light_count; k++)
+        stage->light_media[k] = medium_around(&worker.job, (int32_t)k);
+    find_focus(&worker.job, &stage->focused_lights, &stage->balls);
 }
 
 static Stage *stage_new(const sheaf_scene *scene, unsigned threads, GError **error) {
@@ -62,15 +58,16 @@ static Stage *stage_new(const sheaf_scene *scene, unsigned threads, GError **err
     }
     for (uint32_t k = 0; k < scene->shape_count; k++)
         stage->has_interfaces |= stage->lobes[scene->shapes[k]->material] == SHEAF_LOBE_PASS;
-    stage->light_cumulative = cumulate_lights(scene);
-    stage->light_media = find_light_media(stage);
+    study_lights(stage);
     return stage;
 }
 
 static void stage_free(Stage *stage) {
     accelerator_free(stage->accelerator);
     g_free(stage->lobes);
-    g_free(stage->light_cumulative);
+    choice_free(&stage->lights);
+    choice_free(&stage->focused_lights);
+    choice_free(&stage->balls);
     g_free(stage->light_media);
     g_free(stage);
 }

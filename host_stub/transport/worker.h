@@ -2,6 +2,7 @@
 #ifndef TRANSPORT_WORKER_H
 #define TRANSPORT_WORKER_H
 
+#include <sheaf/maths/sampling.h>
 #include <sheaf/member.h>
 #include <sheaf/walk.h>
 
@@ -10,11 +11,23 @@
 
 typedef struct Queue Queue;
 
+/* A choice among `count` things. */
+typedef struct {
+    uint32_t count;
+    float *chance, *cumulative;
+} Choice;
+
+/* SHEAF_NONE if there is nothing to choose from. */
+static inline int32_t choose(const Choice *choice, float u) {
+    return choice->count ? (int32_t)sheaf_search(choice->cumulative, choice->count, u) : SHEAF_NONE;
+}
+
 struct Stage {
     const sheaf_scene *scene;
     Accelerator *accelerator;
-    uint32_t *lobes;         /* by scatterer: materials, then media */
-    float *light_cumulative; /* of the lights' probabilities */
+    uint32_t *lobes; /* by scatterer: materials, then media */
+    Choice lights;
+    Choice focused_lights, balls; /* for the caustics of balls */
     int32_t *light_media;
     bool has_interfaces;
 };
@@ -68,6 +81,11 @@ void launch(sheaf_job *job, sheaf_walk *walk, const int32_t *light, const sheaf_
 void trace(sheaf_job *job, sheaf_walk *walk);
 void land(sheaf_job *job, sheaf_walk *walk);
 void turn(sheaf_job *job, sheaf_walk *walk);
+
+/* focus.c. A share `uninformed` of a choice is uniform. */
+Choice choice_of(const double *weights, uint32_t count, double uninformed);
+void choice_free(Choice *choice);
+void find_focus(sheaf_job *job, Choice *lights, Choice *balls);
 
 /* surroundings.c */
 int32_t medium_around(sheaf_job *job, int32_t light);

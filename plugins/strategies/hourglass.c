@@ -68,7 +68,7 @@ static void cross(const void *self, sheaf_job *job, const sheaf_segments *segmen
 
 static void density(const void *self, sheaf_job *job, const sheaf_records *records, double *result) {
     (void)self;
-    uint32_t balls = job->scene->ball_count;
+    (void)job;
     SHEAF_LANES(k, records->crossing.count) {
         sheaf_dvec3 centre = dvec3_at(&records->centre, k);
         sheaf_dvec3 axis = dvec3_sub(centre, dvec3_at(&records->crossing.light_position, k));
@@ -78,7 +78,7 @@ static void density(const void *self, sheaf_job *job, const sheaf_records *recor
         double facing =
             fabs(dvec3_dot(dvec3_at(&records->segment.direction, k), dvec3_at(&records->sheet_normal, k)));
         double own = records->spread[k] * off_axis * facing / opening_of(records->radius[k], separation);
-        result[k] = records->radius[k] > 0 ? sheaf_try_density(balls, records, k) * own : 0;
+        result[k] = records->radius[k] > 0 ? sheaf_try_density(records, k) * own : 0;
     }
 }
 

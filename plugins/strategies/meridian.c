@@ -218,7 +218,7 @@ static void cross(const void *self, sheaf_job *job, const sheaf_segments *segmen
 
 static void density(const void *self, sheaf_job *job, const sheaf_records *records, double *result) {
     (void)self;
-    uint32_t balls = job->scene->ball_count;
+    (void)job;
     SHEAF_LANES(k, records->crossing.count) {
         sheaf_dvec3 centre = dvec3_at(&records->centre, k);
         sheaf_dvec3 axis = dvec3_unit(dvec3_sub(centre, dvec3_at(&records->crossing.light_position, k)));
@@ -226,8 +226,7 @@ static void density(const void *self, sheaf_job *job, const sheaf_records *recor
         Shadow shadow = shadow_of(dvec3_sub(dvec3_at(&records->segment.origin, k), centre),
                                   dvec3_at(&records->segment.direction, k), records->segment.length[k], axis);
         double own = shadow.moment / (shadow.sweep * dvec3_dot(side, side));
-        result[k] =
-            (records->radius[k] > 0) & (shadow.sweep > 0) ? sheaf_try_density(balls, records, k) * own : 0;
+        result[k] = (records->radius[k] > 0) & (shadow.sweep > 0) ? sheaf_try_density(records, k) * own : 0;
     }
 }
 

@@ -310,7 +310,7 @@ FIELD(sheaf_claim, pattern, 0, const char *);
 FIELD(sheaf_claim, quality, 8, uint32_t);
 FIELD(sheaf_claim, help, 16, const char *);
 
-SIZED(sheaf_strategy, 48, 8);
+SIZED(sheaf_strategy, 56, 8);
 FIELD(sheaf_strategy, size, 0, uint32_t);
 FIELD(sheaf_strategy, bias, 4, uint32_t);
 FIELD(sheaf_strategy, needs, 8, uint32_t);
@@ -320,6 +320,7 @@ FIELD(sheaf_strategy, claims, 16, const sheaf_claim *);
 FIELD(sheaf_strategy, member, 24, const sheaf_member *);
 FIELD(sheaf_strategy, walker, 32, const sheaf_walker *);
 FIELD(sheaf_strategy, preset, 40, const char *);
+FIELD(sheaf_strategy, rate, 48, uint32_t (*)(const sheaf_scene *, const sheaf_claim *));
 TYPE(sheaf_pixel, __attribute__((__vector_size__(4 * sizeof(float)))) float);
 
 FROZEN(sheaf_tile, 40, 8);
@@ -392,7 +393,7 @@ FIELD(sheaf_link, value, 5184, sheaf_vec3s);
 FIELD(sheaf_link, density, 6720, float[128]);
 FIELD(sheaf_link, reverse, 7232, float[128]);
 
-FROZEN(sheaf_segments, 15424, 64);
+FROZEN(sheaf_segments, 16448, 64);
 FIELD(sheaf_segments, count, 0, uint32_t);
 FIELD(sheaf_segments, moment, 64, sheaf_moments);
 FIELD(sheaf_segments, origin, 1088, sheaf_dvec3s);
@@ -404,6 +405,8 @@ FIELD(sheaf_segments, light_normal, 12352, sheaf_vec3s);
 FIELD(sheaf_segments, light, 13888, int32_t[128]);
 FIELD(sheaf_segments, stream, 14400, uint32_t[128]);
 FIELD(sheaf_segments, index, 14912, uint32_t[128]);
+FIELD(sheaf_segments, ball, 15424, int32_t[128]);
+FIELD(sheaf_segments, ball_chance, 15936, float[128]);
 
 FROZEN(sheaf_crossings, 8768, 64);
 FIELD(sheaf_crossings, count, 0, uint32_t);
@@ -414,16 +417,16 @@ FIELD(sheaf_crossings, distance, 1544, double[128]);
 FIELD(sheaf_crossings, light_position, 2624, sheaf_dvec3s);
 FIELD(sheaf_crossings, emitted, 5696, sheaf_dvec3s);
 
-FROZEN(sheaf_records, 39552, 64);
+FROZEN(sheaf_records, 40576, 64);
 FIELD(sheaf_records, crossing, 0, sheaf_crossings);
 FIELD(sheaf_records, segment, 8768, sheaf_segments);
-FIELD(sheaf_records, point, 24192, sheaf_dvec3s);
-FIELD(sheaf_records, arriving, 27264, sheaf_dvec3s);
-FIELD(sheaf_records, spread, 30336, double[128]);
-FIELD(sheaf_records, centre, 31360, sheaf_dvec3s);
-FIELD(sheaf_records, radius, 34432, double[128]);
-FIELD(sheaf_records, eta, 35456, double[128]);
-FIELD(sheaf_records, sheet_normal, 36480, sheaf_dvec3s);
+FIELD(sheaf_records, point, 25216, sheaf_dvec3s);
+FIELD(sheaf_records, arriving, 28288, sheaf_dvec3s);
+FIELD(sheaf_records, spread, 31360, double[128]);
+FIELD(sheaf_records, centre, 32384, sheaf_dvec3s);
+FIELD(sheaf_records, radius, 35456, double[128]);
+FIELD(sheaf_records, eta, 36480, double[128]);
+FIELD(sheaf_records, sheet_normal, 37504, sheaf_dvec3s);
 
 SIZED(sheaf_member, 32, 8);
 FIELD(sheaf_member, size, 0, uint32_t);

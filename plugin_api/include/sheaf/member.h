@@ -12,7 +12,7 @@
 
 #define SHEAF_MEASURE_SEGMENT_LIGHT "sheaf.segment-light/1"
 
-/* Stretches of camera walks in fog, each with a point on a light that all members may share. */
+/* Stretches of camera walks in fog, each with a point on a light, and a ball, that all members share. */
 typedef struct SHEAF_ALIGNED sheaf_segments {
     uint32_t count;
     sheaf_moments moment;
@@ -23,13 +23,15 @@ typedef struct SHEAF_ALIGNED sheaf_segments {
     sheaf_vec3s light_normal;
     int32_t light[SHEAF_BATCH];
     uint32_t stream[SHEAF_BATCH], index[SHEAF_BATCH]; /* for sheaf_random, in any dimension */
+    int32_t ball[SHEAF_BATCH];                        /* SHEAF_NONE if the scene has none */
+    float ball_chance[SHEAF_BATCH];                   /* with which it was picked */
 } sheaf_segments;
 
 /* Light paths from a point on the segment's light to a point on the segment. */
 struct SHEAF_ALIGNED sheaf_crossings {
     uint32_t count;
     int32_t segment[SHEAF_BATCH]; /* SHEAF_NONE for a lane without a crossing */
-    int32_t ball[SHEAF_BATCH];    /* that the light meets on its way; SHEAF_NONE if it comes straight */
+    int32_t ball[SHEAF_BATCH];    /* the segment's if the light meets it, SHEAF_NONE if it comes straight */
     int32_t chords[SHEAF_BATCH]; /* in that ball: 0 reflects off it, 1 goes through, 2 reflects once inside */
     double distance[SHEAF_BATCH]; /* along the segment; the host drops those outside it */
     sheaf_dvec3s light_position;

@@ -45,11 +45,8 @@ typedef struct {
 } Cone;
 
 SHEAF_INLINE Cone cone_to(Target target, sheaf_vec3 from) {
-    sheaf_vec3 span = vec3_sub(target.centre, from);
-    float square = vec3_dot(span, span);
-    float sine2 = target.radius * target.radius / square;
-    float opening = sine2 < 1 ? sine2 / (1 + sheaf_root(1 - sine2)) : 2;
-    return (Cone){vec3_choose(sine2 < 1, vec3_unit(span), vec3_of(0, 0, 1)), opening, sqrtf(opening)};
+    sheaf_cone cone = sheaf_cone_to(target.centre, target.radius, from);
+    return (Cone){cone.axis, cone.opening, sqrtf(cone.opening)};
 }
 
 SHEAF_INLINE bool holds(Cone cone, sheaf_vec3 direction) {

@@ -39,17 +39,15 @@ typedef struct SHEAF_ALIGNED sheaf_ball_tries {
     double u[SHEAF_BATCH]; /* a uniform number for the member's own use */
 } sheaf_ball_tries;
 
-/* Fills try number `attempt`, using dimensions 2 attempt and 2 attempt + 1 of the segments' streams. */
+/* Fills try number `attempt`, using that dimension of the segments' streams. */
 SHEAF_INLINE void sheaf_try_balls(const sheaf_scene *scene, const sheaf_segments *segments, uint32_t attempt,
                                   sheaf_ball_tries *tries) {
     SHEAF_ALIGNED float own[SHEAF_BATCH];
-    SHEAF_ALIGNED float which[SHEAF_BATCH];
     SHEAF_ALIGNED float order[SHEAF_BATCH];
     SHEAF_LANES(i, segments->count) {
-        sheaf_pair u = sheaf_random(segments->stream[i], segments->index[i], 2 * attempt);
+        sheaf_pair u = sheaf_random(segments->stream[i], segments->index[i], attempt);
         own[i] = u.x;
         order[i] = u.y;
-        which[i] = sheaf_random(segments->stream[i], segments->index[i], 2 * attempt + 1).x;
     }
     sheaf_crossings *crossings = &tries->crossings;
     crossings->count = 0;
@@ -57,7 +55,7 @@ SHEAF_INLINE void sheaf_try_balls(const sheaf_scene *scene, const sheaf_segments
         int32_t chords = 1;
         if (attempt)
             chords = order[i] < 0.25F ? 1 + (int32_t)(0.5F / sqrtf(order[i])) : 0;
-        int32_t index = (int32_t)((double)which[i] * scene->ball_count);
+        int32_t index = segments->ball[i];
         const sheaf_ball *ball = &scene->balls[index];
         sheaf_dvec3 centre = vec3_widen(ball->centre);
         sheaf_dvec3 axis = dvec3_sub(centre, dvec3_at(&segments->light_position, i));
@@ -82,9 +80,9 @@ SHEAF_INLINE void sheaf_try_balls(const sheaf_scene *scene, const sheaf_segments
 }
 
 /* The density of the light's point, the ball and the chords of record k; 0 if it has no ball. */
-SHEAF_INLINE double sheaf_try_density(uint32_t ball_count, const sheaf_records *records, size_t k) {
-    double density =
-        records->segment.light_density[k] * sheaf_chords_density(records->crossing.chords[k]) / ball_count;
+SHEAF_INLINE double sheaf_try_density(const sheaf_records *records, size_t k) {
+    double density = records->segment.light_density[k] * sheaf_chords_density(records->crossing.chords[k]) *
+                     records->segment.ball_chance[k];
     return records->radius[k] > 0 ? density : 0;
 }
 

@@ -32,6 +32,20 @@ SHEAF_INLINE sheaf_vec3 sheaf_in_cone(sheaf_vec3 axis, float opening, float u, f
     return sheaf_around(axis, 1 - drop, sheaf_root(drop * (2 - drop)), v);
 }
 
+typedef struct sheaf_cone {
+    sheaf_vec3 axis;
+    float opening;
+} sheaf_cone;
+
+/* The directions from a point to a sphere: all of them from inside it. */
+SHEAF_INLINE sheaf_cone sheaf_cone_to(sheaf_vec3 centre, float radius, sheaf_vec3 from) {
+    sheaf_vec3 span = vec3_sub(centre, from);
+    float sine2 = radius * radius / vec3_dot(span, span);
+    sheaf_cone cone = {vec3_choose(sine2 < 1, vec3_unit(span), vec3_of(0, 0, 1)),
+                       sine2 < 1 ? sine2 / (1 + sheaf_root(1 - sine2)) : 2};
+    return cone;
+}
+
 /* 1 - cos of the angle between two unit vectors, precise when they are close. */
 SHEAF_INLINE float sheaf_opening(sheaf_vec3 a, sheaf_vec3 b) {
     sheaf_vec3 chord = vec3_sub(a, b);
