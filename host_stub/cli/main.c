@@ -7,7 +7,7 @@
 #include "cli/main.h"
 #include "render/session.h"
 
-static const Command *const commands[] = {&render_command, &plan_command, &list_command,
+static const Command *const commands[] = {&render_command, &plan_command, &list_command, &check_command,
                                           &new_command,    &diff_command, &compare_command};
 
 static void print_overview(void) {
@@ -40,10 +40,10 @@ static const Command *find_command(const char *name, GError **error) {
 static bool check_operands(const Command *command, const GPtrArray *given, GError **error) {
     g_auto(GStrv) wanted = g_strsplit(command->operands, " ", -1);
     guint count = g_strv_length(wanted);
-    if (given->len < count)
+    if (given->len < count && *wanted[given->len] != '[')
         return refuse(error, "%s needs %s; see \"sheaf %s --help\"", command->name, wanted[given->len],
                       command->name);
-    return given->len == count || refuse(error, "unexpected argument \"%s\"; see \"sheaf %s --help\"",
+    return given->len <= count || refuse(error, "unexpected argument \"%s\"; see \"sheaf %s --help\"",
                                          (const char *)given->pdata[count], command->name);
 }
 
@@ -61,6 +61,8 @@ static Status run_command(const Command *command, char *const *words, GError **e
     }
     if (!check_operands(command, arguments->operands, error))
         return STATUS_REFUSED;
+    if (command->loads_plugins)
+        return command->run(arguments, NULL, error);
     g_autofree const char **folders = argument_list(arguments, "--plugins");
     g_autoptr(Registry) registry = registry_load(folders, error);
     return registry ? command->run(arguments, registry, error) : STATUS_REFUSED;

@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include "cli/bar.h"
+#include "cli/check.h"
 #include "cli/command.h"
 #include "cli/input.h"
 #include "cli/interrupt.h"
@@ -123,7 +124,9 @@ static Status run(const Arguments *arguments, const Registry *registry, GError *
             return STATUS_REFUSED;
     }
     g_autoptr(Image) image = render_input(&order, input, error);
-    return image ? write_outputs(&order, image) : STATUS_REFUSED;
+    Status status = image ? write_outputs(&order, image) : STATUS_REFUSED;
+    return status == STATUS_DONE && !interrupt_asked() ? check_rendered(arguments, registry, input, error)
+                                                       : status;
 }
 
 const Command render_command = {

@@ -79,7 +79,17 @@ static char *installation(void) {
     return g_build_filename(module_home(), "plugins", NULL);
 }
 
-static bool add_folder(Registry *registry, const char *given, GError **error) {
+static void add_file_or_warn(Registry *registry, const Sources *sources, const char *folder,
+                             const char *file) {
+    g_autofree char *path = module_path(folder, file);
+    g_autofree char *own = installation();
+    g_autoptr(GError) cause = NULL;
+    if ((!sources->admit || sources->admit(path, sources->data)) &&
+        !add_file(registry, folder, file, same_file(folder, own), &cause))
+        say("skipped %s", cause->message);
+}
+
+static bool add_folder(Registry *registry, const Sources *sources, const char *given, GError **error) {
     g_autofree char *folder = realpath(given, NULL);
     int failure = errno;
     const char *shown = folder ? folder : given;
@@ -89,36 +99,35 @@ static bool add_folder(Registry *registry, const char *given, GError **error) {
     if (!folder || !g_file_test(folder, G_FILE_TEST_IS_DIR))
         return refuse(error, "plugin folder %s: %s", given, g_strerror(folder ? ENOTDIR : failure));
     g_autoptr(GPtrArray) files = module_files(folder, error);
-    g_autofree char *own = installation();
     for (guint i = 0; files && i < files->len; i++) {
-        g_autoptr(GError) cause = NULL;
-        if (!add_file(registry, folder, files->pdata[i], same_file(folder, own), &cause))
-            say("skipped %s", cause->message);
+        g_autofree char *plain = g_build_filename(folder, files->pdata[i], NULL);
+        if (!sources->file || !same_file(plain, sources->file))
+            add_file_or_warn(registry, sources, folder, files->pdata[i]);
     }
     return files != NULL;
 }
 
-static void add_folder_or_warn(Registry *registry, const char *folder) {
+static void add_folder_or_warn(Registry *registry, const Sources *sources, const char *folder) {
     g_autoptr(GError) cause = NULL;
-    if (!add_folder(registry, folder, &cause))
+    if (!add_folder(registry, sources, folder, &cause))
         say("skipped %s", cause->message);
 }
 
-static void add_standard_folders(Registry *registry) {
+static void add_standard_folders(Registry *registry, const Sources *sources) {
     const char *variable = g_getenv("SHEAF_PLUGIN_PATH");
     g_auto(GStrv) listed = g_strsplit(variable ? variable : "", G_SEARCHPATH_SEPARATOR_S, -1);
     for (char **folder = listed; *folder; folder++)
         if (**folder) /* an empty entry must not mean the working folder: that would load a download */
-            add_folder_or_warn(registry, *folder);
+            add_folder_or_warn(registry, sources, *folder);
 
     g_autofree char *user = registry_user_folder();
     if (g_file_test(user, G_FILE_TEST_EXISTS))
-        add_folder_or_warn(registry, user);
+        add_folder_or_warn(registry, sources, user);
     else
         g_ptr_array_add(registry->folders, g_steal_pointer(&user));
 
     g_autofree char *own = installation();
-    add_folder_or_warn(registry, own);
+    add_folder_or_warn(registry, sources, own);
 }
 
 static int compare_entries(const void *a, const void *b) {
@@ -128,16 +137,37 @@ static int compare_entries(const void *a, const void *b) {
                                        : (int)first->kind - (int)second->kind;
 }
 
-Registry *registry_load(const char *const *folders, GError **error) {
-    if (!module_isa(error))
-        return NULL;
-    g_autoptr(Registry) registry = g_new0(Registry, 1);
+static Registry *registry_new(void) {
+    Registry *registry = g_new0(Registry, 1);
     registry->plugins = g_ptr_array_new_with_free_func(registered_free);
     registry->folders = g_ptr_array_new_with_free_func(g_free);
-    for (; folders && *folders; folders++)
-        if (!add_folder(registry, *folders, error))
+    return registry;
+}
+
+bool registry_try(const char *path, GError **error) {
+    g_autoptr(Registry) registry = registry_new();
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *file = g_path_get_basename(path);
+    return add_file(registry, folder, file, false, error);
+}
+
+Registry *registry_load(const char *const *folders, GError **error) {
+    return registry_open(&(Sources){.folders = folders}, error);
+}
+
+Registry *registry_open(const Sources *sources, GError **error) {
+    if (!module_isa(error))
+        return NULL;
+    g_autoptr(Registry) registry = registry_new();
+    if (sources->file) {
+        g_autofree char *folder = g_path_get_dirname(sources->file);
+        g_autofree char *file = g_path_get_basename(sources->file);
+        add_file_or_warn(registry, sources, folder, file);
+    }
+    for (const char *const *folders = sources->folders; folders && *folders; folders++)
+        if (!add_folder(registry, sources, *folders, error))
             return NULL;
-    add_standard_folders(registry);
+    add_standard_folders(registry, sources);
     g_ptr_array_sort(registry->plugins, compare_entries);
     return g_steal_pointer(&registry);
 }

@@ -22,6 +22,19 @@ typedef struct {
 /* Loads the NULL-terminated `folders` (may be NULL), then SHEAF_PLUGIN_PATH, the user's folder and the
  * installation. A file that cannot be used costs one line on standard error, and the rest still loads. */
 Registry *registry_load(const char *const *folders, GError **error);
+
+/* The same, with more say in what is loaded. Any field may be NULL. */
+typedef struct {
+    const char *file; /* comes before all folders */
+    const char *const *folders;
+    bool (*admit)(const char *path, void *data); /* asked once before each file is loaded */
+    void *data;
+} Sources;
+Registry *registry_open(const Sources *sources, GError **error);
+
+/* Loads one file, and fails unless all of its plugins can be used. */
+bool registry_try(const char *path, GError **error);
+
 void registry_free(Registry *registry);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Registry, registry_free)
 

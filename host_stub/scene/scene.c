@@ -19,7 +19,7 @@ static void check_root(Builder *builder, const cJSON *root) {
               version, FORMAT_VERSION);
     allow_keys(builder, root, "scene",
                NAMES("$schema", "version", "strategies", "parameters", "render", "film", "camera", "medium",
-                     "media", "materials", "lights", "shapes"));
+                     "media", "materials", "lights", "shapes", "gates"));
     read_string(builder, root, "$schema", NULL);
 }
 
@@ -91,6 +91,12 @@ bool scene_instantiate(Scene *scene, const sheaf_plugin *strategy, sheaf_object 
     Builder builder = {scene};
     const cJSON *parameters = field(field(scene->tree->root, "parameters"), strategy->name);
     *object = instantiate(&builder, strategy, parameters, AFFINE_IDENTITY, NULL);
+    return succeeded(&builder, error);
+}
+
+bool scene_check_parameters(const Tree *tree, const sheaf_plugin *plugin, GError **error) {
+    Builder builder = {&(Scene){.tree = tree}};
+    check_parameters(&builder, plugin, tree->root);
     return succeeded(&builder, error);
 }
 

@@ -11,9 +11,10 @@
 
 /* Strings belong to the tree. */
 typedef struct {
-    const char *strategies; /* the plan; "auto" by default */
-    const char *paths;      /* a pattern for the only paths to render, or NULL */
-    const char *output;     /* the film's "file": a default name for the image, or NULL */
+    const char *strategies;   /* the plan; "auto" by default */
+    const char *paths;        /* a pattern for the only paths to render, or NULL */
+    const char *output;       /* the film's "file": a default name for the image, or NULL */
+    const char *const *gates; /* to run with the render, then NULL; NULL if there are none */
     uint64_t seed;
     uint32_t passes; /* stop after so many, */
     double seconds;  /* or after so long. At least one is set; 0 is no limit. */
@@ -37,5 +38,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scene, scene_free)
 
 /* An instance of a strategy, with the parameters that the scene gives under its name. The scene owns it. */
 bool scene_instantiate(Scene *scene, const sheaf_plugin *strategy, sheaf_object *object, GError **error);
+
+/* Whether the tree's root holds only parameters of the plugin, within their ranges. Calls none of its code.
+ */
+bool scene_check_parameters(const Tree *tree, const sheaf_plugin *plugin, GError **error);
 
 #endif

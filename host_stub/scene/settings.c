@@ -1,3 +1,5 @@
+#include <sheaf/gate.h>
+
 #include "scene/fields.h"
 
 enum { DEFAULT_PASSES = 64, MOST_PASSES = 1000000000 };
@@ -33,12 +35,28 @@ static void read_depths(Builder *builder, const cJSON *render) {
               view->min_depth, view->max_depth);
 }
 
+static const char *const *read_gates(Builder *builder, const cJSON *root) {
+    const cJSON *item = read_items(builder, root, "gates");
+    if (!item)
+        return NULL;
+    const char **names = keep(builder, g_new0(const char *, cJSON_GetArraySize(field(root, "gates")) + 1));
+    for (const char **name = names; item; item = item->next) {
+        if (!cJSON_IsString(item))
+            mismatch(builder, item, "gates", "a list of names");
+        const sheaf_plugin *gate = find_plugin(builder, item, SHEAF_GATE, *name++ = item->valuestring);
+        if (gate && !((const sheaf_gate *)gate->table)->takes_scenes)
+            fault(builder, item, "the gate \"%s\" tests a plugin, not a scene", gate->name);
+    }
+    return names;
+}
+
 void read_settings(Builder *builder, const cJSON *render, const cJSON *film) {
     Settings *settings = &builder->scene->settings;
     allow_keys(builder, render, "render",
                NAMES("spp", "time", "seed", "min_depth", "max_depth", "paths", "adaptive"));
     settings->strategies = read_string(builder, builder->scene->tree->root, "strategies", "auto");
     settings->paths = read_string(builder, render, "paths", NULL);
+    settings->gates = read_gates(builder, builder->scene->tree->root);
     settings->seed = read_seed(builder, render);
     settings->passes = (uint32_t)read_limit(builder, render, "spp", WHOLE(1, MOST_PASSES));
     settings->seconds = read_limit(builder, render, "time", BETWEEN(1e-3, 1e9));

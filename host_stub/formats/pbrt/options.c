@@ -36,6 +36,14 @@ void pbrt_sampler(Reader *reader, Statement *statement) {
 static void own_integrator(Reader *reader G_GNUC_UNUSED, Statement *statement, cJSON *node) {
     pbrt_put(statement, node, "strategies", cJSON_CreateString(pbrt_string(statement, "strategies", "auto")),
              "strategies");
+    g_auto(GStrv) names = g_strsplit_set(pbrt_string(statement, "gates", ""), ", \t", -1);
+    if (!*names)
+        return;
+    cJSON *gates = cJSON_CreateArray();
+    pbrt_put(statement, node, "gates", gates, "gates");
+    for (char **name = names; *name; name++)
+        if (**name)
+            cJSON_AddItemToArray(gates, cJSON_CreateString(*name));
 }
 
 static void with_media(Reader *reader, Statement *statement, cJSON *node) {

@@ -1,0 +1,162 @@
+/* A short pilot sets the number of passes. A first look then decides most comparisons. One that looks
+ * suspicious fails only if a longer run, with fresh seeds, rejects as well. */
+#include "compare.h"
+
+enum { PILOT_PASSES = 1, MOST_PASSES = 16, SCENE_PASSES = 4, SECOND_LOOK = 6 };
+
+static const double WANTED_ERROR = 0.003; /* of the whole, relative */
+static const double ROUNDING = 0.002;     /* relative: offsets of rays, and tables */
+static const double DIM = 0.003;          /* of the mean: a region may be off by this, however dark it is */
+static const double WEAK = 0.05;          /* an error bar that proves little */
+static const double SUSPICIOUS = 0.02;    /* a p-value */
+
+typedef struct {
+    Tally side[2][CELLS], difference[CELLS];
+    uint32_t passes[2];
+    uint32_t lit; /* batches in which the reference found light */
+} Look;
+
+static bool read_picture(sheaf_trial *trial, const Side *side, double *cells) {
+    const sheaf_picture *picture = trial->render(trial, &side->order);
+    if (!picture)
+        return false;
+    double share = 1 / ((double)picture->width * picture->height);
+    for (size_t y = 0; y < picture->height; y++) {
+        for (size_t x = 0; x < picture->width; x++) {
+            sheaf_vec3 colour = picture->pixels[y * picture->width + x];
+            cells[y * SIDE / picture->height * SIDE + x * SIDE / picture->width] +=
+                REGIONS * share * vec3_mean(colour);
+            cells[WHOLE] += share * vec3_mean(colour);
+            cells[RED] += share * colour.x;
+            cells[GREEN] += share * colour.y;
+            cells[BLUE] += share * colour.z;
+        }
+    }
+    return true;
+}
+
+static bool take_look(sheaf_trial *trial, const Comparison *comparison, uint32_t stage, Look *look) {
+    *look = (Look){.passes = {look->passes[0], look->passes[1]}};
+    for (uint32_t batch = 0; batch < BATCHES; batch++) {
+        double cells[2][CELLS] = {0};
+        for (size_t k = 0; k < 2; k++) {
+            Side side = k ? comparison->reference : comparison->subject;
+            side.order.seed = sheaf_branch(sheaf_hash(trial->seed), stage * BATCHES + batch);
+            side.order.passes = look->passes[k];
+            if (!(side.read ? side.read : read_picture)(trial, &side, cells[k]))
+                return false;
+        }
+        for (size_t cell = 0; cell < CELLS; cell++) {
+            tally_add(&look->side[0][cell], cells[0][cell]);
+            tally_add(&look->side[1][cell], cells[1][cell]);
+            tally_add(&look->difference[cell], cells[0][cell] - cells[1][cell]);
+        }
+        look->lit += cells[1][WHOLE] != 0;
+    }
+    return true;
+}
+
+static double level(const Look *look, size_t cell) {
+    return fmax(fabs(look->side[0][cell].mean), fabs(look->side[1][cell].mean));
+}
+
+static double relative_error(const Look *look) {
+    return tally_error(&look->difference[WHOLE]) / level(look, WHOLE);
+}
+
+/* Says whether it added any. */
+static bool add_passes(const sheaf_trial *trial, Look *look) {
+    if (!(relative_error(look) > WANTED_ERROR))
+        return false;
+    for (size_t k = 0; k < 2; k++) {
+        double excess = tally_error(&look->side[k][WHOLE]) / level(look, WHOLE) / WANTED_ERROR;
+        double wanted =
+            look->side[k][WHOLE].mean != 0 ? ceil(2 * excess * excess * look->passes[k]) : INFINITY;
+        look->passes[k] = (uint32_t)fmin(fmax(wanted, 1), trial->on_scene ? SCENE_PASSES : MOST_PASSES);
+    }
+    return true;
+}
+
+/* A side that has missed its rare bright samples has too low a mean and too low an error bar, so the bar
+ * grows to what it would be at the other side's mean. */
+static double cell_p(const Look *look, size_t cell, double allowance) {
+    const Tally *dimmer = &look->side[look->side[1][cell].mean < look->side[0][cell].mean][cell];
+    double missed = dimmer->mean > 0 ? tally_error(dimmer) * sqrt(level(look, cell) / dimmer->mean - 1) : 0;
+    double slack =
+        (ROUNDING + allowance) * level(look, cell) + (cell < REGIONS ? DIM * level(look, WHOLE) : 0);
+    return student_p(look->difference[cell].mean, hypot(tally_error(&look->difference[cell]), missed), slack);
+}
+
+/* Half of the significance goes to the whole, and half to the other cells. */
+static double look_p(const Look *look, double allowance, size_t *worst) {
+    double least = least_of(cell_p(look, *worst = WHOLE, allowance), 2);
+    for (size_t cell = 0; cell < CELLS && look->lit == BATCHES; cell++) {
+        double p = least_of(cell_p(look, cell, allowance), 2 * (CELLS - 1));
+        *worst = p < least ? cell : *worst;
+        least = fmin(least, p);
+    }
+    return look->lit > BATCHES / 2 ? least : 1;
+}
+
+static double bias_of(const Look *look) {
+    double sum = 0;
+    for (const Tally *region = look->difference; region < look->difference + REGIONS; region++)
+        sum += region->mean * region->mean - tally_error(region) * tally_error(region);
+    return sqrt(fmax(sum / REGIONS, 0)) / level(look, WHOLE);
+}
+
+static Text cell_name(size_t cell) {
+    static const char *const names[] = {"the whole", "red", "green", "blue"};
+    Text name = {0};
+    if (cell < REGIONS)
+        append(&name, "row %zu column %zu", cell / SIDE + 1, cell % SIDE + 1);
+    else
+        append(&name, "%s", names[cell - WHOLE]);
+    return name;
+}
+
+static Text ratio_of(const Look *look, size_t cell) {
+    Text ratio = {0};
+    double reference = look->side[1][cell].mean;
+    append(&ratio, "%.4f ± %.4f", look->side[0][cell].mean / reference,
+           tally_error(&look->difference[cell]) / reference);
+    return ratio;
+}
+
+static sheaf_verdict objection(sheaf_trial *trial, const Look *look, size_t worst) {
+    Text table = {"cell,subject,reference,error of the difference\n"};
+    for (size_t cell = 0; cell < CELLS; cell++)
+        append(&table, "%s,%g,%g,%g\n", cell_name(cell).at, look->side[0][cell].mean,
+               look->side[1][cell].mean, tally_error(&look->difference[cell]));
+    sheaf_verdict verdict = FAILED("the ratio is %s", ratio_of(look, WHOLE).at);
+    if (worst != WHOLE)
+        verdict = FAILED("%s, and %s in %s", verdict.cause, ratio_of(look, worst).at, cell_name(worst).at);
+    attach(trial, &verdict, table.at);
+    return verdict;
+}
+
+sheaf_verdict compare(sheaf_trial *trial, Comparison *comparison) {
+    Look look = {.passes = {PILOT_PASSES, PILOT_PASSES}};
+    size_t worst = WHOLE;
+    comparison->differs = false;
+    if (!take_look(trial, comparison, 0, &look) ||
+        (add_passes(trial, &look) && !take_look(trial, comparison, 1, &look)))
+        return SKIPPED("%s", trial->error);
+    if (level(&look, WHOLE) == 0)
+        return SKIPPED("no such light was found");
+    double p = look_p(&look, comparison->allowance, &worst);
+    if (rejects(trial, p, comparison->parts) || p < SUSPICIOUS) {
+        for (size_t k = 0; k < 2; k++)
+            look.passes[k] *= SECOND_LOOK;
+        if (!take_look(trial, comparison, 2, &look))
+            return SKIPPED("%s", trial->error);
+        p = look_p(&look, comparison->allowance, &worst);
+        comparison->differs = least_of(p, comparison->parts) < trial->significance;
+    }
+    comparison->bias = bias_of(&look);
+    if (comparison->differs)
+        return objection(trial, &look, worst);
+    if (look.lit <= BATCHES / 2 || relative_error(&look) > WEAK)
+        return SKIPPED("too noisy to tell");
+    return PASSED("%s", ratio_of(&look, WHOLE).at);
+}

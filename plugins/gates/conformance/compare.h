@@ -1,0 +1,28 @@
+/* Two estimates of one picture, held against each other with error bars from paired batches. */
+#ifndef GATES_COMPARE_H
+#define GATES_COMPARE_H
+
+#include "statistics.h"
+
+enum { SIDE = 4, REGIONS = SIDE * SIDE, WHOLE = REGIONS, RED, GREEN, BLUE, CELLS };
+
+typedef struct Side Side;
+struct Side {
+    sheaf_order order;
+    /* Adds a render's means to zeroed cells. NULL takes them from the picture. */
+    bool (*read)(sheaf_trial *trial, const Side *side, double *cells);
+};
+
+typedef struct {
+    Side subject, reference;
+    double allowance; /* a relative difference that is no fault, besides that of rounding */
+    double parts;     /* comparisons that share the trial's significance */
+    /* Out: the root mean square of the regions' differences, noise taken out, over the mean. */
+    double bias;
+    bool differs;
+} Comparison;
+
+/* Skips if either side is refused, or both are black. */
+sheaf_verdict compare(sheaf_trial *trial, Comparison *comparison);
+
+#endif

@@ -1,0 +1,131 @@
+/* oracle and mixture: a strategy against estimators that share no code with it. */
+#include "oracle.h"
+
+#include <sheaf/walker.h>
+
+#include "probes.h"
+#include "spy.h"
+
+#define ORACLE "naive"
+
+static const double KERNEL_ALLOWANCE = 0.05; /* for a consistent strategy; `ladder` shows that it shrinks */
+static const double TAIL_ALLOWANCE = 0.03;   /* for infinite variance that cannot be tamed */
+
+static void gather_nothing(const void *self, sheaf_job *job, sheaf_samples *samples) {
+    (void)self, (void)job, (void)samples;
+}
+
+static const sheaf_walker blind = {sizeof(sheaf_walker), gather_nothing};
+
+#define HELPER(name, pattern, shape)                                                                         \
+    &(const sheaf_plugin) {                                                                                  \
+        sizeof(sheaf_plugin), SHEAF_STRATEGY, name, "part of the oracle", .table = &(const sheaf_strategy) { \
+            sizeof(sheaf_strategy), SHEAF_UNBIASED,                                                          \
+                .claims = (const sheaf_claim[]){{pattern, 100, "the oracle's"}, {0}}, .walker = &shape       \
+        }                                                                                                    \
+    }
+
+/* A layer that comes first and renders nothing takes its class out of the picture. */
+static const sheaf_plugin *const helpers[] = {
+    HELPER("no-hidden-caustics", "[PF] S+ [DV] .* S E", blind),
+    HELPER("only-shared", "L (.* S)? E | [PF] S .* E", blind),
+    HELPER("point-photons", "[PF] S+ ([DV] .*)? [DV] E", photon_count),
+    HELPER("caustic-photons", "L S+ ([DV] .*)? [DV] E", photon_count),
+    HELPER("all-photons", "L .* [DV] E", photon_count),
+};
+
+/* What an order points to. A trial faces one oracle at a time. */
+static struct {
+    const sheaf_plugin *plugins[COUNT(helpers) + 2];
+    Text plan;
+} cast;
+
+void face_oracle(sheaf_trial *trial, const sheaf_plugin *subject, Comparison *comparison) {
+    const sheaf_strategy *strategy = strategy_of(subject);
+    sheaf_order *order = &comparison->subject.order;
+    bool itself = !strcmp(trial->on_scene ? strategy->preset : subject->name, ORACLE);
+    bool tamed = strategy->infinite_variance && strategy->member;
+    memcpy(cast.plugins, helpers, sizeof helpers);
+    cast.plugins[COUNT(helpers)] = tamed ? spy_on(subject, SPY_TAME) : NULL;
+    cast.plan = (Text){0};
+    append(&cast.plan, "%s,%s", itself ? "only-shared" : "no-hidden-caustics",
+           order->plan ? order->plan : strategy->preset);
+    order->plan = cast.plan.at;
+    order->plugins = cast.plugins;
+    comparison->reference.order = *order;
+    /* A user's lamps may be too small for a walk from the eye to hit. */
+    const char *plan = trial->on_scene ? "no-hidden-caustics,caustic-photons," ORACLE
+                                       : "no-hidden-caustics,point-photons," ORACLE;
+    comparison->reference.order.plan = itself ? "only-shared,all-photons" : plan;
+    comparison->allowance = (strategy->bias == SHEAF_UNBIASED ? 0 : KERNEL_ALLOWANCE) +
+                            (strategy->infinite_variance && !tamed ? TAIL_ALLOWANCE : 0);
+}
+
+const sheaf_claim *claims_of(sheaf_trial *trial, const sheaf_plugin *subject) {
+    static const sheaf_claim everything[] = {{"L .* E", 1, "everything"}, {0}};
+    for (int nesting = 0; subject && strategy_of(subject) && nesting < 8; nesting++) {
+        const sheaf_strategy *strategy = strategy_of(subject);
+        if (strategy->claims && strategy->claims->pattern)
+            return strategy->claims;
+        Text first = {0};
+        const char *name = strategy->preset + strspn(strategy->preset, " ");
+        append(&first, "%.*s", (int)strcspn(name, "+ "), name);
+        subject = trial->find(trial, first.at);
+    }
+    return everything;
+}
+
+static sheaf_verdict examine(sheaf_trial *trial, const sheaf_plugin *subject, sheaf_order *order,
+                             Probe probe) {
+    (void)probe;
+    Comparison comparison = {{*order}, .parts = trial->on_scene ? 1 : PROBES};
+    comparison.subject.order.paths = claims_of(trial, subject)[trial->index].pattern;
+    face_oracle(trial, subject, &comparison);
+    return compare(trial, &comparison);
+}
+
+static sheaf_verdict run_oracle(const void *self, const sheaf_plugin *subject, sheaf_trial *trial) {
+    (void)self;
+    sheaf_verdict verdict = on_probes(trial, subject, examine);
+    if (verdict.outcome == SHEAF_FAIL && strategy_of(subject)->bias == SHEAF_BIASED)
+        verdict = PASSED("biased, as declared; %s", verdict.cause);
+    return sheaf_verdict_of(verdict.outcome, "\"%s\", %s", claims_of(trial, subject)[trial->index].pattern,
+                            verdict.cause);
+}
+
+static uint32_t count_claims(const void *self, const sheaf_plugin *subject) {
+    (void)self;
+    uint32_t count = 0;
+    for (const sheaf_claim *claim = strategy_of(subject)->claims; claim && claim->pattern; claim++)
+        count++;
+    return count ? count : 1;
+}
+
+GATE(oracle, "each claimed class matches an independent estimate, in all and by regions", is_strategy,
+     run_oracle, count_claims, true);
+
+static bool mixes(const void *self, const sheaf_plugin *subject) {
+    const sheaf_strategy *strategy = strategy_of(subject);
+    return is_strategy(self, subject) && strategy->walker && strategy->walker->density &&
+           strategy->bias != SHEAF_BIASED;
+}
+
+/* The partner walks the other way. Between them the class is covered, whatever the subject claims. */
+static sheaf_verdict examine_mixed(sheaf_trial *trial, const sheaf_plugin *subject, sheaf_order *order,
+                                   Probe probe) {
+    (void)probe;
+    Text plan = {0};
+    append(&plan, "%s+%s", subject->name, strategy_of(subject)->walker->gather ? "splat" : "path");
+    Comparison comparison = {{*order}, .parts = PROBES};
+    comparison.subject.order.plan = plan.at;
+    comparison.subject.order.paths = "L ([DV] .*)? [DV] E";
+    face_oracle(trial, subject, &comparison);
+    return compare(trial, &comparison);
+}
+
+static sheaf_verdict run_mixture(const void *self, const sheaf_plugin *subject, sheaf_trial *trial) {
+    (void)self;
+    return on_probes(trial, subject, examine_mixed);
+}
+
+GATE(mixture, "a walker's weights and those of another sum to one", mixes, run_mixture);

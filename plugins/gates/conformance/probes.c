@@ -1,0 +1,107 @@
+#include "probes.h"
+
+#define HEAD                                                                                              \
+    "{'version': 1, 'film': {'width': 32, 'height': 32}, 'render': {'adaptive': false, 'max_depth': %d}," \
+    "'camera': {'from': [0, 0, 0], 'to': [0, 0, -1], 'fov': 50, 'medium': %s},"
+#define GLASS "'material': {'type': 'dielectric'}, 'inside': 'clear', 'outside': "
+#define MEDIA "'media': {'clear': {'type': 'homogeneous', 'sigma_s': 0}, 'fog': {'type': 'homogeneous', 'g': 0.3, "
+#define FOG_BALL "'material': {'type': 'interface'}, 'inside': 'fog', 'outside': null"
+#define BLACK "'material': {'type': 'diffuse', 'reflectance': 0}"
+
+enum { MOST_SHAPES = 5 };
+
+/* The first shape is the ball, and the second bounds the fog. */
+static const struct {
+    const char *name, *eye, *light;
+    int depth;
+    const char *shapes[MOST_SHAPES - 2];
+} probes[PROBES] = {
+    {"panel", "'fog'", NULL, 5,
+     {"'type': 'sphere', 'center': [0.3, 0.35, -1.2], 'radius': 0.55, " GLASS "'fog'",
+      "'type': 'sphere', 'center': [0, 0, -1.1], 'radius': 1.2, " FOG_BALL,
+      "'type': 'quad', 'corner': [-2.5, 1.6, -4.5], 'u': [5, 0, 0], 'v': [0, 0, 5.5], " BLACK
+      ", 'light': {'type': 'area', 'radiance': [1, 0.8, 0.6]}"}},
+    {"bulb", "'fog'", "'type': 'point', 'position': [1.3, 2.2, -1.1], 'medium': null", 4,
+     {"'type': 'sphere', 'center': [0.55, 0.55, -1.2], 'radius': 0.4, " GLASS "'fog'",
+      "'type': 'sphere', 'center': [1.3, 2.2, -1.1], 'radius': 1.35, 'flip': true, " FOG_BALL}},
+    {"spot", "null", "'type': 'spot', 'position': [1, 5, -1.9], 'direction': [-1, -5, 0.2], 'angle': 13", 4,
+     {"'type': 'sphere', 'center': [0.3, 1.5, -1.76], 'radius': 0.4, " GLASS "null",
+      "'type': 'sphere', 'center': [0, 0, -1.7], 'radius': 1, " FOG_BALL}},
+};
+
+static const char *const furniture[] = {
+    "'type': 'quad', 'corner': [-2, -0.55, 0.5], 'u': [4, 0, 0], 'v': [0, 0, -4], 'material': 'floor'",
+    "'type': 'quad', 'corner': [-0.7, -0.55, -1.2], 'u': [0.7, 0, -1.1], 'v': [0, 1.1, 0],"
+    "'material': {'type': 'conductor'}",
+};
+
+const char *probe_name(Probe probe) {
+    return probes[probe].name;
+}
+
+Text probe_scene(Probe probe, double scale) {
+    Text scene = {0};
+    append(&scene, HEAD, probes[probe].depth, probes[probe].eye);
+    append(&scene,
+           "'media': {'fog': {'type': 'homogeneous', 'sigma_s': [%g, %g, %g], 'sigma_a': %g, 'g': 0.3}},",
+           0.25 / scale, 0.3 / scale, 0.35 / scale, 0.05 / scale);
+    append(&scene,
+           "'materials': {'floor': {'type': 'diffuse', 'reflectance': [0.7, 0.5, 0.4]}}, 'lights': [");
+    if (probes[probe].light)
+        append(&scene, "{%s, 'intensity': %g, 'transform': [{'scale': %g}]}", probes[probe].light,
+               5 * scale * scale, scale);
+    append(&scene, "], 'shapes': [");
+    for (size_t k = 0; k < MOST_SHAPES; k++) {
+        size_t own = COUNT(probes->shapes);
+        const char *shape = k < own ? probes[probe].shapes[k] : furniture[k - own];
+        if (shape)
+            append(&scene, "%s{%s, 'transform': [{'scale': %g}]}", k ? "," : "", shape, scale);
+    }
+    append(&scene, "]}");
+    return scene;
+}
+
+Text furnace_scene(void) {
+    Text scene = {0};
+    append(&scene,
+           HEAD "'media': {'fog': {'type': 'homogeneous', 'sigma_s': 0.4, 'g': 0.3}}, 'shapes': ["
+                "{'type': 'sphere', 'center': [0.4, 0.2, -1.3], 'radius': 0.5, " GLASS "'fog'},"
+                "{'type': 'sphere', 'center': [-0.5, -0.3, -1.3], 'radius': 0.4,"
+                " 'material': {'type': 'diffuse', 'reflectance': 1}},"
+                "{'type': 'sphere', 'center': [0, 0, -1], 'radius': 1.2, " FOG_BALL "},"
+                "{'type': 'sphere', 'center': [0, 0, -1], 'radius': 2, 'flip': true, " BLACK
+                ", 'light': {'type': 'area'}}]}",
+           64, "'fog'");
+    return scene;
+}
+
+void show(Showing *showing, sheaf_trial *trial, const sheaf_plugin *subject, Probe probe) {
+    *showing = (Showing){{sizeof(sheaf_order), trial->seed}};
+    if (trial->on_scene)
+        return;
+    showing->scene = probe_scene(probe, 1);
+    showing->order.scene = showing->scene.at;
+    if (subject->kind == SHEAF_STRATEGY) {
+        showing->order.plan = subject->name;
+        return;
+    }
+    const char *place = subject->kind == SHEAF_MEDIUM ? "media.fog" : "materials.floor";
+    if (subject->kind == SHEAF_LIGHT)
+        place = probe == PANEL ? "shapes.2.light" : "lights.0";
+    append(&showing->change, "%s={'type': '%s'}", place, subject->name);
+    showing->changes[0] = showing->change.at;
+    showing->order.changes = showing->changes;
+}
+
+sheaf_verdict on_probes(sheaf_trial *trial, const sheaf_plugin *subject, Examine *examine) {
+    sheaf_verdict whole = {0};
+    for (Probe probe = 0; probe < PROBES && whole.outcome != SHEAF_FAIL; probe++) {
+        Showing showing;
+        show(&showing, trial, subject, probe);
+        sheaf_verdict verdict = examine(trial, subject, &showing.order, probe);
+        if (trial->on_scene)
+            return verdict;
+        fold(&whole, probe_name(probe), verdict);
+    }
+    return whole;
+}

@@ -1,0 +1,37 @@
+/* The scenes that gates render. Each has fog, a glass ball, a mirror and a floor, and keeps its light clear
+ * of the fog, so that the oracle has little variance. */
+#ifndef GATES_PROBES_H
+#define GATES_PROBES_H
+
+#include "common.h"
+
+typedef enum {
+    PANEL, /* a wide rectangular lamp, with the eye in the fog */
+    BULB,  /* a point light in endless fog */
+    SPOT,  /* a spot light, with the eye outside the fog */
+    PROBES
+} Probe;
+
+const char *probe_name(Probe probe);
+
+/* The picture is the same for every `scale`. */
+Text probe_scene(Probe probe, double scale);
+
+/* Every pixel is 1: white fog, glass and a white ball inside a lamp of radiance 1. */
+Text furnace_scene(void);
+
+/* A render that shows the subject at work, whatever its kind: a probe, or the user's scene. */
+typedef struct {
+    sheaf_order order;
+    Text scene, change;
+    const char *changes[4];
+} Showing;
+
+void show(Showing *showing, sheaf_trial *trial, const sheaf_plugin *subject, Probe probe);
+
+/* Folds the verdicts on every probe, or gives that on the user's scene. */
+typedef sheaf_verdict Examine(sheaf_trial *trial, const sheaf_plugin *subject, sheaf_order *order,
+                              Probe probe);
+sheaf_verdict on_probes(sheaf_trial *trial, const sheaf_plugin *subject, Examine *examine);
+
+#endif

@@ -1,0 +1,15 @@
+/* The ruler: a slow member whose density is known. It draws a point on the segment, and searches for every
+ * way in which the light gets there. */
+#ifndef GATES_RULER_H
+#define GATES_RULER_H
+
+#include <sheaf/member.h>
+
+/* `rate` is the share of segments on which it draws. */
+void ruler_cross(sheaf_job *job, const sheaf_segments *segments, double rate);
+double ruler_density(const sheaf_job *job, const sheaf_records *records, size_t k, double rate);
+
+/* Where record k lies on its segment: from 0 to 1, and uniform for the ruler's own. */
+double ruler_place(const sheaf_records *records, size_t k);
+
+#endif
