@@ -152,6 +152,7 @@ void trial_run(const Terms *terms, Test *test) {
         .matches = matches,
         .save = save,
         .load = load,
+        .effort = terms->effort,
     };
     Trial trial = {lent, terms, test, NULL, rigs, blocks};
     const sheaf_gate *table = test->gate->table;

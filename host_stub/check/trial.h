@@ -10,7 +10,8 @@
 typedef struct {
     const Registry *registry;
     uint32_t seed;
-    double significance;     /* of each test */
+    double significance; /* of each test */
+    double effort;
     const cJSON *parameters; /* the user's for the subject, or NULL */
     const Tree *scene;       /* the user's, if its plan is the subject */
     const char *folder;      /* for evidence and stored films */

@@ -20,6 +20,7 @@ const Option check_options[] = {
     {"--folder", "DIR", "keep stored films and evidence here; the default is sheaf-check"},
     {"--store", NULL, "store new films for the regression gate"},
     {"--significance", "P", "the chance that one test fails a correct plugin; the default is 1e-5"},
+    {"--effort", "FACTOR", "scale the samples that go into comparing renders; the default is 1"},
     {"--limit", "SECONDS", "for each test; the default is 60, or 3600 on a scene"},
     {"--jobs", "N", "run N tests at a time; the default is one for each core"},
     {"--in-process", NULL, "start no child process, for a debugger"},
@@ -45,7 +46,8 @@ static bool changes_a_test(const char *name) {
         if (g_str_equal(name, option->name))
             return true;
     return g_strv_contains(
-        (const char *[]){"--plugins", "--without", "--folder", "--store", "--significance", NULL}, name);
+        (const char *[]){"--plugins", "--without", "--folder", "--store", "--significance", "--effort", NULL},
+        name);
 }
 
 static void pass_on(Suite *suite, const char *name, const char *value) {
@@ -62,6 +64,7 @@ Suite *check_open(const Arguments *arguments, bool on_scene, GError **error) {
     g_autoptr(Suite) suite = g_new(Suite, 1);
     *suite = (Suite){
         .terms = {.significance = SIGNIFICANCE,
+                  .effort = 1,
                   .folder = folder ? folder : "sheaf-check",
                   .store = argument(arguments, "--store") != NULL},
         .subjects = g_ptr_array_new(),
@@ -75,6 +78,7 @@ Suite *check_open(const Arguments *arguments, bool on_scene, GError **error) {
     double jobs = g_get_num_processors();
     double seed = 0;
     if (!read_number(arguments, "--significance", 1e-12, 0.5, false, &suite->terms.significance, error) ||
+        !read_number(arguments, "--effort", 0.01, 1e4, false, &suite->terms.effort, error) ||
         !read_number(arguments, "--limit", 0.001, 1e6, false, &suite->limit, error) ||
         !read_number(arguments, "--jobs", 1, 1024, true, &jobs, error) ||
         (!on_scene && !read_number(arguments, "--seed", 0, UINT32_MAX, true, &seed, error)) ||

@@ -76,6 +76,7 @@ struct sheaf_trial {
      * the gate before `name`. `save` returns the file's path. Both return NULL if they fail. */
     const char *(*save)(sheaf_trial *trial, const char *name, const void *bytes, size_t size);
     const void *(*load)(sheaf_trial *trial, const char *name, size_t *size);
+    double effort; /* the user's factor on the usual number of samples */
 };
 
 typedef struct sheaf_gate {

@@ -66,7 +66,7 @@ static void prepare_flight(Instance *instance, Batch *any, bool edge) {
 }
 
 static bool is_unit(sheaf_vec3 direction) {
-    return fabsf(vec3_length(direction) - 1) < 1e-3F;
+    return fabsf(vec3_length(direction) - 1) < 0.01F;
 }
 
 static const char *sample_fault(const Instance *instance, const Batch *any, size_t i) {

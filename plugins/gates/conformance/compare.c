@@ -13,7 +13,7 @@ static const double SUSPICIOUS = 0.02;    /* a p-value */
 typedef struct {
     Tally side[2][CELLS], difference[CELLS];
     uint32_t passes[2];
-    uint32_t lit; /* batches in which the reference found light */
+    uint32_t lit[2]; /* batches in which each side found light */
 } Look;
 
 static bool read_picture(sheaf_trial *trial, const Side *side, double *cells) {
@@ -51,7 +51,8 @@ static bool take_look(sheaf_trial *trial, const Comparison *comparison, uint32_t
             tally_add(&look->side[1][cell], cells[1][cell]);
             tally_add(&look->difference[cell], cells[0][cell] - cells[1][cell]);
         }
-        look->lit += cells[1][WHOLE] != 0;
+        look->lit[0] += cells[0][WHOLE] != 0;
+        look->lit[1] += cells[1][WHOLE] != 0;
     }
     return true;
 }
@@ -66,13 +67,15 @@ static double relative_error(const Look *look) {
 
 /* Says whether it added any. */
 static bool add_passes(const sheaf_trial *trial, Look *look) {
-    if (!(relative_error(look) > WANTED_ERROR))
+    double most = trial->effort * (trial->on_scene ? SCENE_PASSES : MOST_PASSES);
+    double bar = WANTED_ERROR / sqrt(trial->effort);
+    if (!(relative_error(look) > bar) || most < 2)
         return false;
     for (size_t k = 0; k < 2; k++) {
-        double excess = tally_error(&look->side[k][WHOLE]) / level(look, WHOLE) / WANTED_ERROR;
+        double excess = tally_error(&look->side[k][WHOLE]) / level(look, WHOLE) / bar;
         double wanted =
             look->side[k][WHOLE].mean != 0 ? ceil(2 * excess * excess * look->passes[k]) : INFINITY;
-        look->passes[k] = (uint32_t)fmin(fmax(wanted, 1), trial->on_scene ? SCENE_PASSES : MOST_PASSES);
+        look->passes[k] = (uint32_t)fmax(fmin(wanted, most), 1);
     }
     return true;
 }
@@ -87,15 +90,20 @@ static double cell_p(const Look *look, size_t cell, double allowance) {
     return student_p(look->difference[cell].mean, hypot(tally_error(&look->difference[cell]), missed), slack);
 }
 
+/* Batches of a few rare hits are far from normal. A subject with no hit at all is another matter. */
+static bool is_sparse(const Look *look) {
+    return look->lit[1] <= BATCHES / 2 || (look->lit[0] && look->lit[0] <= BATCHES / 2);
+}
+
 /* Half of the significance goes to the whole, and half to the other cells. */
 static double look_p(const Look *look, double allowance, size_t *worst) {
     double least = least_of(cell_p(look, *worst = WHOLE, allowance), 2);
-    for (size_t cell = 0; cell < CELLS && look->lit == BATCHES; cell++) {
+    for (size_t cell = 0; cell < CELLS && look->lit[0] + look->lit[1] == 2 * BATCHES; cell++) {
         double p = least_of(cell_p(look, cell, allowance), 2 * (CELLS - 1));
         *worst = p < least ? cell : *worst;
         least = fmin(least, p);
     }
-    return look->lit > BATCHES / 2 ? least : 1;
+    return is_sparse(look) ? 1 : least;
 }
 
 static double bias_of(const Look *look) {
@@ -142,7 +150,7 @@ sheaf_verdict compare(sheaf_trial *trial, Comparison *comparison) {
     if (!take_look(trial, comparison, 0, &look) ||
         (add_passes(trial, &look) && !take_look(trial, comparison, 1, &look)))
         return SKIPPED("%s", trial->error);
-    if (level(&look, WHOLE) == 0)
+    if (!look.lit[0] && (!look.lit[1] || comparison->may_find_nothing))
         return SKIPPED("no such light was found");
     double p = look_p(&look, comparison->allowance, &worst);
     if (rejects(trial, p, comparison->parts) || p < SUSPICIOUS) {
@@ -156,7 +164,7 @@ sheaf_verdict compare(sheaf_trial *trial, Comparison *comparison) {
     comparison->bias = bias_of(&look);
     if (comparison->differs)
         return objection(trial, &look, worst);
-    if (look.lit <= BATCHES / 2 || relative_error(&look) > WEAK)
+    if (is_sparse(&look) || relative_error(&look) > WEAK)
         return SKIPPED("too noisy to tell");
     return PASSED("%s", ratio_of(&look, WHOLE).at);
 }

@@ -15,8 +15,9 @@ struct Side {
 
 typedef struct {
     Side subject, reference;
-    double allowance; /* a relative difference that is no fault, besides that of rounding */
-    double parts;     /* comparisons that share the trial's significance */
+    double allowance;      /* a relative difference that is no fault, besides that of rounding */
+    double parts;          /* comparisons that share the trial's significance */
+    bool may_find_nothing; /* the subject: a black picture is then no fault */
     /* Out: the root mean square of the regions' differences, noise taken out, over the mean. */
     double bias;
     bool differs;

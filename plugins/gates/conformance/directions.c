@@ -104,7 +104,8 @@ static void guide_fit(Sampler *sampler, Guide *guide) {
 
 static bool disagrees(const Directions *drawn, const Directions *evaluated, size_t i) {
     return !(colour_gap(vec3_at(&drawn->value, i), vec3_at(&evaluated->value, i)) < 0.01 &&
-             fabsf(evaluated->density[i] / drawn->density[i] - 1) < 0.01F);
+             fabsf(evaluated->density[i] / drawn->density[i] - 1) < 0.01F &&
+             fabsf(vec3_length(vec3_at(&drawn->direction, i)) - 1) < 1e-4F);
 }
 
 static sheaf_verdict check_directions(sheaf_trial *trial, Sampler *sampler) {

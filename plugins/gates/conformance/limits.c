@@ -41,23 +41,25 @@ static sheaf_verdict vanishing_glass(sheaf_trial *trial, const sheaf_plugin *sub
     face_oracle(trial, subject, &comparison);
     comparison.subject.order.paths = "L T T V E";
     comparison.subject.order.changes =
-        (const char *[]){"lights.0.angle=13", "shapes.0.material.eta=1.00002", NULL};
+        (const char *[]){"lights.0.angle=6", "lights.0.blend=2", "shapes.0.material.eta=1.00002", NULL};
     comparison.reference.order.paths = "L V E";
     comparison.reference.order.changes =
-        (const char *[]){"lights.0.angle=13", "shapes.0.center=[0,9,9]", NULL};
+        (const char *[]){"lights.0.angle=6", "lights.0.blend=2", "shapes.0.center=[0,9,9]", NULL};
     return compare(trial, &comparison);
 }
 
+/* A walk that waits for a collision finds nothing here, and the oracle is such a walk. */
 static sheaf_verdict vanishing_fog(sheaf_trial *trial, const sheaf_plugin *subject) {
     bool direct = claims_path(trial, subject, "FOE");
     if (!direct && !claims_path(trial, subject, "FTTOE"))
         return SKIPPED("it claims no such light");
     Text scene = probe_scene(SPOT, 1);
-    Comparison comparison = {{order_of(subject, &scene)}, .parts = 1};
+    Comparison comparison = {{order_of(subject, &scene)}, .parts = 1, .may_find_nothing = true};
     comparison.subject.order.paths = direct ? "L V E" : "L T T V E";
     comparison.subject.order.changes =
         (const char *[]){"media.fog.sigma_s=1e-7", "media.fog.sigma_a=0", NULL};
     face_oracle(trial, subject, &comparison);
+    comparison.reference.order.plan = ALL_PHOTONS;
     return compare(trial, &comparison);
 }
 

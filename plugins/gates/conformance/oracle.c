@@ -31,7 +31,7 @@ static const sheaf_plugin *const helpers[] = {
     HELPER("only-shared", "L (.* S)? E | [PF] S .* E", blind),
     HELPER("point-photons", "[PF] S+ ([DV] .*)? [DV] E", photon_count),
     HELPER("caustic-photons", "L S+ ([DV] .*)? [DV] E", photon_count),
-    HELPER("all-photons", "L .* [DV] E", photon_count),
+    HELPER(ALL_PHOTONS, "L .* [DV] E", photon_count),
 };
 
 /* What an order points to. A trial faces one oracle at a time. */
@@ -56,7 +56,7 @@ void face_oracle(sheaf_trial *trial, const sheaf_plugin *subject, Comparison *co
     /* A user's lamps may be too small for a walk from the eye to hit. */
     const char *plan = trial->on_scene ? "no-hidden-caustics,caustic-photons," ORACLE
                                        : "no-hidden-caustics,point-photons," ORACLE;
-    comparison->reference.order.plan = itself ? "only-shared,all-photons" : plan;
+    comparison->reference.order.plan = itself ? "only-shared," ALL_PHOTONS : plan;
     comparison->allowance = (strategy->bias == SHEAF_UNBIASED ? 0 : KERNEL_ALLOWANCE) +
                             (strategy->infinite_variance && !tamed ? TAIL_ALLOWANCE : 0);
 }
@@ -113,10 +113,11 @@ static bool mixes(const void *self, const sheaf_plugin *subject) {
 /* The partner walks the other way. Between them the class is covered, whatever the subject claims. */
 static sheaf_verdict examine_mixed(sheaf_trial *trial, const sheaf_plugin *subject, sheaf_order *order,
                                    Probe probe) {
-    (void)probe;
+    if (probe == BULB)
+        return SKIPPED("the spot stands for point lights");
     Text plan = {0};
     append(&plan, "%s+%s", subject->name, strategy_of(subject)->walker->gather ? "splat" : "path");
-    Comparison comparison = {{*order}, .parts = PROBES};
+    Comparison comparison = {{*order}, .parts = PROBES - 1};
     comparison.subject.order.plan = plan.at;
     comparison.subject.order.paths = "L ([DV] .*)? [DV] E";
     face_oracle(trial, subject, &comparison);

@@ -4,6 +4,8 @@
 
 #include "compare.h"
 
+#define ALL_PHOTONS "all-photons" /* after face_oracle, a plan of the photon count alone */
+
 /* A plain light tracer: the oracle for what no walk from the eye finds. */
 extern const sheaf_walker photon_count;
 

@@ -1,23 +1,55 @@
-/* It follows light paths as the lights emit them, and connects one point of each stretch of fog, and each
+/* It follows light paths, and connects one point of each stretch of fog, and each
  * rough surface, to the eye. */
 #include <sheaf/walk.h>
 
 #include "oracle.h"
 
+static const float AIMED = 0.75F; /* of the photons, when only caustics count */
+
+/* Turns some photons toward the first ball, and gives all the density of that mixture. */
+static void aim(sheaf_job *job, const int32_t *light, sheaf_emission *lamp, uint32_t first) {
+    const sheaf_ball *ball = job->scene->balls;
+    sheaf_vec3 axis[SHEAF_BATCH];
+    float opening[SHEAF_BATCH];
+    for (uint32_t i = 0; i < lamp->count; i++) {
+        sheaf_vec3 toward = vec3_sub(ball->centre, vec3_at(&lamp->position, i));
+        float sine2 = ball->radius * ball->radius / vec3_dot(toward, toward);
+        axis[i] = sine2 < 1 ? vec3_unit(toward) : vec3_of(0, 0, 1);
+        opening[i] = sine2 < 1 ? sine2 / (1 + sqrtf(1 - sine2)) : 2;
+        sheaf_pair u = sheaf_random(job->stream, first + i, 3);
+        if (u.x < AIMED)
+            vec3_put(&lamp->direction, i, sheaf_in_cone(axis[i], opening[i], u.x / AIMED, u.y));
+    }
+    job->host->shine(job, light, lamp);
+    for (uint32_t i = 0; i < lamp->count; i++) {
+        bool within = sheaf_opening(vec3_at(&lamp->direction, i), axis[i]) <= 1.0001F * opening[i];
+        lamp->direction_density[i] *= 1 - AIMED;
+        lamp->direction_density[i] += within ? AIMED / (2 * SHEAF_PI_F * opening[i]) : 0;
+    }
+}
+
+static bool only_caustics_count(const sheaf_job *job) {
+    return !(job->own->ahead[sheaf_after(job->own, SHEAF_START, job->scene->lights->event)] &
+             ~SHEAF_ANY_SPECULAR);
+}
+
 static void emit_photons(sheaf_job *job, sheaf_walk *walk, uint32_t first, uint32_t count, float *flux) {
     sheaf_emission lamp = {.count = count};
-    SHEAF_ALIGNED float choice[SHEAF_BATCH];
+    SHEAF_ALIGNED float choice[SHEAF_BATCH] = {0};
     SHEAF_ALIGNED int32_t light[SHEAF_BATCH];
+    SHEAF_LANES(i, count)
+        choice[i] = sheaf_random(job->stream, first + i, 2).x;
+    job->host->pick(job, count, choice, light);
     for (uint32_t dimension = 0; dimension < 2; dimension++) {
-        for (uint32_t i = 0; i < count; i++) {
+        SHEAF_LANES(i, count) {
             sheaf_pair u = sheaf_random(job->stream, first + i, dimension);
             lamp.u[0][i] = u.x;
             lamp.u[1][i] = u.y;
-            choice[i] = sheaf_random(job->stream, first + i, 2).x;
         }
-        job->host->pick(job, count, choice, light);
         (dimension ? job->host->emit : job->host->place)(job, light, &lamp);
     }
+    if (job->scene->ball_count && only_caustics_count(job))
+        aim(job, light, &lamp, first);
     for (uint32_t i = 0; i < count; i++) {
         sheaf_vec3 value = vec3_at(&lamp.value, i);
         flux[i] = sheaf_ratio(vec3_largest(value), lamp.position_density[i] * lamp.direction_density[i]);

@@ -4,7 +4,8 @@
     "{'version': 1, 'film': {'width': 32, 'height': 32}, 'render': {'adaptive': false, 'max_depth': %d}," \
     "'camera': {'from': [0, 0, 0], 'to': [0, 0, -1], 'fov': 50, 'medium': %s},"
 #define GLASS "'material': {'type': 'dielectric'}, 'inside': 'clear', 'outside': "
-#define MEDIA "'media': {'clear': {'type': 'homogeneous', 'sigma_s': 0}, 'fog': {'type': 'homogeneous', 'g': 0.3, "
+#define MEDIA \
+    "'media': {'clear': {'type': 'homogeneous', 'sigma_s': 0}, 'fog': {'type': 'homogeneous', 'g': 0.3, "
 #define FOG_BALL "'material': {'type': 'interface'}, 'inside': 'fog', 'outside': null"
 #define BLACK "'material': {'type': 'diffuse', 'reflectance': 0}"
 
@@ -16,15 +17,24 @@ static const struct {
     int depth;
     const char *shapes[MOST_SHAPES - 2];
 } probes[PROBES] = {
-    {"panel", "'fog'", NULL, 5,
+    {"panel",
+     "'fog'",
+     NULL,
+     5,
      {"'type': 'sphere', 'center': [0.3, 0.35, -1.2], 'radius': 0.55, " GLASS "'fog'",
       "'type': 'sphere', 'center': [0, 0, -1.1], 'radius': 1.2, " FOG_BALL,
       "'type': 'quad', 'corner': [-2.5, 1.6, -4.5], 'u': [5, 0, 0], 'v': [0, 0, 5.5], " BLACK
       ", 'light': {'type': 'area', 'radiance': [1, 0.8, 0.6]}"}},
-    {"bulb", "'fog'", "'type': 'point', 'position': [1.3, 2.2, -1.1], 'medium': null", 4,
+    {"bulb",
+     "'fog'",
+     "'type': 'point', 'position': [1.3, 2.2, -1.1], 'medium': null",
+     4,
      {"'type': 'sphere', 'center': [0.55, 0.55, -1.2], 'radius': 0.4, " GLASS "'fog'",
       "'type': 'sphere', 'center': [1.3, 2.2, -1.1], 'radius': 1.35, 'flip': true, " FOG_BALL}},
-    {"spot", "null", "'type': 'spot', 'position': [1, 5, -1.9], 'direction': [-1, -5, 0.2], 'angle': 13", 4,
+    {"spot",
+     "null",
+     "'type': 'spot', 'position': [1, 5, -1.9], 'direction': [-1, -5, 0.2], 'angle': 13",
+     4,
      {"'type': 'sphere', 'center': [0.3, 1.5, -1.76], 'radius': 0.4, " GLASS "null",
       "'type': 'sphere', 'center': [0, 0, -1.7], 'radius': 1, " FOG_BALL}},
 };
@@ -42,9 +52,8 @@ const char *probe_name(Probe probe) {
 Text probe_scene(Probe probe, double scale) {
     Text scene = {0};
     append(&scene, HEAD, probes[probe].depth, probes[probe].eye);
-    append(&scene,
-           "'media': {'fog': {'type': 'homogeneous', 'sigma_s': [%g, %g, %g], 'sigma_a': %g, 'g': 0.3}},",
-           0.25 / scale, 0.3 / scale, 0.35 / scale, 0.05 / scale);
+    append(&scene, MEDIA "'sigma_s': [%g, %g, %g], 'sigma_a': %g}},", 0.5 / scale, 0.55 / scale, 0.6 / scale,
+           0.05 / scale);
     append(&scene,
            "'materials': {'floor': {'type': 'diffuse', 'reflectance': [0.7, 0.5, 0.4]}}, 'lights': [");
     if (probes[probe].light)
@@ -64,13 +73,13 @@ Text probe_scene(Probe probe, double scale) {
 Text furnace_scene(void) {
     Text scene = {0};
     append(&scene,
-           HEAD "'media': {'fog': {'type': 'homogeneous', 'sigma_s': 0.4, 'g': 0.3}}, 'shapes': ["
-                "{'type': 'sphere', 'center': [0.4, 0.2, -1.3], 'radius': 0.5, " GLASS "'fog'},"
-                "{'type': 'sphere', 'center': [-0.5, -0.3, -1.3], 'radius': 0.4,"
-                " 'material': {'type': 'diffuse', 'reflectance': 1}},"
-                "{'type': 'sphere', 'center': [0, 0, -1], 'radius': 1.2, " FOG_BALL "},"
-                "{'type': 'sphere', 'center': [0, 0, -1], 'radius': 2, 'flip': true, " BLACK
-                ", 'light': {'type': 'area'}}]}",
+           HEAD MEDIA "'sigma_s': 0.4}}, 'shapes': ["
+                      "{'type': 'sphere', 'center': [0.4, 0.2, -1.3], 'radius': 0.5, " GLASS "'fog'},"
+                      "{'type': 'sphere', 'center': [-0.5, -0.3, -1.3], 'radius': 0.4,"
+                      " 'material': {'type': 'diffuse', 'reflectance': 1}},"
+                      "{'type': 'sphere', 'center': [0, 0, -1], 'radius': 1.2, " FOG_BALL "},"
+                      "{'type': 'sphere', 'center': [0, 0, -1], 'radius': 2, 'flip': true, " BLACK
+                      ", 'light': {'type': 'area'}}]}",
            64, "'fog'");
     return scene;
 }
