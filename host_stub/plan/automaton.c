@@ -61,6 +61,11 @@ static void free_examples(char **examples, unsigned count) {
     g_free(examples);
 }
 
+static char *extended(const char *path, unsigned event, bool from_light) {
+    const char letter[] = {EVENT_LETTERS[event], 0};
+    return from_light ? g_strconcat(path, letter, NULL) : g_strconcat(letter, path, NULL);
+}
+
 /* Lengthens one path for each state, event by event, until none reaches a state for the first time. */
 static void find_examples(Automaton *automaton, const Subsets *subsets, const Universe *universe,
                           bool from_light) {
@@ -78,9 +83,7 @@ static void find_examples(Automaton *automaton, const Subsets *subsets, const Un
                 unsigned next = automaton->next[state][event];
                 if (!next || seen[next] || longer[next])
                     continue;
-                const char letter[] = {EVENT_LETTERS[event], 0};
-                longer[next] =
-                    g_strconcat(from_light ? paths[state] : letter, from_light ? letter : paths[state], NULL);
+                longer[next] = extended(paths[state], event, from_light);
                 seen[next] = deep_enough;
                 growing = true;
                 if (deep_enough && is_whole(subsets, next))

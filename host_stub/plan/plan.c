@@ -40,16 +40,18 @@ static void add_share(Plan *plan, const Verdict verdicts[2], Share share, const 
     share.from_light = share.walker && strategy_of(share.walker->plugin)->walker->shoot;
     const Verdict *verdict = &verdicts[share.from_light];
     g_autofree bool *owned = g_new0(bool, verdict->automaton->count);
+    bool owns_any = false;
     for (unsigned state = 0; state < verdict->automaton->count; state++) {
         const Bid *winner = verdict->winner[state];
         owned[state] = bid ? winner == bid
                            : winner && winner->layer == share.layer &&
                                  claim_for(share.walker->plugin, verdict->automaton->example[state]);
+        owns_any |= owned[state];
     }
     share.own = automaton_ownership(verdict->automaton, owned);
-    g_ptr_array_add(plan->owned, (void *)share.own.ahead);
-    if (share.own.ahead[SHEAF_START])
+    if (owns_any)
         g_array_append_val(plan->shares, share);
+    g_ptr_array_add(plan->owned, (void *)share.own.ahead);
 }
 
 static void add_shares(Plan *plan, const Verdict verdicts[2], const Layer *layer, const GArray *bids) {

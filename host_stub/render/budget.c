@@ -16,6 +16,7 @@ typedef struct {
     double error;  /* with one sample in a pass */
     double signal; /* what leaving samples out would add to it */
     double cost;   /* of one sample in a pass */
+    double least;  /* rate */
 } Demand;
 
 static double pixels_of(const Film *film) {
@@ -31,9 +32,11 @@ Budget *budget_new(const Film *film, const GArray *shares, bool adaptive) {
     *budget = (Budget){film, adaptive, shares->len, g_new(Account, shares->len), g_new(double, shares->len)};
     size_t blocks = film->blocks;
     for (unsigned k = 0; k < budget->count; k++) {
+        const Share *share = &g_array_index(shares, Share, k);
         Account *account = &budget->accounts[k];
         *account = (Account){
-            g_array_index(shares, Share, k).from_light,
+            share->from_light,
+            share->claim && share->claim->quality <= SHEAF_BY_CHANCE,
             g_new(float, blocks),
             {g_new0(float, (size_t)pixels_of(film)), g_new(double, blocks), g_new(double, blocks)},
             g_new0(float, blocks),
@@ -123,13 +126,19 @@ static void smooth(const Film *film, Demand *demands) {
 
 static void find_demands(const Film *film, const Account *account, const double *weights, Demand *demands) {
     Demand whole = {0};
+    double cheapest = INFINITY;
     for (size_t block = 0; block < film->blocks; block++) {
         const Tally *sums = &account->tallies[block];
         double mean = sums->light / sums->samples;
-        demands[block] = (Demand){weights[block] * sums->variance / sums->samples,
-                                  weights[block] * mean * mean, MAX(sums->work / sums->samples, 1)};
+        demands[block] =
+            (Demand){weights[block] * sums->variance / sums->samples, weights[block] * mean * mean,
+                     MAX(sums->work / sums->samples, 1), LEAST_RATE};
+        cheapest = MIN(cheapest, demands[block].cost);
         whole.error += demands[block].error;
     }
+    /* Flashes can only come from blocks where walks get anywhere. */
+    for (size_t block = 0; account->by_chance && block < film->blocks; block++)
+        demands[block].least = demands[block].cost > 1.5 * cheapest ? 1 : LEAST_RATE;
     whole.cost = demands[0].cost;
     if (account->from_light)
         demands[0] = whole;
@@ -144,7 +153,7 @@ static double samples_for(Demand demand, double price, bool from_light, double p
         return whole_batches(MAX(samples, LEAST_LIGHT_WORK * pass_work / demand.cost));
     if (samples >= 1)
         return MIN(round(samples), MOST_RATE);
-    return CLAMP(price * sqrt((demand.error + demand.signal) / demand.cost), LEAST_RATE, 1);
+    return CLAMP(price * sqrt((demand.error + demand.signal) / demand.cost), demand.least, 1);
 }
 
 /* Sets all rates for a price, and returns their work. */
@@ -167,7 +176,7 @@ static double spend(Budget *budget, const Demand *demands, double price, double 
 static void allot(Budget *budget) {
     const Film *film = budget->film;
     g_autofree double *weights = weigh_blocks(budget);
-    g_autofree Demand *demands = g_new(Demand, (size_t)budget->count * film->blocks);
+    g_autofree Demand *demands = g_new0(Demand, (size_t)budget->count * film->blocks);
     double pass_work = MAX(PASS_WORK * pixels_of(film), LEAST_PASS_WORK);
     double worth = 0;
     for (unsigned k = 0; k < budget->count; k++) {

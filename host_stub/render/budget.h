@@ -20,7 +20,8 @@ typedef struct {
 /* One share's rates, and what it has shown so far. Arrays are by block. */
 typedef struct {
     bool from_light;
-    float *rates; /* camera rays a pixel in each pass: a whole number, or a fraction below 1 */
+    bool by_chance; /* its light comes in rare flashes, which the first epochs may well miss */
+    float *rates;   /* camera rays a pixel in each pass: a whole number, or a fraction below 1 */
     Footprint footprint;
     float *work; /* of the current pass; a light walker's is all in block 0 */
     Tally *tallies;

@@ -162,7 +162,7 @@ static void follow_chords(sheaf_job *job, const sheaf_records *records, Chain *c
 void carry_light(sheaf_job *job, const sheaf_records *records, const int32_t *medium, sheaf_vec3s *value) {
     sheaf_emission emission;
     sheaf_rays rays;
-    Chain chain;
+    Chain chain = {0};
     SHEAF_ALIGNED int32_t light[SHEAF_BATCH];
     uint32_t count = emission.count = rays.count = records->crossing.count;
     emission.moment = rays.moment = records->segment.moment;

@@ -92,7 +92,7 @@ static void interpolate_normal(const sheaf_shape *mesh, uint32_t triangle, size_
 void intersect(sheaf_job *job, const sheaf_rays *rays, sheaf_vertices *hits) {
     const Stage *stage = worker_of(job)->stage;
     Nearest nearest;
-    Planes planes;
+    Planes planes = {0};
     job->work += accelerator_query(stage->accelerator, rays, false, &nearest) + HIT_WORK * rays->count;
     SHEAF_LANES(i, rays->count) {
         vec3_put(&hits->position, i,

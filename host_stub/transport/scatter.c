@@ -110,8 +110,8 @@ static void weigh_fans(sheaf_walk *walk, const Fans *fans, const sheaf_scatter *
 }
 
 void scatter_lanes(sheaf_job *job, sheaf_walk *walk, sheaf_scatter *scatter) {
-    SHEAF_ALIGNED float roulette[SHEAF_BATCH];
-    Fans fans;
+    SHEAF_ALIGNED float roulette[SHEAF_BATCH] = {0};
+    Fans fans = {0};
     face(walk, &walk->vertex, scatter);
     SHEAF_LANES(i, scatter->count) {
         sheaf_pair direction = sheaf_walk_random(walk, i, DRAW_DIRECTION);

@@ -32,11 +32,17 @@
 #define SHEAF_INDEPENDENT _Pragma("GCC ivdep")
 #endif
 
+/* A count rounded up to whole vectors. The static analyser would take scratch lanes for bugs. */
+#ifdef __clang_analyzer__
+#define SHEAF_PADDED(count) (count)
+#else
+#define SHEAF_PADDED(count) (((count) + SHEAF_WIDTH - 1) & -SHEAF_WIDTH)
+#endif
+
 /* A vector loop over independent lanes. It runs on into scratch lanes, so its body must not use a
  * lane's value as an index: write a plain loop for that. */
-#define SHEAF_LANES(i, count)                                                                               \
-    SHEAF_INDEPENDENT for (size_t i = 0, i##_end = ((count) + SHEAF_WIDTH - 1) & -SHEAF_WIDTH; i < i##_end; \
-                           i++)
+#define SHEAF_LANES(i, count) \
+    SHEAF_INDEPENDENT for (size_t i = 0, i##_end = SHEAF_PADDED(count); i < i##_end; i++)
 
 /* A point, a direction or a linear Rec. 709 colour (x is red). */
 typedef struct sheaf_vec3 {

@@ -148,11 +148,11 @@ static void weigh_connections(const Tracer *tracer, const sheaf_vertices *at, sh
 }
 
 /* `link->value` comes in as what each vertex sends to the eye, before its lobe. */
-static void connect(Tracer *tracer, const sheaf_vertices *at, sheaf_link *link) {
+static void connect(Tracer *tracer, uint32_t count, const sheaf_vertices *at, sheaf_link *link) {
     sheaf_job *job = tracer->job;
     sheaf_emission *lamp = &tracer->lamp;
     SHEAF_ALIGNED float connection[SHEAF_BATCH]; /* per steradian; infinite for a light that no ray hits */
-    SHEAF_LANES(i, lamp->count) {
+    SHEAF_LANES(i, count) {
         sheaf_vec3 normal = vec3_at(&lamp->normal, i);
         sheaf_vec3 span = vec3_sub(vec3_at(&at->position, i), vec3_at(&lamp->position, i));
         span = vec3_step(span, normal, -copysignf(tracer->clearance[i], vec3_dot(span, normal)));
@@ -162,7 +162,7 @@ static void connect(Tracer *tracer, const sheaf_vertices *at, sheaf_link *link) 
         vec3_put(&link->ray.direction, i, vec3_neg(emitted));
     }
     job->host->shine(job, tracer->light, lamp);
-    SHEAF_LANES(i, lamp->count) {
+    SHEAF_LANES(i, count) {
         float density = lamp->position_density[i] * link->ray.length[i] * link->ray.length[i];
         float cosine = fabsf(vec3_dot(vec3_at(&lamp->normal, i), vec3_at(&lamp->direction, i)));
         float eager =
@@ -172,7 +172,7 @@ static void connect(Tracer *tracer, const sheaf_vertices *at, sheaf_link *link) 
         vec3_put(&link->value, i, vec3_mul(vec3_at(&link->value, i), arriving));
     }
     job->host->bend(job, &tracer->walk, at, link);
-    SHEAF_LANES(i, lamp->count) {
+    SHEAF_LANES(i, count) {
         float weight = connection[i] > 0 ? power_heuristic(connection[i], link->density[i]) : 0;
         vec3_put(&link->value, i, vec3_scale(vec3_at(&link->value, i), weight));
         float gap = tracer->clearance[i] > 0 ? 0 : sheaf_point_clearance(vec3_at(&lamp->position, i));
@@ -182,7 +182,7 @@ static void connect(Tracer *tracer, const sheaf_vertices *at, sheaf_link *link) 
     if (job->mixed)
         weigh_connections(tracer, at, link);
     add_radiance(tracer, &link->value);
-    job->work += CONNECTION_WORK * lamp->count;
+    job->work += CONNECTION_WORK * count;
 }
 
 static bool owns_connection(const Tracer *tracer, size_t i, uint32_t event) {
@@ -207,12 +207,13 @@ static sheaf_pair lit_stretch(const Tracer *tracer, size_t i) {
 }
 
 static void connect_fog(Tracer *tracer) {
+    const uint32_t count = tracer->walk.ray.count;
     sheaf_job *job = tracer->job;
     const sheaf_walk *walk = &tracer->walk;
     SHEAF_ALIGNED float start[SHEAF_BATCH];
     SHEAF_ALIGNED float length[SHEAF_BATCH];
     bool any = false;
-    for (size_t i = 0; i < walk->ray.count; i++) {
+    for (size_t i = 0; i < count; i++) {
         sheaf_pair stretch = lit_stretch(tracer, i);
         start[i] = stretch.x;
         length[i] = sheaf_max(stretch.y - stretch.x, 0);
@@ -222,12 +223,12 @@ static void connect_fog(Tracer *tracer) {
         return;
 
     sheaf_flight flight;
-    sheaf_vertices at;
+    sheaf_vertices at = {0};
     sheaf_link link;
     SHEAF_ALIGNED float weight[SHEAF_BATCH];
     uint32_t material_count = job->scene->material_count;
-    flight.count = walk->ray.count;
-    SHEAF_LANES(i, flight.count) {
+    flight.count = count;
+    SHEAF_LANES(i, count) {
         sheaf_vec3 origin = vec3_at(&walk->ray.origin, i);
         sheaf_vec3 direction = vec3_at(&walk->ray.direction, i);
         sheaf_vec3 from_light =
@@ -239,15 +240,14 @@ static void connect_fog(Tracer *tracer) {
         vec3_put(&flight.origin, i, origin);
         vec3_put(&flight.direction, i, direction);
         flight.length[i] = start[i] + drawn.x;
-        at.offset[i] = 0;
         sheaf_fog_vertex_if(true, material_count, &walk->ray, i, flight.length[i], &at);
     }
     job->host->transmit(job, walk->ray.medium, &flight);
-    SHEAF_LANES(i, flight.count) {
+    SHEAF_LANES(i, count) {
         sheaf_vec3 scattered = vec3_mul(vec3_at(&flight.transmittance, i), vec3_at(&flight.scattering, i));
         vec3_put(&link.value, i, vec3_scale(vec3_mul(vec3_at(&walk->throughput, i), scattered), weight[i]));
     }
-    connect(tracer, &at, &link);
+    connect(tracer, count, &at, &link);
 }
 
 static void connect_surfaces(Tracer *tracer) {
@@ -262,7 +262,7 @@ static void connect_surfaces(Tracer *tracer) {
         any |= wanted;
     }
     if (any)
-        connect(tracer, &walk->vertex, &link);
+        connect(tracer, walk->ray.count, &walk->vertex, &link);
 }
 
 /* Whether one of these events may follow a rough or fog vertex on any lane's ray. */

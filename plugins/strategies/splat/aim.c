@@ -145,17 +145,18 @@ static void mixture_density(const Splat *splat, const Aim *aim, const sheaf_emis
 
 void emission_density(const Splat *splat, const sheaf_job *job, const int32_t *light,
                       const sheaf_emission *lamp, float *density) {
-    Aim aim;
+    Aim aim = {0};
     choose_aim(splat, job, light, lamp, &aim);
     mixture_density(splat, &aim, lamp, density);
 }
 
 /* One pair picks the part of the mixture and the direction in it, so that each part stays stratified. */
 static void draw_directions(Volley *volley, Aim *aim, const sheaf_walk *walk) {
+    const uint32_t count = volley->lamp.count;
     const Splat *splat = volley->splat;
     sheaf_emission *lamp = &volley->lamp;
     SHEAF_ALIGNED float rest[SHEAF_BATCH]; /* of the first number, less the parts passed so far */
-    SHEAF_LANES(i, lamp->count) {
+    SHEAF_LANES(i, count) {
         sheaf_pair u = sheaf_random(walk->stream[i], walk->index[i], DRAW_DIRECTION);
         float own = 1 - aim->at_targets[i] - aim->past_eye[i];
         lamp->u[0][i] = sheaf_min(u.x / own, SHEAF_BELOW_ONE);
@@ -163,7 +164,7 @@ static void draw_directions(Volley *volley, Aim *aim, const sheaf_walk *walk) {
         rest[i] = u.x - own;
     }
     volley->job->host->emit(volley->job, volley->light, lamp);
-    SHEAF_LANES(i, lamp->count) {
+    SHEAF_LANES(i, count) {
         sheaf_vec3 aimed = sheaf_in_fan(toward_eye(lamp, i), rest[i] / aim->past_eye[i], lamp->u[1][i]);
         bool chosen = (rest[i] >= 0) & (rest[i] < aim->past_eye[i]);
         vec3_put(&lamp->direction, i, vec3_choose(chosen, aimed, vec3_at(&lamp->direction, i)));
@@ -171,7 +172,7 @@ static void draw_directions(Volley *volley, Aim *aim, const sheaf_walk *walk) {
     }
     for (int32_t k = 0; k < (int32_t)splat->target_count; k++) {
         Target target = splat->targets[k];
-        SHEAF_LANES(i, lamp->count) {
+        SHEAF_LANES(i, count) {
             Cone cone = cone_to(target, vec3_at(&lamp->position, i));
             float chance = aim->at_targets[i] * cone.appeal / aim->appeal[i];
             sheaf_vec3 aimed =
@@ -202,7 +203,7 @@ void start_volley(Volley *volley, sheaf_walk *walk, uint32_t first, uint32_t cou
     job->host->pick(job, count, choice, volley->light);
     job->host->place(job, volley->light, lamp);
 
-    Aim aim;
+    Aim aim = {0};
     SHEAF_ALIGNED float density[SHEAF_BATCH];
     choose_aim(volley->splat, job, volley->light, lamp, &aim);
     draw_directions(volley, &aim, walk);

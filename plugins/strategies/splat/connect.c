@@ -48,10 +48,11 @@ void connect_lamps(const Volley *volley) {
         !sheaf_counts_depth(job->scene, 0))
         return;
     sheaf_emission lamp = volley->lamp;
-    sheaf_link link;
+    sheaf_link link = {0};
     sheaf_deposits deposits;
     for (size_t i = 0; i < lamp.count; i++)
-        vec3_put(&link.value, i, vec3_all(job->scene->lights[volley->light[i]].event == SHEAF_AREA_LIGHT));
+        vec3_put(&link.value, i,
+                 vec3_all(job->scene->lights[volley->light[i]].event == SHEAF_AREA_LIGHT ? 1.0F : 0.0F));
     project(job->scene, lamp.count, &lamp.position, &link, &deposits);
     lamp.direction = link.ray.direction;
     job->host->shine(job, volley->light, &lamp);

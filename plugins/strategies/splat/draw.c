@@ -130,7 +130,7 @@ SHEAF_INLINE void sample_run(const Easel *easel, Run *run, sheaf_pair band, bool
     const int32_t cell_shift = (int32_t)floorf(beam.shift) * major_stride;
     const int32_t first = run->first;
     const int32_t last = first + run->count - 1;
-    const int32_t lanes = (run->count + (int32_t)SHEAF_WIDTH - 1) & -(int32_t)SHEAF_WIDTH;
+    const int32_t lanes = (int32_t)SHEAF_PADDED((uint32_t)run->count);
     SHEAF_INDEPENDENT for (int32_t k = 0; k < lanes; k++) {
         int32_t column = walled && first + k > last ? last : first + k;
         float major = (float)column + beam.shift;
@@ -259,9 +259,9 @@ void draw(const void *self, sheaf_job *job, const sheaf_tile *tile, const void *
     easel.enter = tile->notes + NOTE_ENTER * plane;
     easel.walled = medium == SHEAF_NONE || vec3_is_zero(splat->fogs[medium].sigma_s);
     easel.checks.rays.count = 0;
+    Run run = {0};
     for (size_t k = 0; k < count; k++) {
         __builtin_prefetch(records[k + 4 < count ? k + 4 : k]);
-        Run run;
         sheaf_pair band;
         run.beam = records[k];
         run.fog = &splat->fogs[run.beam->medium];
