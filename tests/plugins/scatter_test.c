@@ -246,16 +246,21 @@ static void smooth_glass_obeys_snell_and_fresnel(void **state) {
         g_autofree char *text = g_strdup_printf("'type': 'dielectric', 'eta': %g", cases[k / 2].eta);
         g_autoptr(Subject) subject = make(text);
         sheaf_scatter batch = batch_from(at_cosine(cosine), k % 2);
+        for (size_t i = 0; i < SHEAF_BATCH; i++)
+            batch.u[0][i] = ((float)i + 0.5F) / SHEAF_BATCH;
         scatter(subject, &batch, true);
+        double shares[2] = {0}; /* of the power: refracted, reflected */
         for (size_t i = 0; i < SHEAF_BATCH; i++) {
-            bool reflects = batch.u[0][i] < sheaf_fresnel(fabsf(cosine), eta);
             sheaf_vec3 onward = vec3_at(&batch.onward, i);
+            bool reflects = vec3_dot(onward, NORMAL) * cosine > 0;
             sheaf_vec3 slip = vec3_across(vec3_step(at_cosine(cosine), onward, reflects ? 1 : eta), NORMAL);
-            assert_true((vec3_dot(onward, NORMAL) * cosine > 0) == reflects);
             assert_near(vec3_length(slip), 0, 1e-6);
             assert_near(vec3_length(onward), 1, 1e-6);
-            assert_near(batch.value.y[i], reflects || batch.from_light ? 1 : 1 / (eta * eta), 1e-6);
+            shares[reflects] +=
+                batch.value.y[i] * (reflects || batch.from_light ? 1 : eta * eta) / SHEAF_BATCH;
         }
+        assert_near(shares[true], sheaf_fresnel(fabsf(cosine), eta), 0.5 / SHEAF_BATCH);
+        assert_near(shares[false], 1 - sheaf_fresnel(fabsf(cosine), eta), 0.7 / SHEAF_BATCH);
     }
 }
 

@@ -47,7 +47,7 @@ static void complete(const sheaf_ball_tries *tries, const sheaf_crossings *cross
     for (size_t k = 0; k < crossings->count; k++) {
         dvec3_put(&records->segment.origin, k, dvec3_at(&tries->origin, 0));
         dvec3_put(&records->segment.direction, k, dvec3_at(&tries->direction, 0));
-        records->segment.light_density[k] = 1;
+        records->segment.light_density[k] = records->segment.ball_chance[k] = 1;
     }
     complete_records(&(sheaf_job){.scene = &scene}, records);
 }
