@@ -21,11 +21,6 @@ static const struct {
     {"L [DV] .* E", "indirect light"},
 };
 
-/* Walks may enter a ball and meet something else inside, but most scenes have no such path to speak of. */
-static const char *usual_paths(const sheaf_scene *scene) {
-    return scene->ball_count > 1 ? "L (B | [MDO])* N? E" : "L B? ([MDO] B?)* N? E";
-}
-
 typedef struct {
     const GArray *bids;
     const Automaton *automaton;
@@ -102,7 +97,8 @@ static bool find_gaps(Plan *plan, Inquiry *inquiry, const Universe *universe, GE
     g_autoptr(GArray) patterns = g_array_new(false, false, sizeof(Pattern));
     for (size_t k = 0; k <= G_N_ELEMENTS(KINDS); k++) {
         Pattern pattern;
-        pattern_compile(k < G_N_ELEMENTS(KINDS) ? KINDS[k].pattern : usual_paths(&inquiry->scene->view),
+        pattern_compile(k < G_N_ELEMENTS(KINDS) ? KINDS[k].pattern
+                                                : survey_usual_paths(&inquiry->scene->view),
                         &pattern, NULL);
         g_array_append_val(patterns, pattern);
     }

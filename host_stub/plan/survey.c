@@ -1,7 +1,6 @@
 #include "plan/survey.h"
 
-#include <sheaf/medium.h>
-#include <sheaf/traits.h>
+#include <sheaf/rays.h>
 
 #include "plan/plan.h"
 
@@ -76,6 +75,16 @@ uint32_t survey_events(const sheaf_scene *scene) {
             events |= shape->ball == SHEAF_NONE ? SHEAF_BIT(SHEAF_SPECULAR) : SHEAF_ANY_BALL;
     }
     return events;
+}
+
+const char *survey_usual_paths(const sheaf_scene *scene) {
+    for (uint32_t light = 0; light < scene->light_count; light++) {
+        sheaf_vec3 centre = sheaf_light_centre(scene, &scene->lights[light]);
+        for (uint32_t k = 0; k < scene->ball_count; k++)
+            if (vec3_length(vec3_sub(centre, scene->balls[k].centre)) < scene->balls[k].radius)
+                return "L (I* T)? (B | [MDO])* N? E";
+    }
+    return scene->ball_count > 1 ? "L (B | [MDO])* N? E" : "L B? ([MDO] B?)* N? E";
 }
 
 float survey_near_distance(const sheaf_scene *scene) {

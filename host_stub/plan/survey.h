@@ -12,6 +12,10 @@ uint32_t survey_events(const sheaf_scene *scene);
 /* Whether the scene meets the strategy's needs. The error says what it lacks, and what would fix that. */
 bool survey_suits(const sheaf_scene *scene, const sheaf_plugin *strategy, GError **error);
 
+/* A pattern for the paths worth naming: with all lights outside all balls, light that enters one leaves it.
+ */
+const char *survey_usual_paths(const sheaf_scene *scene);
+
 /* Where near fog ends: a fraction of the way to the nearest light or glass. */
 float survey_near_distance(const sheaf_scene *scene);
 

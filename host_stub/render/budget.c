@@ -8,8 +8,9 @@ static const double PILOT_WEIGHT = 0.1;    /* of a pass at rates that nothing ha
 static const double DARK = 0.1; /* errors count relative to the pixel, or to this much of the mean */
 /* Variance that was not seen may still be there, so nothing starves: */
 static const double LEAST_RATE = 1.0 / 32;
-static const double LEAST_LIGHT_WORK = 0.005; /* of a pass */
-static const double SHARED_VARIANCE = 0.003;  /* of its share's mean, for every block */
+static const double LEAST_LIGHT_WORK = 0.02; /* of a pass, for a light walker */
+static const double LEAST_DARK_WORK = 0.003; /* for one that has found nothing yet */
+static const double SHARED_VARIANCE = 0.003; /* of its share's mean, for every block */
 
 /* A block of a camera share, or a whole light share. Errors are sums of relative variances over pixels. */
 typedef struct {
@@ -87,17 +88,28 @@ static void tally(Account *account, const Film *film, double light_paths, bool e
         memset(account->footprint.balance, 0, (size_t)pixels_of(film) * sizeof(float));
 }
 
+/* The image's mean, but for the few blocks, such as a lamp's, that would otherwise be most of it. */
+static double typical_luminance(const Film *film, const double *by_block) {
+    double mean = INFINITY;
+    for (int round = 0; round < 4; round++) {
+        double ceiling = 16 * mean;
+        mean = 0;
+        for (size_t block = 0; block < film->blocks; block++)
+            mean += MIN(by_block[block], ceiling) * film_block_pixels(film, block) / pixels_of(film);
+    }
+    return mean;
+}
+
 /* By block: what a squared error in each of its pixels adds to the image's error. */
 static double *weigh_blocks(const Budget *budget) {
     const Film *film = budget->film;
     double *weights = g_new0(double, film->blocks);
-    double mean = 0;
     for (size_t block = 0; block < film->blocks; block++) {
         for (unsigned k = 0; k < budget->count; k++)
             weights[block] +=
                 budget->accounts[k].tallies[block].light / budget->accounts[k].tallies[block].samples;
-        mean += weights[block] * film_block_pixels(film, block) / pixels_of(film);
     }
+    double mean = typical_luminance(film, weights);
     for (size_t block = 0; block < film->blocks; block++) {
         double scale = weights[block] * weights[block] + DARK * DARK * mean * mean;
         weights[block] = scale > 0 ? film_block_pixels(film, block) / scale : 0;
@@ -150,7 +162,8 @@ static void find_demands(const Film *film, const Account *account, const double 
 static double samples_for(Demand demand, double price, bool from_light, double pass_work) {
     double samples = price * sqrt(demand.error / demand.cost);
     if (from_light)
-        return whole_batches(MAX(samples, LEAST_LIGHT_WORK * pass_work / demand.cost));
+        return whole_batches(
+            MAX(samples, (demand.error > 0 ? LEAST_LIGHT_WORK : LEAST_DARK_WORK) * pass_work / demand.cost));
     if (samples >= 1)
         return MIN(round(samples), MOST_RATE);
     return CLAMP(price * sqrt((demand.error + demand.signal) / demand.cost), demand.least, 1);
@@ -177,17 +190,22 @@ static void allot(Budget *budget) {
     const Film *film = budget->film;
     g_autofree double *weights = weigh_blocks(budget);
     g_autofree Demand *demands = g_new0(Demand, (size_t)budget->count * film->blocks);
-    double pass_work = MAX(PASS_WORK * pixels_of(film), LEAST_PASS_WORK);
     double worth = 0;
+    double dearest = 0; /* of the shares, with one camera ray a pixel */
     for (unsigned k = 0; k < budget->count; k++) {
         Demand *own = &demands[(size_t)k * film->blocks];
         find_demands(film, &budget->accounts[k], weights, own);
-        for (size_t block = 0; block < (budget->accounts[k].from_light ? 1 : film->blocks); block++)
+        double plain = 0;
+        for (size_t block = 0; block < (budget->accounts[k].from_light ? 1 : film->blocks); block++) {
             worth += sqrt(own[block].error * own[block].cost);
+            plain += own[block].cost;
+        }
+        dearest = MAX(dearest, plain);
     }
     if (!(worth > 0 && worth < INFINITY))
         return;
     /* The floors and the rounding cost extra, so the price that spends a pass is below this one. */
+    double pass_work = MAX(MAX(PASS_WORK * pixels_of(film), LEAST_PASS_WORK), 2 * dearest);
     double price = pass_work / worth;
     for (int round = 0; round < 4; round++)
         price *= MAX(pass_work / spend(budget, demands, price, pass_work), 0.7);

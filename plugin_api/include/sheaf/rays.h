@@ -3,6 +3,7 @@
 #define SHEAF_RAYS_H
 
 #include <sheaf/host.h>
+#include <sheaf/traits.h>
 
 /* How much of its size rounding may move a coordinate, with room to spare. */
 #define SHEAF_ROUNDING (1.0F / 1048576)
@@ -10,6 +11,14 @@
 /* A distance from any point of a shape that is safely off its surface. */
 SHEAF_INLINE float sheaf_clearance(const sheaf_shape *shape) {
     return 2 * SHEAF_ROUNDING * (vec3_largest(vec3_abs(shape->centre)) + shape->radius);
+}
+
+/* Roughly where a light is: its point, or the centre of its shape. The origin if it has neither. */
+SHEAF_INLINE sheaf_vec3 sheaf_light_centre(const sheaf_scene *scene, const sheaf_source *light) {
+    const sheaf_point *point = (const sheaf_point *)sheaf_trait(&light->object, SHEAF_TRAIT_POINT);
+    if (point)
+        return point->position;
+    return light->shape == SHEAF_NONE ? vec3_all(0) : scene->shapes[light->shape]->centre;
 }
 
 /* How far rays keep from a light without a shape, since it may have been set right on a wall. */

@@ -1,6 +1,8 @@
 /* From the stretches of light paths to beams in the image. */
 #include "splat.h"
 
+enum { DRAW_COLUMNS, DRAW_ROULETTE };
+
 static const double BEAM_WORK = 40; /* nanoseconds */
 
 /* The part of each ray that is in view. */
@@ -8,7 +10,7 @@ typedef struct SHEAF_ALIGNED {
     float nearest[SHEAF_BATCH], farthest[SHEAF_BATCH]; /* in: distances from the eye that the job owns */
     sheaf_vec3s closest;
     float start[SHEAF_BATCH], near[SHEAF_BATCH], far[SHEAF_BATCH];
-    float u[SHEAF_BATCH], audit[SHEAF_BATCH];
+    float u[SHEAF_BATCH], audit[SHEAF_BATCH], roulette[SHEAF_BATCH];
 } Clipped;
 
 static bool owns_fog(const sheaf_job *job, uint32_t state, uint32_t depth, uint32_t event) {
@@ -41,9 +43,10 @@ static void clip_to_view(const sheaf_scene *scene, const sheaf_walk *walk, Clipp
         clipped->start[i] = start;
         clipped->near[i] = range.x;
         clipped->far[i] = range.y;
-        sheaf_pair u = sheaf_walk_random(walk, i, 0);
+        sheaf_pair u = sheaf_walk_random(walk, i, DRAW_COLUMNS);
         clipped->u[i] = u.x;
         clipped->audit[i] = u.y;
+        clipped->roulette[i] = sheaf_walk_random(walk, i, DRAW_ROULETTE).x;
     }
 }
 
@@ -102,6 +105,15 @@ static Provenance provenance_of(const Volley *volley, const sheaf_walk *walk, si
     return provenance;
 }
 
+/* The chance to keep a beam, which is small if it is lost in the fog that the eye stands in. */
+static float chance_of(const Volley *volley, const Beam *beam) {
+    if (beam->medium != volley->job->scene->camera->medium)
+        return 1;
+    float t = sheaf_clamp(0, beam->near, beam->far);
+    float clearest = -vec3_largest(vec3_neg(volley->splat->fogs[beam->medium].sigma_t));
+    return sheaf_clamp(sheaf_exp(2 - clearest * sqrtf(beam->miss2 + t * t)), 0.01F, 1);
+}
+
 static void keep_beam(const Volley *volley, const sheaf_walk *walk, const Clipped *clipped, size_t i) {
     sheaf_job *job = volley->job;
     sheaf_vec3 closest = vec3_at(&clipped->closest, i);
@@ -118,7 +130,10 @@ static void keep_beam(const Volley *volley, const sheaf_walk *walk, const Clippe
         .medium = walk->ray.medium[i],
         .audit = (uint32_t)(clipped->audit[i] * 65536),
     };
-    if (vec3_is_zero(beam.power) || !project(job->scene, &beam, clipped->u[i]))
+    float chance = chance_of(volley, &beam);
+    beam.power = vec3_scale(beam.power, 1 / chance);
+    if (clipped->roulette[i] >= chance || vec3_is_zero(beam.power) ||
+        !project(job->scene, &beam, clipped->u[i]))
         return;
     sheaf_vec3 from = {(float)beam.first + 0.5F,
                        beam.minor_at_0 + beam.slope * ((float)beam.first + beam.shift)};

@@ -63,20 +63,38 @@ static void density(const void *self, sheaf_job *job, const sheaf_ends *ends, fl
 }
 
 static const char LAMPS[] = "A E";
+static const char INDIRECT_FOG[] = "L [DV] .* V E";
 
 /* Camera rays may miss a lamp that is smaller than a pixel, but points drawn on a large one are noisy. */
-static uint32_t rate(const sheaf_scene *scene, const sheaf_claim *claim) {
+static bool has_large_lamp(const sheaf_scene *scene) {
     float pixels = (float)scene->camera->width * (float)scene->camera->height;
-    for (uint32_t k = 0; claim->pattern == LAMPS && k < scene->light_count; k++) {
+    for (uint32_t k = 0; k < scene->light_count; k++) {
         if (scene->lights[k].shape == SHEAF_NONE)
             continue;
         const sheaf_shape *lamp = scene->shapes[scene->lights[k].shape];
         float size = lamp->radius / sheaf_max(vec3_length(lamp->centre) - lamp->radius, 0);
         if (SHEAF_PI_F * size * size * scene->camera->pixels_per_steradian >
             0.05F * pixels * scene->lights[k].probability)
-            return 20;
+            return true;
     }
-    return claim->quality;
+    return false;
+}
+
+/* An eye deep in fog sees only the few beams that come close to it. */
+static bool is_eye_buried(const sheaf_scene *scene) {
+    if (scene->camera->medium == SHEAF_NONE)
+        return false;
+    const sheaf_homogeneous *fog = sheaf_trait(&scene->media[scene->camera->medium], SHEAF_TRAIT_HOMOGENEOUS);
+    float distance = 0;
+    for (uint32_t k = 0; k < scene->light_count; k++)
+        distance += scene->lights[k].probability * vec3_length(sheaf_light_centre(scene, &scene->lights[k]));
+    return vec3_mean(fog->sigma_s) * distance > 2;
+}
+
+static uint32_t rate(const sheaf_scene *scene, const sheaf_claim *claim) {
+    bool poor = (claim->pattern == LAMPS && has_large_lamp(scene)) ||
+                (claim->pattern == INDIRECT_FOG && is_eye_buried(scene));
+    return poor ? 20 : claim->quality;
 }
 
 static const sheaf_claim claims[] = {
@@ -87,7 +105,7 @@ static const sheaf_claim claims[] = {
     {"L S+ [DV] .* D E", 60, "surfaces lit by caustics"},
     {"L S+ N E", 50, "caustics in near fog"},
     {"L V E", 50, "direct light in fog"},
-    {"L [DV] .* V E", 50, "indirect light in fog"},
+    {INDIRECT_FOG, 50, "indirect light in fog"},
     {"L .* D E", 30, "other light on surfaces"},
     {0},
 };
