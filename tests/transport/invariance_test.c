@@ -76,6 +76,22 @@ static void units_and_origin_do_not_matter(G_GNUC_UNUSED void **state) {
     expect_same(moved(1, 5000), plain, 0.005, "moved by 5000");
 }
 
+/* A few simple shapes are tested one by one. Behind a crowd that no light reaches, they go into the tree. */
+static Estimate behind_a_crowd(unsigned count) {
+    g_autoptr(GString) crowd = g_string_new(NULL);
+    while (count--)
+        g_string_append(crowd, SPHERE("0, -500, 0", 10, BLACK) ",");
+    return estimate(2,
+                    BALL_ROOM "shapes=[%s" BALL
+                              "," FLOOR(-2.5) "," PANEL "]; lights.0.position.1=3;"
+                                              "lights.0.type=spot; lights.0.direction=[0, -1, 0];",
+                    crowd->str);
+}
+
+static void listed_shapes_and_the_tree_agree(G_GNUC_UNUSED void **state) {
+    expect_same(behind_a_crowd(40), behind_a_crowd(0), 0.005, "tree against list");
+}
+
 static void instruction_sets_agree(G_GNUC_UNUSED void **state) {
     static const char *const wider[] = {"avx2", "avx512"};
     g_autofree char *chosen = g_strdup(module_isa(NULL));
@@ -119,6 +135,7 @@ int main(void) {
         cmocka_unit_test(threads_change_no_byte),
         cmocka_unit_test(an_abandoned_pass_leaves_no_trace),
         statistical_test(units_and_origin_do_not_matter),
+        statistical_test(listed_shapes_and_the_tree_agree),
         statistical_test(instruction_sets_agree),
         statistical_test(depths_partition_the_image),
         statistical_test(learning_changes_only_the_noise),
