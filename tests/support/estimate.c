@@ -5,13 +5,6 @@
 
 #include "formats/read.h"
 
-/* Under sanitizers, a fraction of the passes runs the same code, with error bars wider to match. */
-#ifdef __SANITIZE_ADDRESS__
-enum { THRIFT = 16 };
-#else
-enum { THRIFT = 1 };
-#endif
-
 enum { WHOLE, RED, BORDER = RED + 3, CORE, GRID };
 
 /* Standard errors. By Student's t, chance exceeds this once in 50,000 ratios. */
@@ -152,7 +145,7 @@ static void expect_one(Ratio ratio, double bar, const char *label, unsigned part
 void expect_same(Estimate tested, Estimate reference, double bar, const char *format, ...) {
     FORMATTED(label, format);
     double least = FAINT * mean_of(reference.mean[WHOLE]);
-    for (unsigned part = 0; part < PARTS; part++)
+    for (unsigned part = 0; part < JUDGED_PARTS; part++)
         if (mean_of(tested.mean[part]) >= least || mean_of(reference.mean[part]) >= least)
             expect_one(ratio_of(tested.mean[part], reference.mean[part]),
                        part == WHOLE ? bar : PART_BAR * bar, label, part);

@@ -25,7 +25,13 @@ Render *setup_start(const Setup *setup, uint64_t seed, unsigned threads);
 GBytes *picture_of(const Setup *setup, const Render *render);
 GBytes *setup_picture(const Setup *setup, uint64_t seed, unsigned threads, unsigned passes);
 
-enum { SEEDS = 32, PARTS = 15 };
+/* Under sanitizers, a fraction of the samples runs the same code, with error bars wider to match. They are
+ * too few to judge parts of an image by. */
+#ifdef __SANITIZE_ADDRESS__
+enum { SEEDS = 16, THRIFT = 16, PARTS = 15, JUDGED_PARTS = 1 };
+#else
+enum { SEEDS = 32, THRIFT = 1, PARTS = 15, JUDGED_PARTS = PARTS };
+#endif
 
 /* Means by seed, over parts of an image: the whole, its three colours, its border and core, a 3 x 3 grid. */
 typedef struct {

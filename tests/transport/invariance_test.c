@@ -2,7 +2,7 @@
 #include "registry/module.h"
 #include "transport/scenes.h"
 
-#define LIT_ROOM BALL_ROOM "render.max_depth=4;"
+#define LIT_ROOM BALL_ROOM "render.max_depth=4; film={'width': 40, 'height': 40};"
 #define ADAPTIVE "render.adaptive=true;"
 
 /* The ball holds no fog, so what is left of it is a hollow. */
@@ -122,11 +122,12 @@ static void depths_partition_the_image(G_GNUC_UNUSED void **state) {
     }
 }
 
-/* Rates are learnt from earlier samples, which must not tilt the mean. */
+/* Rates are learnt from earlier samples, which must not tilt the mean. With so many pixels, some rates
+ * fall below 1. */
 static void learning_changes_only_the_noise(G_GNUC_UNUSED void **state) {
-    expect_same(estimate(10, LIT_ROOM ADAPTIVE), estimate(6, LIT_ROOM), 0.01, "adaptive, auto");
+    expect_same(estimate(10, LIT_ROOM ADAPTIVE), estimate(2, LIT_ROOM), 0.01, "adaptive, auto");
     expect_same(estimate(10, LIT_ROOM ADAPTIVE "strategies=path+splat"),
-                estimate(8, LIT_ROOM "strategies=path+splat"), 0.01, "adaptive, path+splat");
+                estimate(2, LIT_ROOM "strategies=path+splat"), 0.01, "adaptive, path+splat");
 }
 
 int main(void) {
