@@ -81,7 +81,7 @@ static unsigned check_paths_from(const Setup *setup, const GRegex *filter, char 
 static void check_plan(const char *changes, const char *filter) {
     g_autoptr(Setup) setup = setup_new(EVERYTHING "%s", changes);
     g_autoptr(GRegex) regex = g_regex_new(filter, 0, 0, NULL);
-    char path[DEEPEST + 3];
+    char path[DEEPEST + 3] = "";
     assert_non_null(setup->plan);
     assert_true(check_paths_from(setup, regex, path, 0) > 100);
 }

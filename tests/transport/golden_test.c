@@ -69,7 +69,7 @@ static void caustics(G_GNUC_UNUSED void **state) {
         {"D", RAY_D, "L T I T V T T E", MEMBERS, 2.482995e-6, 16, 0.01},
         {"B", RAY_B, "L T T V E", "hourglass", 1.448811e-3, 24, 0.02},
         {"B", RAY_B, "L T T V E", "meridian", 1.448811e-3, 16, 0.01},
-        {"B", RAY_B, "L T T V E", SLIT(0.1), 1.448811e-3, 8, 0.01},
+        {"B", RAY_B, "L T T V E", SLIT(0.1), 1.448811e-3, 20, 0.01},
         {"C", RAY_C, "L T I T V E", SLIT(2), 5.317078e-6, 24, 0.04},
     };
     check_all(values, G_N_ELEMENTS(values));

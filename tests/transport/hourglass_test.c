@@ -19,7 +19,7 @@ static void crosses_twice(G_GNUC_UNUSED void **state) {
     assert_near(fmax(roots[0].distance[0], roots[1].distance[0]), 5.071195, 1e-6);
     for (int k = 0; k < 2; k++) {
         sheaf_records records;
-        SHEAF_ALIGNED double found[SHEAF_BATCH];
+        SHEAF_ALIGNED double found[SHEAF_BATCH] = {0};
         complete(&tries, &roots[k], &records);
         density(NULL, &(sheaf_job){.scene = &scene}, &records, found);
         assert_near(-records.arriving.y[0], cos(0.2421959), 1e-7);

@@ -125,7 +125,7 @@ static void depths_partition_the_image(G_GNUC_UNUSED void **state) {
 /* Rates are learnt from earlier samples, which must not tilt the mean. With so many pixels, some rates
  * fall below 1. */
 static void learning_changes_only_the_noise(G_GNUC_UNUSED void **state) {
-    expect_same(estimate(10, LIT_ROOM ADAPTIVE), estimate(2, LIT_ROOM), 0.01, "adaptive, auto");
+    expect_same(estimate(10, LIT_ROOM ADAPTIVE), estimate(4, LIT_ROOM), 0.01, "adaptive, auto");
     expect_same(estimate(10, LIT_ROOM ADAPTIVE "strategies=path+splat"),
                 estimate(2, LIT_ROOM "strategies=path+splat"), 0.01, "adaptive, path+splat");
 }

@@ -30,7 +30,7 @@ static void materials(G_GNUC_UNUSED void **state) {
 
 static void shading_normals(G_GNUC_UNUSED void **state) {
     against_naive("smooth-shaded matte", MATTE_ROOM SMOOTH_OCTAHEDRON, 0.015);
-    against_naive("smooth-shaded glass", ROOM CLEAR(0) SMOOTH_OCTAHEDRON, 0.015);
+    against_naive("smooth-shaded glass", ROOM CLEAR(0) SMOOTH_OCTAHEDRON "film.width=32;", 0.015);
 }
 
 static void lights(G_GNUC_UNUSED void **state) {
