@@ -95,7 +95,7 @@ static void sum_densities(sheaf_job *job, const sheaf_records *records, double *
         member_of(member)->density(member->self, job, records, density);
         for (size_t k = 0; k < records->crossing.count; k++) {
             sum[k] += density[k];
-            if (!(density[k] >= 0) && records->spread[k] > 0)
+            if (!(density[k] >= 0 && density[k] < INFINITY) && records->spread[k] > 0)
                 count_fault(job, member->plugin);
         }
     }
@@ -125,6 +125,12 @@ static void settle(sheaf_job *job, Queue *queue) {
     records->crossing.count = 0;
 }
 
+static bool is_spoilt(const sheaf_crossings *crossings, size_t i) {
+    sheaf_dvec3 light = dvec3_at(&crossings->light_position, i);
+    sheaf_dvec3 ray = crossings->ball[i] == SHEAF_NONE ? light : dvec3_at(&crossings->emitted, i);
+    return !isfinite(crossings->distance[i] + dvec3_dot(light, ray));
+}
+
 void cross(sheaf_job *job, const sheaf_crossings *crossings) {
     Queue *queue = worker_of(job)->queue;
     sheaf_records *records = &queue->records;
@@ -134,9 +140,10 @@ void cross(sheaf_job *job, const sheaf_crossings *crossings) {
             (crossings->ball[i] != SHEAF_NONE && crossings->ball[i] != queue->segments.ball[segment]) ||
             crossings->distance[i] <= 0 || crossings->distance[i] >= queue->segments.length[segment])
             continue;
-        if (isnan(crossings->distance[i]))
+        bool spoilt = is_spoilt(crossings, i);
+        if (spoilt)
             count_fault(job, queue->member);
-        if (isnan(crossings->distance[i]) || !owns_crossing(job, queue, crossings, i))
+        if (spoilt || !owns_crossing(job, queue, crossings, i))
             continue;
         size_t k = records->crossing.count++;
         records->crossing.segment[k] = crossings->segment[i];

@@ -79,6 +79,8 @@ static void *shelve(sheaf_job *job, uint32_t *newest, size_t size, sheaf_pair a,
 }
 
 void *keep(sheaf_job *job, size_t size, float x0, float y0, float x1, float y1) {
+    if (isnan(x0 + y0 + x1 + y1))
+        count_fault(job, worker_of(job)->task->share->walker->plugin);
     return shelve(job, worker_of(job)->shelf->records, size, (sheaf_pair){x0, y0}, (sheaf_pair){x1, y1});
 }
 
@@ -86,7 +88,7 @@ void deposit(sheaf_job *job, const sheaf_deposits *deposits) {
     for (size_t i = 0; i < deposits->count; i++) {
         Point point = {deposits->x[i], deposits->y[i], vec3_at(&deposits->value, i)};
         sheaf_pair at = {point.x, point.y};
-        if (!vec3_is_finite(point.value))
+        if (!vec3_is_finite(point.value) || (!vec3_is_zero(point.value) && isnan(at.x + at.y)))
             count_fault(job, worker_of(job)->task->share->walker->plugin);
         else if (!vec3_is_zero(point.value) && sheaf_window_holds(sheaf_view(job->scene), at.x, at.y))
             memcpy(shelve(job, worker_of(job)->shelf->points, sizeof point, at, at), &point, sizeof point);

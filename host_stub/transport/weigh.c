@@ -11,6 +11,9 @@ void weigh(sheaf_job *job, const sheaf_ends *ends, sheaf_vec3s *value) {
         const sheaf_object *mate = task->mixture[k].walker;
         SHEAF_ALIGNED float density[SHEAF_BATCH];
         walker_of(mate)->density(mate->self, job, ends, density);
+        for (size_t i = 0; i < ends->count; i++)
+            if (isnan(density[i]) && ends->light[i] != SHEAF_NONE && !vec3_is_zero(vec3_at(value, i)))
+                count_fault(job, mate->plugin);
         float samples = (float)task->samples[k];
         bool is_own = &task->mixture[k] == task->share;
         SHEAF_LANES(i, ends->count) {
