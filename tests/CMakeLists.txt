@@ -10,9 +10,10 @@ foreach(source IN LISTS fixtures)
   add_dependencies(test_plugins ${name}-fixture)
 endforeach()
 
-file(GLOB support CONFIGURE_DEPENDS support/*.c)
+file(GLOB support CONFIGURE_DEPENDS support/*.c ../plugins/gates/conformance/common.c
+                                    ../plugins/gates/conformance/statistics.c)
 add_library(test_support STATIC ${support})
-target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/plugins/gates)
 target_link_libraries(test_support PUBLIC sheaf_core PkgConfig::cmocka)
 target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}" BUILD_DIR="${PROJECT_BINARY_DIR}")
 

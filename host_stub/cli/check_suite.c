@@ -114,7 +114,7 @@ Registry *check_load(Suite *suite, const Arguments *arguments, const char *file,
         Test *test = loads->pdata[i];
         test->replay = suite_command((const char *[]){test->file, "--gate", LOAD_TEST, "--in-process", NULL});
         if (test->outcome == OUTCOME_CRASH) {
-            say("skipped %s: as it loaded, it %s", test->file, test->cause);
+            say("skipped %s: %s", test->file, test->cause);
             pass_on(suite, "--without", test->file);
         }
     }

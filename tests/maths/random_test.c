@@ -1,7 +1,7 @@
 #include <sheaf/maths/random.h>
 
+#include "conformance/statistics.h"
 #include "support/check.h"
-#include "support/sampler.h"
 
 enum { SIDE = 16, CELLS = SIDE * SIDE, DRAWS = 64 * CELLS };
 
@@ -40,14 +40,15 @@ static sheaf_pair draw(Key start, Key step, uint32_t n) {
 
 /* Of the joint histogram of two numbers, as both keys advance by `step`. `which` picks x or y from each. */
 static double dependence(Key a, Key b, Key step, uint32_t which) {
-    double counts[CELLS] = {0}, expected[CELLS];
+    double counts[CELLS] = {0};
     for (uint32_t n = 0; n < DRAWS; n++) {
         sheaf_pair u = draw(a, step, n), v = draw(b, step, n);
         counts[(int)((which & 1U ? u.y : u.x) * SIDE) * SIDE + (int)((which & 2U ? v.y : v.x) * SIDE)]++;
     }
+    double sum = 0, expected = (double)DRAWS / CELLS;
     for (size_t k = 0; k < CELLS; k++)
-        expected[k] = (double)DRAWS / CELLS;
-    return chi_square_score(counts, expected, CELLS);
+        sum += pow(counts[k] - expected, 2) / expected;
+    return chi_square_score(sum, CELLS - 1);
 }
 
 /* What makes an estimate unbiased: at one index, all numbers are uniform and independent over the streams. */

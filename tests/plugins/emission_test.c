@@ -4,12 +4,13 @@
 #include <sheaf/maths/sampling.h>
 #include <sheaf/traits.h>
 
+#include "conformance/common.h"
 #include "support/check.h"
-#include "support/sampler.h"
+#include "support/gates.h"
 #include "support/subject.h"
 
-#define LAMP(keys) "'lights': [{'position': [1, 2, 3], 'intensity': [1, 2, 3], " keys "}]"
-#define SPOT(keys) LAMP("'type': 'spot', 'direction': [0, 3, -4], " keys)
+#define CONE "'type': 'spot', 'position': [1, 2, 3], 'intensity': [1, 2, 3], 'direction': [0, 3, -4], "
+#define SPOT(keys) "'lights': [{" CONE keys "}]"
 #define GLOWING(shape, keys) \
     "'shapes': [{" shape ", 'light': {'type': 'area', 'radiance': [1, 2, 3]" keys "}}]"
 #define QUAD "'type': 'quad', 'corner': [1, 2, 3], 'u': [2, 0, 0], 'v': [1, 3, 0]"
@@ -18,11 +19,6 @@
 #define PI SHEAF_PI
 
 enum { POINTS = 128 * SHEAF_BATCH };
-
-typedef struct {
-    const Subject *subject;
-    sheaf_emission *batch;
-} Site;
 
 static const sheaf_light *table_of(const Subject *subject) {
     return subject_object(subject)->plugin->table;
@@ -38,53 +34,29 @@ static void place(const Subject *subject, sheaf_emission *batch, uint32_t first)
     table_of(subject)->place(subject_object(subject)->self, batch);
 }
 
-static void call(const void *data, Directions *directions, bool draw) {
-    const Site *site = data;
-    const sheaf_light *light = table_of(site->subject);
-    memcpy(site->batch->u, directions->u, sizeof site->batch->u);
-    site->batch->direction = directions->direction;
-    (draw ? light->emit : light->evaluate)(subject_object(site->subject)->self, site->batch);
-    directions->direction = site->batch->direction;
-    directions->value = site->batch->value;
-    memcpy(directions->density, site->batch->direction_density, sizeof directions->density);
-}
-
 static void emission_follows_its_density_and_sums_to_the_power(void **state) {
     (void)state;
     const struct {
-        const char *text;
-        double degrees, power; /* a cone that holds all of it, and the red power */
+        const char *keys;
+        double power; /* in red */
     } cases[] = {
-        {LAMP("'type': 'point'"), 180, 4 * PI},
-        {SPOT("'angle': 30"), 40, PI * (2 - cos(PI / 6) - cos(PI * 25 / 180))},
-        {SPOT("'angle': 60, 'blend': 0"), 80, PI},
-        {SPOT("'angle': 180, 'blend': 90"), 180, 3 * PI},
-        {SPOT("'angle': 2"), 2.5, PI * (1 - cos(PI / 90))},
-        {SPOT("'angle': 0.05, 'blend': 0.025"), 0.0625, PI * (2 - cos(PI / 3600) - cos(PI / 7200))},
-        {GLOWING(QUAD, ""), 180, 6 * PI},
-        {GLOWING(QUAD, ", 'two_sided': true"), 180, 12 * PI},
+        {"'type': 'point', 'intensity': [1, 2, 3]", 4 * PI},
+        {CONE "'angle': 30", PI * (2 - cos(PI / 6) - cos(PI * 25 / 180))},
+        {CONE "'angle': 60, 'blend': 0", PI},
+        {CONE "'angle': 180, 'blend': 90", 3 * PI},
+        {CONE "'angle': 2", PI * (1 - cos(PI / 90))},
+        {CONE "'angle': 0.05, 'blend': 0.025", PI * (2 - cos(PI / 3600) - cos(PI / 7200))},
+        {"'type': 'area', 'radiance': [1, 2, 3]", 6 * PI},
+        {"'type': 'area', 'radiance': [1, 2, 3], 'two_sided': true", 12 * PI},
     };
     for (size_t k = 0; k < G_N_ELEMENTS(cases); k++) {
-        g_autoptr(Subject) subject = subject_try("%s", cases[k].text);
-        sheaf_emission batch = {0};
-        place(subject, &batch, 0);
-        DirectionSampler sampler = {call, &(Site){subject, &batch}, cases[k].text, vec3_of(0, 0.6F, -0.8F),
-                                    cases[k].degrees};
-        sheaf_vec3 integral = check_direction_sampler(&sampler);
+        const char *keys = cases[k].keys;
+        g_autoptr(Subject) subject = strstr(keys, "area")
+                                         ? subject_try("'shapes': [{" QUAD ", 'light': {%s}}]", keys)
+                                         : subject_try("'lights': [{%s}]", keys);
         sheaf_vec3 power = table_of(subject)->power(subject_object(subject)->self);
         assert_near(colour_gap(power, vec3_scale(vec3_of(1, 2, 3), (float)cases[k].power)), 0, 1e-5);
-        assert_near(colour_gap(power, vec3_scale(integral, 1 / batch.position_density[0])), 0, 1e-3);
-
-        /* No draw may divide by zero, or fall outside the cone that the trait promises. */
-        Directions ends = {.u = {{0, 0.5F, SHEAF_BELOW_ONE}}};
-        call(sampler.data, &ends, true);
-        const sheaf_point *point = sheaf_trait(subject_object(subject), SHEAF_TRAIT_POINT);
-        for (size_t i = 0; i < 3; i++) {
-            assert_true(ends.density[i] > 0 && vec3_is_finite(vec3_at(&ends.value, i)));
-            if (point)
-                assert_true(sheaf_opening(vec3_at(&ends.direction, i), point->axis) <=
-                            (1.0 - point->cone_cosine) * 1.001);
-        }
+        assert_passes_gates(keys, "histogram power finite");
     }
 }
 

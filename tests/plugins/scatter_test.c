@@ -4,8 +4,9 @@
 #include <sheaf/medium.h>
 #include <sheaf/traits.h>
 
+#include "conformance/common.h"
 #include "support/check.h"
-#include "support/sampler.h"
+#include "support/gates.h"
 #include "support/subject.h"
 
 #define NORMAL vec3_of(2 / 7.0F, -3 / 7.0F, 6 / 7.0F)
@@ -15,7 +16,7 @@ typedef struct {
     const char *text;
     float cosine;       /* of `back` with the normal */
     double least, most; /* of the power that it returns, in any colour */
-    double degrees;     /* of a narrow lobe around the mirror direction; 0 for the whole sphere */
+
 } Case;
 
 static const Case rough[] = {
@@ -25,7 +26,7 @@ static const Case rough[] = {
     {WHITE_METAL ", 'alpha': 0.2", -0.05F, 0.85, 1},
     {WHITE_METAL ", 'alpha': 1", 1, 0.3068, 0.3069}, /* 1 - ln 2 */
     {WHITE_METAL ", 'alpha': 2", 0.3F, 0.05, 0.6},
-    {WHITE_METAL ", 'alpha': 0.001", 0.7F, 0.98, 1, 1},
+    {WHITE_METAL ", 'alpha': 0.001", 0.7F, 0.98, 1},
     {"'type': 'dielectric', 'alpha': 0.3", 0.7F, 0.9, 1},
     {"'type': 'dielectric', 'alpha': 0.3", -0.7F, 0.7, 1},
     {"'type': 'dielectric', 'alpha': 0.5, 'eta': 0.75", 0.9F, 0.7, 1},
@@ -34,7 +35,7 @@ static const Case rough[] = {
     {"'type': 'homogeneous', 'g': 1e-5", 0.3F, 1, 1},
     {"'type': 'homogeneous', 'g': 0.9", 1, 1, 1},
     {"'type': 'homogeneous', 'g': -0.6", 0.3F, 1, 1},
-    {"'type': 'homogeneous', 'g': -0.999", 1, 0.9, 1, 1},
+    {"'type': 'homogeneous', 'g': -0.999", 1, 1, 1},
 };
 
 /* Too sharp or too dark to integrate, but they must stay finite. */
@@ -64,10 +65,10 @@ static sheaf_vec3 at_cosine(float cosine) {
 
 static sheaf_scatter batch_from(sheaf_vec3 back, bool from_light) {
     sheaf_scatter batch = {.count = SHEAF_BATCH, .from_light = from_light};
-    g_autoptr(GRand) random = g_rand_new_with_seed(2);
-    for (size_t k = 0; k < 3; k++)
-        fill_uniform(random, batch.u[k]);
+    Dice dice = {2};
     for (size_t i = 0; i < SHEAF_BATCH; i++) {
+        for (size_t k = 0; k < 3; k++)
+            batch.u[k][i] = roll(&dice);
         vec3_put(&batch.normal, i, NORMAL);
         vec3_put(&batch.back, i, back);
     }
@@ -90,120 +91,39 @@ static uint32_t lobes_of(const Subject *subject) {
     return object->plugin->kind == SHEAF_MEDIUM ? SHEAF_LOBE_ROUGH : material->lobes(object->self);
 }
 
-typedef struct {
-    const Subject *subject;
-    sheaf_scatter *batch;
-} Vertex;
-
-static void call(const void *data, Directions *directions, bool draw) {
-    const Vertex *vertex = data;
-    sheaf_scatter *batch = vertex->batch;
-    memcpy(batch->u, directions->u, sizeof batch->u);
-    batch->onward = directions->direction;
-    scatter(vertex->subject, batch, draw);
-    directions->direction = batch->onward;
-    for (size_t i = 0; i < SHEAF_BATCH; i++) {
-        directions->density[i] = batch->density[i];
-        vec3_put(&directions->value, i, vec3_scale(vec3_at(&batch->value, i), draw ? batch->density[i] : 1));
-    }
+static void samplers_follow_their_densities_both_ways(void **state) {
+    (void)state;
+    for (const Case *c = rough; c < rough + G_N_ELEMENTS(rough); c++)
+        assert_passes_gates(c->text, "histogram energy reciprocity finite");
 }
 
-static void samplers_follow_their_densities_and_conserve_power(void **state) {
+static void extreme_numbers_stay_finite(void **state) {
     (void)state;
+    for (size_t k = 0; k < G_N_ELEMENTS(extreme); k++)
+        assert_passes_gates(extreme[k], "finite");
+}
+
+static void each_returns_its_share_of_the_power(void **state) {
+    (void)state;
+    enum { POINTS = 256 * SHEAF_BATCH };
     for (const Case *c = rough; c < rough + G_N_ELEMENTS(rough); c++) {
         g_autoptr(Subject) subject = make(c->text);
         sheaf_scatter batch = batch_from(at_cosine(c->cosine), true);
-        DirectionSampler sampler = {call, &(Vertex){subject, &batch}, c->text, NORMAL, 180};
-        if (c->degrees) {
-            sampler.axis = sheaf_reflect(at_cosine(c->cosine), NORMAL);
-            sampler.degrees = c->degrees;
+        sheaf_dvec3 sum = dvec3_all(0);
+        for (uint32_t first = 0; first < POINTS; first += SHEAF_BATCH) {
+            for (uint32_t i = 0; i < SHEAF_BATCH; i++) {
+                batch.u[0][i] = sheaf_random(1, first + i, 0).x;
+                batch.u[1][i] = sheaf_random(1, first + i, 0).y;
+                batch.u[2][i] = sheaf_random(1, first + i, 1).x;
+            }
+            scatter(subject, &batch, true);
+            for (size_t i = 0; i < SHEAF_BATCH; i++)
+                sum = dvec3_step(sum, vec3_widen(vec3_at(&batch.value, i)), 1.0 / POINTS);
         }
-        sheaf_vec3 power = check_direction_sampler(&sampler);
-        if (-vec3_largest(vec3_neg(power)) < c->least - 0.002 || vec3_largest(power) > c->most + 0.002)
+        sheaf_vec3 power = dvec3_narrow(sum);
+        if (!(-vec3_largest(vec3_neg(power)) > c->least - 0.002 && vec3_largest(power) < c->most + 0.002))
             fail_msg("%s returns %g %g %g", c->text, power.x, power.y, power.z);
     }
-}
-
-/* A walk from the light sees the function that a walk from the eye sees, with the densities swapped. */
-static void both_ways_agree(void **state) {
-    (void)state;
-    for (const Case *c = rough; c < rough + G_N_ELEMENTS(rough); c++) {
-        g_autoptr(Subject) subject = make(c->text);
-        sheaf_scatter drawn = batch_from(at_cosine(c->cosine), false);
-        scatter(subject, &drawn, true);
-        sheaf_scatter there = drawn;
-        scatter(subject, &there, false);
-        sheaf_scatter back = {SHEAF_BATCH, true, .normal = drawn.normal, .back = drawn.onward,
-                              .onward = drawn.back};
-        scatter(subject, &back, false);
-        bool surface = subject_object(subject)->plugin->kind == SHEAF_MATERIAL;
-        for (size_t i = 0; i < SHEAF_BATCH; i++) {
-            if (!drawn.lobe[i])
-                continue;
-            float cosines = surface ? fabsf(vec3_dot(vec3_at(&drawn.onward, i), NORMAL) / c->cosine) : 1;
-            assert_near(colour_gap(vec3_at(&there.value, i), vec3_scale(vec3_at(&back.value, i), cosines)), 0,
-                        2e-3);
-            assert_near(drawn.reverse[i] / back.density[i], 1, 2e-3);
-            assert_near(there.reverse[i] / back.density[i], 1, 2e-3);
-            assert_near(back.reverse[i] / drawn.density[i], 1, 2e-3);
-        }
-    }
-}
-
-static void check_lanes(const sheaf_scatter *batch, const char *text) {
-    for (size_t i = 0; i < batch->count; i++) {
-        sheaf_vec3 value = vec3_at(&batch->value, i);
-        sheaf_vec3 densities = vec3_of(batch->density[i], batch->reverse[i], 0);
-        bool finite =
-            vec3_is_finite(value) && vec3_is_finite(densities) && vec3_is_finite(vec3_at(&batch->onward, i));
-        if (!finite || vec3_largest(vec3_neg(value)) > 0 || vec3_largest(vec3_neg(densities)) > 0)
-            fail_msg("%s: lane %zu has the value %g and the densities %g, %g", text, i, value.x, densities.x,
-                     densities.y);
-    }
-}
-
-static void check_extremes(const char *text) {
-    static const float cosines[] = {1, 0.99999F, 0.5F,   1e-4F,      1e-8F, 1e-30F,
-                                    0, -1e-30F,  -1e-4F, -0.745356F, -1};
-    static const float ends[] = {0, 0x1p-24F, 0.25F, 0.5F, SHEAF_BELOW_ONE};
-    g_autoptr(Subject) subject = make(text);
-    for (size_t k = 0; k < 2 * G_N_ELEMENTS(cosines); k++) {
-        float cosine = cosines[k / 2];
-        sheaf_vec3 normal = k % 2 ? NORMAL : vec3_of(0, 0, 1); /* along an axis, zeros are exact */
-        sheaf_scatter batch = batch_from(sheaf_around(normal, cosine, sqrtf(1 - cosine * cosine), 0), false);
-        batch.count = 125;
-        for (size_t i = 0; i < batch.count; i++) {
-            vec3_put(&batch.normal, i, normal);
-            batch.u[0][i] = ends[i % 5];
-            batch.u[1][i] = ends[i / 5 % 5];
-            batch.u[2][i] = ends[i / 25];
-        }
-        scatter(subject, &batch, true);
-        check_lanes(&batch, text);
-        for (size_t i = 0; i < batch.count; i++) {
-            assert_int_equal(batch.lobe[i] & ~lobes_of(subject), 0);
-            assert_true(batch.lobe[i] || vec3_is_zero(vec3_at(&batch.value, i)));
-            assert_true((batch.lobe[i] == SHEAF_LOBE_ROUGH) == (batch.density[i] > 0));
-        }
-        scatter(subject, &batch, false);
-        check_lanes(&batch, text);
-        for (size_t i = 0; i < batch.count; i++) {
-            float onward = cosines[i % G_N_ELEMENTS(cosines)];
-            vec3_put(&batch.onward, i,
-                     sheaf_around(normal, onward, sqrtf(1 - onward * onward), (float)(i % 4) / 4));
-        }
-        vec3_put(&batch.onward, 0, vec3_neg(vec3_at(&batch.back, 0)));
-        scatter(subject, &batch, false);
-        check_lanes(&batch, text);
-    }
-}
-
-static void grazing_directions_and_extreme_numbers_stay_finite(void **state) {
-    (void)state;
-    for (size_t k = 0; k < G_N_ELEMENTS(rough); k++)
-        check_extremes(rough[k].text);
-    for (size_t k = 0; k < G_N_ELEMENTS(extreme); k++)
-        check_extremes(extreme[k]);
 }
 
 static double smith_lambda(double alpha, double cosine) {
@@ -331,9 +251,9 @@ static void the_mean_cosine_of_a_deflection_is_g(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(samplers_follow_their_densities_and_conserve_power),
-        cmocka_unit_test(both_ways_agree),
-        cmocka_unit_test(grazing_directions_and_extreme_numbers_stay_finite),
+        cmocka_unit_test(samplers_follow_their_densities_both_ways),
+        cmocka_unit_test(extreme_numbers_stay_finite),
+        cmocka_unit_test(each_returns_its_share_of_the_power),
         cmocka_unit_test(rough_glass_is_the_textbook_model),
         cmocka_unit_test(smooth_glass_obeys_snell_and_fresnel),
         cmocka_unit_test(a_mirror_reflects_and_an_interface_passes),

@@ -2,18 +2,20 @@
  * suspicious fails only if a longer run, with fresh seeds, rejects as well. */
 #include "compare.h"
 
-enum { PILOT_PASSES = 1, MOST_PASSES = 16, SCENE_PASSES = 4, SECOND_LOOK = 6 };
+enum { PILOT, FIRST_LOOK, SECOND_LOOK };
+enum { FEW_PASSES = 4, MOST_PASSES = 32 }; /* in a batch */
 
 static const double WANTED_ERROR = 0.003; /* of the whole, relative */
 static const double ROUNDING = 0.002;     /* relative: offsets of rays, and tables */
 static const double DIM = 0.003;          /* of the mean: a region may be off by this, however dark it is */
 static const double WEAK = 0.05;          /* an error bar that proves little */
-static const double SUSPICIOUS = 0.02;    /* a p-value */
+static const double HOPELESS = 0.1;       /* a pilot's error bar, which more passes would not mend */
+static const double RARE = 0.15, CALM = 0.01; /* error bars of one side, relative to its own mean */
+static const double SUSPICIOUS = 0.04;        /* a p-value */
 
 typedef struct {
     Tally side[2][CELLS], difference[CELLS];
-    uint32_t passes[2];
-    uint32_t lit[2]; /* batches in which each side found light */
+    uint32_t passes[2], batches;
 } Look;
 
 static bool read_picture(sheaf_trial *trial, const Side *side, double *cells) {
@@ -36,8 +38,9 @@ static bool read_picture(sheaf_trial *trial, const Side *side, double *cells) {
 }
 
 static bool take_look(sheaf_trial *trial, const Comparison *comparison, uint32_t stage, Look *look) {
-    *look = (Look){.passes = {look->passes[0], look->passes[1]}};
-    for (uint32_t batch = 0; batch < BATCHES; batch++) {
+    *look = (Look){.passes = {look->passes[0], look->passes[1]},
+                   .batches = stage == SECOND_LOOK ? 2 * BATCHES : BATCHES};
+    for (uint32_t batch = 0; batch < look->batches; batch++) {
         double cells[2][CELLS] = {0};
         for (size_t k = 0; k < 2; k++) {
             Side side = k ? comparison->reference : comparison->subject;
@@ -51,8 +54,6 @@ static bool take_look(sheaf_trial *trial, const Comparison *comparison, uint32_t
             tally_add(&look->side[1][cell], cells[1][cell]);
             tally_add(&look->difference[cell], cells[0][cell] - cells[1][cell]);
         }
-        look->lit[0] += cells[0][WHOLE] != 0;
-        look->lit[1] += cells[1][WHOLE] != 0;
     }
     return true;
 }
@@ -66,8 +67,9 @@ static double relative_error(const Look *look) {
 }
 
 /* Says whether it added any. */
-static bool add_passes(const sheaf_trial *trial, Look *look) {
-    double most = trial->effort * (trial->on_scene ? SCENE_PASSES : MOST_PASSES);
+static bool add_passes(const sheaf_trial *trial, bool brief, Look *look) {
+    double most = trial->effort *
+                  (brief || trial->on_scene || relative_error(look) > HOPELESS ? FEW_PASSES : MOST_PASSES);
     double bar = WANTED_ERROR / sqrt(trial->effort);
     if (!(relative_error(look) > bar) || most < 2)
         return false;
@@ -87,23 +89,33 @@ static double cell_p(const Look *look, size_t cell, double allowance) {
     double missed = dimmer->mean > 0 ? tally_error(dimmer) * sqrt(level(look, cell) / dimmer->mean - 1) : 0;
     double slack =
         (ROUNDING + allowance) * level(look, cell) + (cell < REGIONS ? DIM * level(look, WHOLE) : 0);
-    return student_p(look->difference[cell].mean, hypot(tally_error(&look->difference[cell]), missed), slack);
+    return student_p(look->difference[cell].mean, hypot(tally_error(&look->difference[cell]), missed),
+                     look->batches, slack);
 }
 
-/* Batches of a few rare hits are far from normal. A subject with no hit at all is another matter. */
-static bool is_sparse(const Look *look) {
-    return look->lit[1] <= BATCHES / 2 || (look->lit[0] && look->lit[0] <= BATCHES / 2);
+/* A mean that rests on a few rare hits is far from normal. A black cell is evidence only if the rest of
+ * that picture is calm, or the subject's is black all over. */
+static bool is_sparse(const Look *look, size_t cell) {
+    bool sparse = look->side[1][WHOLE].mean == 0;
+    for (size_t k = 0; k < 2; k++) {
+        bool black = look->side[k][cell].mean == 0;
+        const Tally *tally = &look->side[k][black ? WHOLE : cell];
+        sparse |= tally_error(tally) > (black ? CALM : RARE) * fabs(tally->mean);
+    }
+    return sparse;
 }
 
 /* Half of the significance goes to the whole, and half to the other cells. */
 static double look_p(const Look *look, double allowance, size_t *worst) {
-    double least = least_of(cell_p(look, *worst = WHOLE, allowance), 2);
-    for (size_t cell = 0; cell < CELLS && look->lit[0] + look->lit[1] == 2 * BATCHES; cell++) {
-        double p = least_of(cell_p(look, cell, allowance), 2 * (CELLS - 1));
+    double least = 1;
+    for (size_t k = 0; k < CELLS; k++) {
+        size_t cell = (WHOLE + k) % CELLS;
+        double p =
+            is_sparse(look, cell) ? 1 : least_of(cell_p(look, cell, allowance), k ? 2 * (CELLS - 1) : 2);
         *worst = p < least ? cell : *worst;
         least = fmin(least, p);
     }
-    return is_sparse(look) ? 1 : least;
+    return least;
 }
 
 static double bias_of(const Look *look) {
@@ -143,20 +155,26 @@ static sheaf_verdict objection(sheaf_trial *trial, const Look *look, size_t wors
     return verdict;
 }
 
+double pilot_error(sheaf_trial *trial, const Comparison *comparison) {
+    Look look = {.passes = {1, 1}};
+    return take_look(trial, comparison, PILOT, &look) && level(&look, WHOLE) > 0 ? relative_error(&look)
+                                                                                 : INFINITY;
+}
+
 sheaf_verdict compare(sheaf_trial *trial, Comparison *comparison) {
-    Look look = {.passes = {PILOT_PASSES, PILOT_PASSES}};
+    Look look = {.passes = {1, 1}};
     size_t worst = WHOLE;
     comparison->differs = false;
-    if (!take_look(trial, comparison, 0, &look) ||
-        (add_passes(trial, &look) && !take_look(trial, comparison, 1, &look)))
+    if (!take_look(trial, comparison, PILOT, &look) ||
+        (add_passes(trial, comparison->brief, &look) && !take_look(trial, comparison, FIRST_LOOK, &look)))
         return SKIPPED("%s", trial->error);
-    if (!look.lit[0] && (!look.lit[1] || comparison->may_find_nothing))
+    if (level(&look, WHOLE) == 0 || (comparison->may_find_nothing && look.side[0][WHOLE].mean == 0))
         return SKIPPED("no such light was found");
     double p = look_p(&look, comparison->allowance, &worst);
     if (rejects(trial, p, comparison->parts) || p < SUSPICIOUS) {
         for (size_t k = 0; k < 2; k++)
-            look.passes[k] *= SECOND_LOOK;
-        if (!take_look(trial, comparison, 2, &look))
+            look.passes[k] *= 2;
+        if (!take_look(trial, comparison, SECOND_LOOK, &look))
             return SKIPPED("%s", trial->error);
         p = look_p(&look, comparison->allowance, &worst);
         comparison->differs = least_of(p, comparison->parts) < trial->significance;
@@ -164,7 +182,7 @@ sheaf_verdict compare(sheaf_trial *trial, Comparison *comparison) {
     comparison->bias = bias_of(&look);
     if (comparison->differs)
         return objection(trial, &look, worst);
-    if (is_sparse(&look) || relative_error(&look) > WEAK)
+    if (is_sparse(&look, WHOLE) || relative_error(&look) > WEAK)
         return SKIPPED("too noisy to tell");
     return PASSED("%s", ratio_of(&look, WHOLE).at);
 }

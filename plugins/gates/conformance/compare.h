@@ -17,11 +17,15 @@ typedef struct {
     Side subject, reference;
     double allowance;      /* a relative difference that is no fault, besides that of rounding */
     double parts;          /* comparisons that share the trial's significance */
+    bool brief;            /* a few passes, which find only gross faults */
     bool may_find_nothing; /* the subject: a black picture is then no fault */
     /* Out: the root mean square of the regions' differences, noise taken out, over the mean. */
     double bias;
     bool differs;
 } Comparison;
+
+/* The relative error bar of the whole after one pass a batch; infinite if there is none. */
+double pilot_error(sheaf_trial *trial, const Comparison *comparison);
 
 /* Skips if either side is refused, or both are black. */
 sheaf_verdict compare(sheaf_trial *trial, Comparison *comparison);

@@ -24,7 +24,8 @@ sheaf_verdict hold(sheaf_trial *trial, Estimate found, Estimate wanted, bool equ
         const Tally *a = &found.channel[c], *b = &wanted.channel[c];
         double error = hypot(tally_error(a), tally_error(b));
         double excess = equal || !(a->mean < b->mean) ? a->mean - b->mean : 0;
-        if (rejects(trial, student_p(excess, error, ROUNDING * fabs(b->mean)), 3 * VARIANTS * 2 * INCIDENCES))
+        if (rejects(trial, student_p(excess, error, BATCHES, ROUNDING * fabs(b->mean)),
+                    3 * VARIANTS * 2 * INCIDENCES))
             return FAILED("%s %.5g ± %.2g, %s %.5g", what, a->mean, error, against, b->mean);
     }
     return NO_OBJECTION;

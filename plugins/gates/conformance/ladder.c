@@ -57,7 +57,7 @@ static sheaf_verdict climb(sheaf_trial *trial, const sheaf_plugin *subject, Prob
         append(&parameters, "{'radius': %.17g}", ldexp(widest, -rung));
         showing.order.parameters = parameters.at;
         showing.order.paths = claims_of(trial, subject)->pattern;
-        Comparison comparison = {{showing.order}, .parts = PROBES};
+        Comparison comparison = {{showing.order}, .parts = PROBES, .brief = true};
         face_oracle(trial, subject, &comparison);
         comparison.allowance = 0;
         sheaf_verdict verdict = compare(trial, &comparison);

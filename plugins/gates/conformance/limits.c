@@ -18,7 +18,7 @@ static sheaf_verdict white_furnace(sheaf_trial *trial, const sheaf_plugin *subje
     Text scene = furnace_scene();
     Text plan = {0};
     append(&plan, "%s,naive", subject->name);
-    Comparison comparison = {{order_of(subject, &scene)}, .parts = 1};
+    Comparison comparison = {{order_of(subject, &scene)}, .parts = 1, .brief = true};
     face_oracle(trial, subject, &comparison);
     comparison.subject.order.plan = plan.at;
     comparison.reference.read = read_ones;
@@ -37,7 +37,7 @@ static sheaf_verdict vanishing_glass(sheaf_trial *trial, const sheaf_plugin *sub
     if (!claims_path(trial, subject, "FTTOE"))
         return SKIPPED("it claims no such caustic");
     Text scene = probe_scene(SPOT, 1);
-    Comparison comparison = {{order_of(subject, &scene)}, .parts = 1};
+    Comparison comparison = {{order_of(subject, &scene)}, .parts = 1, .brief = true};
     face_oracle(trial, subject, &comparison);
     comparison.subject.order.paths = "L T T V E";
     comparison.subject.order.changes =
@@ -54,7 +54,8 @@ static sheaf_verdict vanishing_fog(sheaf_trial *trial, const sheaf_plugin *subje
     if (!direct && !claims_path(trial, subject, "FTTOE"))
         return SKIPPED("it claims no such light");
     Text scene = probe_scene(SPOT, 1);
-    Comparison comparison = {{order_of(subject, &scene)}, .parts = 1, .may_find_nothing = true};
+    Comparison comparison = {
+        {order_of(subject, &scene)}, .parts = 1, .brief = true, .may_find_nothing = true};
     comparison.subject.order.paths = direct ? "L V E" : "L T T V E";
     comparison.subject.order.changes =
         (const char *[]){"media.fog.sigma_s=1e-7", "media.fog.sigma_a=0", NULL};
@@ -71,9 +72,12 @@ static sheaf_verdict rescaled(sheaf_trial *trial, const sheaf_plugin *subject, d
     for (Probe probe = PROBES; probe-- > 0 && verdict.outcome == SHEAF_SKIP;) {
         Text scene = probe_scene(probe, scale);
         Text usual = probe_scene(probe, 1);
-        Comparison comparison = {{order_of(subject, &scene)}, {order_of(subject, &usual)}, .parts = PROBES};
+        Comparison comparison = {
+            {order_of(subject, &scene)}, {order_of(subject, &usual)}, .parts = PROBES, .brief = true};
         verdict = compare(trial, &comparison);
     }
+    if (verdict.outcome == SHEAF_FAIL && subject->params && subject->params->name)
+        return sheaf_verdict_of(SHEAF_WARN, "unless a parameter is a length, it is wrong: %s", verdict.cause);
     return verdict;
 }
 

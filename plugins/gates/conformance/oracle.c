@@ -75,18 +75,40 @@ const sheaf_claim *claims_of(sheaf_trial *trial, const sheaf_plugin *subject) {
     return everything;
 }
 
-static sheaf_verdict examine(sheaf_trial *trial, const sheaf_plugin *subject, sheaf_order *order,
-                             Probe probe) {
-    (void)probe;
-    Comparison comparison = {{*order}, .parts = trial->on_scene ? 1 : PROBES};
+static Comparison claim_on(sheaf_trial *trial, const sheaf_plugin *subject, Showing *showing, Probe probe) {
+    show(showing, trial, subject, probe);
+    Comparison comparison = {{showing->order}, .parts = trial->on_scene ? 1 : PROBES};
     comparison.subject.order.paths = claims_of(trial, subject)[trial->index].pattern;
     face_oracle(trial, subject, &comparison);
-    return compare(trial, &comparison);
+    return comparison;
+}
+
+/* Most of the work goes to the probe in which the class has the least noise. */
+static sheaf_verdict examine_claim(sheaf_trial *trial, const sheaf_plugin *subject) {
+    Showing showing;
+    Comparison comparison = claim_on(trial, subject, &showing, 0);
+    if (trial->on_scene)
+        return compare(trial, &comparison);
+    double errors[PROBES];
+    Probe calmest = 0;
+    for (Probe probe = 0; probe < PROBES; probe++) {
+        comparison = claim_on(trial, subject, &showing, probe);
+        errors[probe] = pilot_error(trial, &comparison);
+        calmest = errors[probe] < errors[calmest] ? probe : calmest;
+    }
+    sheaf_verdict verdict = {0};
+    for (Probe k = 0; k < PROBES && verdict.outcome != SHEAF_FAIL; k++) {
+        Probe probe = (calmest + k) % PROBES;
+        comparison = claim_on(trial, subject, &showing, probe);
+        comparison.brief = k > 0;
+        fold(&verdict, probe_name(probe), compare(trial, &comparison));
+    }
+    return verdict;
 }
 
 static sheaf_verdict run_oracle(const void *self, const sheaf_plugin *subject, sheaf_trial *trial) {
     (void)self;
-    sheaf_verdict verdict = on_probes(trial, subject, examine);
+    sheaf_verdict verdict = examine_claim(trial, subject);
     if (verdict.outcome == SHEAF_FAIL && strategy_of(subject)->bias == SHEAF_BIASED)
         verdict = PASSED("biased, as declared; %s", verdict.cause);
     return sheaf_verdict_of(verdict.outcome, "\"%s\", %s", claims_of(trial, subject)[trial->index].pattern,
@@ -117,7 +139,7 @@ static sheaf_verdict examine_mixed(sheaf_trial *trial, const sheaf_plugin *subje
         return SKIPPED("the spot stands for point lights");
     Text plan = {0};
     append(&plan, "%s+%s", subject->name, strategy_of(subject)->walker->gather ? "splat" : "path");
-    Comparison comparison = {{*order}, .parts = PROBES - 1};
+    Comparison comparison = {{*order}, .parts = PROBES - 1, .brief = probe == PANEL};
     comparison.subject.order.plan = plan.at;
     comparison.subject.order.paths = "L ([DV] .*)? [DV] E";
     face_oracle(trial, subject, &comparison);

@@ -97,9 +97,8 @@ static void add_crossing(Search *search, int32_t ball, int32_t chords, sheaf_dve
     }
 }
 
-static void search_ball(Search *search, sheaf_dvec3 point, sheaf_pair u) {
+static void search_ball(Search *search, int32_t ball, sheaf_dvec3 point, sheaf_pair u) {
     const sheaf_scene *scene = search->job->scene;
-    int32_t ball = (int32_t)((double)u.x * scene->ball_count);
     int32_t chords = (u.y > CHORD_SHARES[0]) + (u.y > CHORD_SHARES[0] + CHORD_SHARES[1]);
     Plane plane = plane_of(&scene->balls[ball], search->light, point, chords);
     double before = overshoot(&plane, -1);
@@ -127,8 +126,9 @@ void ruler_cross(sheaf_job *job, const sheaf_segments *segments, double rate) {
         double place = u.x * segments->length[i] / (segments->length[i] + reach);
         search.distance = reach * place / (1 - place);
         add_crossing(&search, SHEAF_NONE, 0, dvec3_all(0));
-        if (job->scene->ball_count)
-            search_ball(&search, dvec3_step(origin, dvec3_at(&segments->direction, i), search.distance),
+        if (segments->ball[i] != SHEAF_NONE)
+            search_ball(&search, segments->ball[i],
+                        dvec3_step(origin, dvec3_at(&segments->direction, i), search.distance),
                         sheaf_random(segments->stream[i], segments->index[i], FIRST_DIMENSION + 1));
     }
     job->host->cross(job, &search.found);
@@ -145,7 +145,7 @@ static double chance_of_ball(const sheaf_job *job, const sheaf_records *records,
     double miss = dvec3_dot(dvec3_at(&records->crossing.emitted, k), plane.side) * plane.separation;
     int step = (int)fmin(fmax((miss + 1) * STEPS / 2, 0), STEPS - 1);
     bool found = overshoot(&plane, step_edge(step)) * overshoot(&plane, step_edge(step + 1)) < 0;
-    return found ? CHORD_SHARES[chords] / job->scene->ball_count : 0;
+    return found ? CHORD_SHARES[chords] * records->segment.ball_chance[k] : 0;
 }
 
 static double reach_at(const sheaf_records *records, size_t k) {

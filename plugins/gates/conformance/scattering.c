@@ -16,7 +16,7 @@ static sheaf_vec3 draw_albedo(Instance *instance, void *data, uint32_t stream, u
     return sum;
 }
 
-/* One more than the cosine, to keep it from zero. */
+/* 1 + the cosine of the deflection, which stays clear of zero. */
 static sheaf_vec3 draw_deflection(Instance *instance, void *data, uint32_t stream, uint32_t first) {
     sheaf_scatter *batch = data;
     draw_scatter(instance, batch, stream, first);

@@ -15,21 +15,24 @@ double normal_tail(double z) {
 }
 
 /* The cube root is nearly normal (Wilson and Hilferty). */
-double chi_square_tail(double sum, double freedom) {
+double chi_square_score(double sum, double freedom) {
     double variance = 2 / (9 * freedom);
-    return normal_tail((cbrt(sum / freedom) - 1 + variance) / sqrt(variance));
+    return (cbrt(sum / freedom) - 1 + variance) / sqrt(variance);
 }
 
-double student_p(double mean, double error, double allowance) {
-    enum { FREEDOM = BATCHES - 1 };
-    _Static_assert(FREEDOM % 2 == 1, "the series is for odd degrees of freedom");
+double chi_square_tail(double sum, double freedom) {
+    return normal_tail(chi_square_score(sum, freedom));
+}
+
+double student_p(double mean, double error, double batches, double allowance) {
+    int freedom = (int)batches - 1;
     double excess = fabs(mean) - allowance;
     if (!(excess > 0))
         return excess <= 0 ? 1 : 0;
-    double angle = atan2(excess, error * sqrt(FREEDOM));
+    double angle = atan2(excess, error * sqrt(freedom));
     double sum = 0;
     double term = cos(angle);
-    for (int k = 1; k < FREEDOM; k += 2) {
+    for (int k = 1; k < freedom; k += 2) {
         sum += term;
         term *= cos(angle) * cos(angle) * (k + 1) / (k + 2);
     }

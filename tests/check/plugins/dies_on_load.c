@@ -1,0 +1,5 @@
+#include <signal.h>
+
+__attribute__((constructor)) static void die(void) {
+    (void)raise(SIGSEGV);
+}
