@@ -150,7 +150,8 @@ static int replay(void *data, unsigned job) {
 
 static void finish(Running *running, Test *test, double seconds) {
     test->seconds = seconds;
-    if (test->outcome == SHEAF_PASS && seconds > SLOW_SECONDS && !running->suite->terms.scene)
+    if (test->outcome == SHEAF_PASS && seconds > SLOW_SECONDS * MAX(running->suite->terms.effort, 1) &&
+        !running->suite->terms.scene)
         test_conclude(test, SHEAF_WARN, "slow, at %.0f s; %s", seconds, test->cause);
     show_finished(running);
 }

@@ -105,7 +105,7 @@ static Status run(const Arguments *arguments, const Registry *unloaded, GError *
 }
 
 const Command check_command = {"check",
-                               "[PLUGIN]",
+                               "[SUBJECT]",
                                "Test a plugin, by its name or .so file, or a scene's plan",
                                {check_options, scene_options},
                                run,

@@ -2,12 +2,23 @@
 #include <signal.h>
 
 #include "cli/check.h"
+#include "plan/layers.h"
+
+static bool has_infinite_variance(const Plan *plan) {
+    for (guint i = 0; i < plan->layers->len; i++) {
+        const Layer *layer = plan->layers->pdata[i];
+        if (layer->parts->len == 1 && strategy_of(layer_part(layer, 0)->plugin)->infinite_variance)
+            return true;
+    }
+    return false;
+}
 
 Status check_scene(Suite *suite, const Arguments *arguments, const Input *input, GError **error) {
     const Settings *settings = &input->scene->settings;
     const sheaf_claim claims[] = {{settings->paths ? settings->paths : "L .* E", 1, "the scene's light"},
                                   {0}};
-    sheaf_strategy preset = {sizeof preset, input->plan->bias, .claims = claims,
+    sheaf_strategy preset = {sizeof preset, input->plan->bias,
+                             .infinite_variance = has_infinite_variance(input->plan), .claims = claims,
                              .preset = settings->strategies};
     g_autofree char *name = g_path_get_basename(input->tree->file);
     sheaf_plugin plan = {sizeof plan, SHEAF_STRATEGY, name, "the plan of a scene", .table = &preset};

@@ -71,22 +71,25 @@ Suite *check_open(const Arguments *arguments, bool on_scene, GError **error) {
         .gates = g_ptr_array_new(),
         .wanted = argument_list(arguments, "--gate"),
         .options = g_ptr_array_new_with_free_func(g_free),
-        .limit = on_scene ? SCENE_LIMIT : PLUGIN_LIMIT,
+
         .stream = argument(arguments, "--json") ? NULL : stdout,
         .tests = tests_new(),
     };
     double jobs = g_get_num_processors();
     double seed = 0;
+    double limit = 0;
     if (!read_number(arguments, "--significance", 1e-12, 0.5, false, &suite->terms.significance, error) ||
         !read_number(arguments, "--effort", 0.01, 1e4, false, &suite->terms.effort, error) ||
-        !read_number(arguments, "--limit", 0.001, 1e6, false, &suite->limit, error) ||
+        !read_number(arguments, "--limit", 0.001, 1e6, false, &limit, error) ||
         !read_number(arguments, "--jobs", 1, 1024, true, &jobs, error) ||
         (!on_scene && !read_number(arguments, "--seed", 0, UINT32_MAX, true, &seed, error)) ||
         (junit && !output_check(junit, error)))
         return NULL;
     suite->jobs = (unsigned)jobs;
     suite->terms.seed = (uint32_t)seed;
-    suite->limit = argument(arguments, "--in-process") ? 0 : suite->limit;
+    if (limit == 0)
+        limit = (on_scene ? SCENE_LIMIT : PLUGIN_LIMIT) * MAX(suite->terms.effort, 1);
+    suite->limit = argument(arguments, "--in-process") ? 0 : limit;
     for (guint i = 0; i < arguments->options->len; i++) {
         const Given *given = &g_array_index(arguments->options, Given, i);
         if (changes_a_test(given->name))

@@ -9,6 +9,7 @@
 #define ORACLE "naive"
 
 static const double KERNEL_ALLOWANCE = 0.05; /* for a consistent strategy; `ladder` shows that it shrinks */
+static const double NOISY = 0.05;            /* a pilot's error bar, at which the spare probe is tried */
 static const double TAIL_ALLOWANCE = 0.03;   /* for infinite variance that cannot be tamed */
 
 static void gather_nothing(const void *self, sheaf_job *job, sheaf_samples *samples) {
@@ -77,7 +78,7 @@ const sheaf_claim *claims_of(sheaf_trial *trial, const sheaf_plugin *subject) {
 
 static Comparison claim_on(sheaf_trial *trial, const sheaf_plugin *subject, Showing *showing, Probe probe) {
     show(showing, trial, subject, probe);
-    Comparison comparison = {{showing->order}, .parts = trial->on_scene ? 1 : PROBES};
+    Comparison comparison = {{showing->order}, .parts = trial->on_scene ? 1 : PROBES + 1};
     comparison.subject.order.paths = claims_of(trial, subject)[trial->index].pattern;
     face_oracle(trial, subject, &comparison);
     return comparison;
@@ -89,16 +90,18 @@ static sheaf_verdict examine_claim(sheaf_trial *trial, const sheaf_plugin *subje
     Comparison comparison = claim_on(trial, subject, &showing, 0);
     if (trial->on_scene)
         return compare(trial, &comparison);
-    double errors[PROBES];
+    double least = INFINITY;
     Probe calmest = 0;
-    for (Probe probe = 0; probe < PROBES; probe++) {
+    for (Probe probe = 0; probe < PROBES || (probe == SKY && least > NOISY); probe++) {
         comparison = claim_on(trial, subject, &showing, probe);
-        errors[probe] = pilot_error(trial, &comparison);
-        calmest = errors[probe] < errors[calmest] ? probe : calmest;
+        double error = pilot_error(trial, &comparison);
+        calmest = error < least ? probe : calmest;
+        least = fmin(least, error);
     }
     sheaf_verdict verdict = {0};
-    for (Probe k = 0; k < PROBES && verdict.outcome != SHEAF_FAIL; k++) {
-        Probe probe = (calmest + k) % PROBES;
+    Probe count = calmest == SKY ? PROBES + 1 : PROBES;
+    for (Probe k = 0; k < count && verdict.outcome != SHEAF_FAIL; k++) {
+        Probe probe = (calmest + k) % count;
         comparison = claim_on(trial, subject, &showing, probe);
         comparison.brief = k > 0;
         fold(&verdict, probe_name(probe), compare(trial, &comparison));

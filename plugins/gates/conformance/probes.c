@@ -9,40 +9,47 @@
 #define FOG_BALL "'material': {'type': 'interface'}, 'inside': 'fog', 'outside': null"
 #define BLACK "'material': {'type': 'diffuse', 'reflectance': 0}"
 
-enum { MOST_SHAPES = 5 };
+#define FLOOR \
+    "'type': 'quad', 'corner': [-2, -0.55, 0.5], 'u': [4, 0, 0], 'v': [0, 0, -4], 'material': 'floor'"
+#define METAL "'material': {'type': 'conductor'}"
+#define MIRROR "'type': 'quad', 'corner': [-0.7, -0.55, -1.2], 'u': [0.7, 0, -1.1], 'v': [0, 1.1, 0], " METAL
+#define GLOWING BLACK ", 'light': {'type': 'area', 'radiance': [1, 0.8, 0.6]}"
 
-/* The first shape is the ball, and the second bounds the fog. */
+/* The first shape is the ball, the second bounds the fog, and a lamp comes third. */
 static const struct {
     const char *name, *eye, *light;
     int depth;
-    const char *shapes[MOST_SHAPES - 2];
-} probes[PROBES] = {
+    const char *shapes[6];
+} probes[] = {
     {"panel",
      "'fog'",
      NULL,
      5,
      {"'type': 'sphere', 'center': [0.3, 0.35, -1.2], 'radius': 0.55, " GLASS "'fog'",
       "'type': 'sphere', 'center': [0, 0, -1.1], 'radius': 1.2, " FOG_BALL,
-      "'type': 'quad', 'corner': [-2.5, 1.6, -4.5], 'u': [5, 0, 0], 'v': [0, 0, 5.5], " BLACK
-      ", 'light': {'type': 'area', 'radiance': [1, 0.8, 0.6]}"}},
+      "'type': 'quad', 'corner': [-2.5, 1.6, -4.5], 'u': [5, 0, 0], 'v': [0, 0, 5.5], " GLOWING, FLOOR,
+      MIRROR}},
     {"bulb",
      "'fog'",
      "'type': 'point', 'position': [1.3, 2.2, -1.1], 'medium': null",
      4,
      {"'type': 'sphere', 'center': [0.55, 0.55, -1.2], 'radius': 0.4, " GLASS "'fog'",
-      "'type': 'sphere', 'center': [1.3, 2.2, -1.1], 'radius': 1.35, 'flip': true, " FOG_BALL}},
+      "'type': 'sphere', 'center': [1.3, 2.2, -1.1], 'radius': 1.35, 'flip': true, " FOG_BALL, FLOOR,
+      MIRROR}},
     {"spot",
      "null",
      "'type': 'spot', 'position': [1, 5, -1.9], 'direction': [-1, -5, 0.2], 'angle': 13",
      4,
      {"'type': 'sphere', 'center': [0.3, 1.5, -1.76], 'radius': 0.4, " GLASS "null",
-      "'type': 'sphere', 'center': [0, 0, -1.7], 'radius': 1, " FOG_BALL}},
-};
-
-static const char *const furniture[] = {
-    "'type': 'quad', 'corner': [-2, -0.55, 0.5], 'u': [4, 0, 0], 'v': [0, 0, -4], 'material': 'floor'",
-    "'type': 'quad', 'corner': [-0.7, -0.55, -1.2], 'u': [0.7, 0, -1.1], 'v': [0, 1.1, 0],"
-    "'material': {'type': 'conductor'}",
+      "'type': 'sphere', 'center': [0, 0, -1.7], 'radius': 1, " FOG_BALL, FLOOR, MIRROR}},
+    {"sky",
+     "'fog'",
+     NULL,
+     4,
+     {"'type': 'sphere', 'center': [0, 10, -1], 'radius': 8, " GLASS "null",
+      "'type': 'sphere', 'center': [0, 0, -0.8], 'radius': 1.8, " FOG_BALL,
+      "'type': 'quad', 'corner': [-15, 18.5, -16], 'u': [30, 0, 0], 'v': [0, 0, 30], " GLOWING,
+      "'type': 'quad', 'corner': [-12, -2, 1], 'u': [24, 0, 0], 'v': [0, 3, -3], " METAL}},
 };
 
 const char *probe_name(Probe probe) {
@@ -60,12 +67,8 @@ Text probe_scene(Probe probe, double scale) {
         append(&scene, "{%s, 'intensity': %g, 'transform': [{'scale': %g}]}", probes[probe].light,
                5 * scale * scale, scale);
     append(&scene, "], 'shapes': [");
-    for (size_t k = 0; k < MOST_SHAPES; k++) {
-        size_t own = COUNT(probes->shapes);
-        const char *shape = k < own ? probes[probe].shapes[k] : furniture[k - own];
-        if (shape)
-            append(&scene, "%s{%s, 'transform': [{'scale': %g}]}", k ? "," : "", shape, scale);
-    }
+    for (size_t k = 0; probes[probe].shapes[k]; k++)
+        append(&scene, "%s{%s, 'transform': [{'scale': %g}]}", k ? "," : "", probes[probe].shapes[k], scale);
     append(&scene, "]}");
     return scene;
 }

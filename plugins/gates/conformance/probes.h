@@ -1,4 +1,4 @@
-/* The scenes that gates render. Each has fog, a glass ball, a mirror and a floor, and keeps its light clear
+/* The scenes that gates render. Each has fog, a glass ball and a mirror, and keeps its light clear
  * of the fog, so that the oracle has little variance. */
 #ifndef GATES_PROBES_H
 #define GATES_PROBES_H
@@ -9,7 +9,8 @@ typedef enum {
     PANEL, /* a wide rectangular lamp, with the eye in the fog */
     BULB,  /* a point light in endless fog */
     SPOT,  /* a spot light, with the eye outside the fog */
-    PROBES
+    PROBES,
+    SKY = PROBES, /* a spare, for caustics near the eye or in a mirror: a vast ball under a vast lamp */
 } Probe;
 
 const char *probe_name(Probe probe);
