@@ -32,7 +32,7 @@ endforeach()
 
 target_link_libraries(library_test PRIVATE sheaf_library)
 if(SHEAF_SANITIZE) # these run the compiler, whose plain programs cannot load a sanitized library
-  set_tests_properties(abi_test mixture_test PROPERTIES DISABLED ON)
+  set_tests_properties(abi_test install_test mixture_test PROPERTIES DISABLED ON)
 endif()
 
 # Templates are valid C as they stand, so the compiler's warnings and the lint cover them.

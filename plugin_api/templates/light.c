@@ -7,15 +7,23 @@
  * sheaf/light.h. Directions are drawn uniformly: drawing them by their brightness would cut the noise. */
 #include <sheaf/light.h>
 #include <sheaf/maths/sampling.h>
+#include <sheaf/traits.h>
 
 struct fan {
     sheaf_vec3 position, intensity;
     int32_t beams;
+    sheaf_point point;
 };
 
 static bool init(void *self, const sheaf_setup *setup) {
-    (void)self;
+    struct fan *fan = self;
+    fan->point = (sheaf_point){fan->position, .axis = {0, 0, 1}, .cone_cosine = -1};
     return !setup->shape || setup->refuse(setup, "it is a point, so it cannot be a shape's light");
+}
+
+/* Tells the host and the strategies where it is. */
+static const void *trait(const void *self, const char *id) {
+    return strcmp(id, SHEAF_TRAIT_POINT) == 0 ? &((const struct fan *)self)->point : NULL;
 }
 
 static sheaf_vec3 power(const void *self) {
@@ -58,6 +66,7 @@ static const sheaf_plugin plugin = {
     .params = params,
     .instance_size = sizeof(struct fan),
     .init = init,
+    .trait = trait,
     .table = &(const sheaf_light){sizeof(sheaf_light), power, place, emit, evaluate},
 };
 

@@ -33,7 +33,7 @@ static void connect_to_lights(sheaf_job *job, const sheaf_walk *walk, sheaf_vec3
 static void gather(const void *self, sheaf_job *job, sheaf_samples *samples) {
     (void)self;
     sheaf_walk walk;
-    sheaf_walk_from_eye(&walk, samples, SHEAF_BIT(SHEAF_ROUGH));
+    sheaf_walk_from_eye(&walk, samples, SHEAF_ANY_LIGHT); /* go on while a light may follow */
     while (walk.ray.count) {
         job->host->trace(job, &walk);
         job->host->land(job, &walk);

@@ -298,6 +298,24 @@ FIELD(sheaf_host, weigh, 112, void (*)(sheaf_job *, const sheaf_ends *, sheaf_ve
 FIELD(sheaf_host, deposit, 120, void (*)(sheaf_job *, const sheaf_deposits *));
 FIELD(sheaf_host, keep, 128, void *(*)(sheaf_job *, size_t, float, float, float, float));
 FIELD(sheaf_host, cross, 136, void (*)(sheaf_job *, const sheaf_crossings *));
+
+FROZEN(sheaf_point, 28, 4);
+FIELD(sheaf_point, position, 0, sheaf_vec3);
+FIELD(sheaf_point, axis, 12, sheaf_vec3);
+FIELD(sheaf_point, cone_cosine, 24, float);
+
+FROZEN(sheaf_parallelogram, 36, 4);
+FIELD(sheaf_parallelogram, corner, 0, sheaf_vec3);
+FIELD(sheaf_parallelogram, edge_u, 12, sheaf_vec3);
+FIELD(sheaf_parallelogram, edge_v, 24, sheaf_vec3);
+
+FROZEN(sheaf_smooth_dielectric, 4, 4);
+FIELD(sheaf_smooth_dielectric, eta, 0, float);
+
+FROZEN(sheaf_homogeneous, 28, 4);
+FIELD(sheaf_homogeneous, sigma_s, 0, sheaf_vec3);
+FIELD(sheaf_homogeneous, sigma_t, 12, sheaf_vec3);
+FIELD(sheaf_homogeneous, g, 24, float);
 NUMBER(SHEAF_UNBIASED, 1);
 NUMBER(SHEAF_CONSISTENT, 2);
 NUMBER(SHEAF_BIASED, 3);
@@ -461,7 +479,7 @@ FIELD(sheaf_picture, height, 8, uint32_t);
 FIELD(sheaf_picture, pixels, 16, const sheaf_vec3 *);
 FIELD(sheaf_picture, dropped, 24, const char *);
 
-SIZED(sheaf_trial, 88, 8);
+SIZED(sheaf_trial, 96, 8);
 FIELD(sheaf_trial, size, 0, uint32_t);
 FIELD(sheaf_trial, index, 4, uint32_t);
 FIELD(sheaf_trial, seed, 8, uint32_t);
@@ -477,6 +495,7 @@ FIELD(sheaf_trial, render, 56, const sheaf_picture *(*)(sheaf_trial *, const she
 FIELD(sheaf_trial, matches, 64, int32_t (*)(sheaf_trial *, const char *, const char *));
 FIELD(sheaf_trial, save, 72, const char *(*)(sheaf_trial *, const char *, const void *, size_t));
 FIELD(sheaf_trial, load, 80, const void *(*)(sheaf_trial *, const char *, size_t *));
+FIELD(sheaf_trial, effort, 88, double);
 
 SIZED(sheaf_gate, 40, 8);
 FIELD(sheaf_gate, size, 0, uint32_t);
@@ -484,24 +503,6 @@ FIELD(sheaf_gate, applies, 8, bool (*)(const void *, const sheaf_plugin *));
 FIELD(sheaf_gate, run, 16, sheaf_verdict (*)(const void *, const sheaf_plugin *, sheaf_trial *));
 FIELD(sheaf_gate, cases, 24, uint32_t (*)(const void *, const sheaf_plugin *));
 FIELD(sheaf_gate, takes_scenes, 32, bool);
-
-FROZEN(sheaf_point, 28, 4);
-FIELD(sheaf_point, position, 0, sheaf_vec3);
-FIELD(sheaf_point, axis, 12, sheaf_vec3);
-FIELD(sheaf_point, cone_cosine, 24, float);
-
-FROZEN(sheaf_parallelogram, 36, 4);
-FIELD(sheaf_parallelogram, corner, 0, sheaf_vec3);
-FIELD(sheaf_parallelogram, edge_u, 12, sheaf_vec3);
-FIELD(sheaf_parallelogram, edge_v, 24, sheaf_vec3);
-
-FROZEN(sheaf_smooth_dielectric, 4, 4);
-FIELD(sheaf_smooth_dielectric, eta, 0, float);
-
-FROZEN(sheaf_homogeneous, 28, 4);
-FIELD(sheaf_homogeneous, sigma_s, 0, sheaf_vec3);
-FIELD(sheaf_homogeneous, sigma_t, 12, sheaf_vec3);
-FIELD(sheaf_homogeneous, g, 24, float);
 NUMBER(SHEAF_OK, 0);
 NUMBER(SHEAF_CANCELLED, 1);
 NUMBER(SHEAF_REFUSED, 2);
