@@ -163,6 +163,7 @@ static void the_tutorial_runs(void **state) {
     (void)state;
     const char *output =
         must(BLOCKS "unset XDG_DATA_HOME; blocks sh writing-a-plugin.md > tutorial; sh -e tutorial");
+    assert_contains(output, "FAIL    shell");
     assert_contains(output, "caught it");
     assert_contains(output, "The images agree");
 }
