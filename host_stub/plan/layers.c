@@ -60,38 +60,71 @@ static bool add_part(Auction *auction, Layer *layer, const sheaf_plugin *strateg
     if (!scene_instantiate(auction->scene, strategy, &part, error))
         return false;
     g_array_append_val(layer->parts, part);
-    g_autofree char *before = layer->name;
-    layer->name = before ? g_strconcat(before, "+", strategy->name, NULL) : g_strdup(strategy->name);
     layer->bias = MAX(layer->bias, strategy_of(strategy)->bias);
     return true;
 }
 
+static bool add_mixture(Auction *auction, Layer *layer, const char *text, unsigned nesting, GError **error);
+
+static bool add_named(Auction *auction, Layer *layer, const char *name, unsigned count, unsigned nesting,
+                      GError **error) {
+    if (!strcmp(name, "auto"))
+        return refuse(error, "\"auto\" does not mix; make it a layer of its own, after a comma");
+    const Registered *found = registry_find(auction->registry, SHEAF_STRATEGY, name, error);
+    if (!found || !survey_suits(&auction->scene->view, found->plugin, error) ||
+        !add_bids(auction, layer, found->plugin, error))
+        return false;
+    const char *preset = strategy_of(found->plugin)->preset;
+    if (preset && nesting == DEEPEST_PRESET)
+        return refuse(error, "the preset \"%s\" stands for itself", name);
+    bool added = true;
+    for (unsigned k = 0; added && k < count; k++)
+        added = preset ? add_mixture(auction, layer, preset, nesting + 1, error)
+                       : add_part(auction, layer, found->plugin, error);
+    return added;
+}
+
+/* Each term is a name, or a count and a name: "2*hourglass". */
 static bool add_mixture(Auction *auction, Layer *layer, const char *text, unsigned nesting, GError **error) {
-    g_auto(GStrv) names = g_strsplit(text, "+", MOST_PARTS + 1);
-    for (char **name = names; *name; name++) {
-        if (!*g_strstrip(*name))
+    g_auto(GStrv) terms = g_strsplit(text, "+", MOST_PARTS + 1);
+    for (char **term = terms; *term; term++) {
+        char *star = strchr(*term, '*');
+        char *name = g_strstrip(star ? star + 1 : *term);
+        guint64 count = 1;
+        if (star)
+            *star = 0;
+        if (star && !g_ascii_string_to_unsigned(g_strstrip(*term), 10, 1, MOST_PARTS, &count, NULL))
+            return refuse(error, "in \"%s\", a count from 1 to %d must stand before the \"*\"", text,
+                          MOST_PARTS);
+        if (!*name)
             return refuse(error, "a name is missing in \"%s\"", text);
-        if (!strcmp(*name, "auto"))
-            return refuse(error, "\"auto\" does not mix; make it a layer of its own, after a comma");
-        const Registered *found = registry_find(auction->registry, SHEAF_STRATEGY, *name, error);
-        if (!found || !survey_suits(&auction->scene->view, found->plugin, error))
-            return false;
-        const char *preset = strategy_of(found->plugin)->preset;
-        if (preset && nesting == DEEPEST_PRESET)
-            return refuse(error, "the preset \"%s\" stands for itself", *name);
-        if (!add_bids(auction, layer, found->plugin, error) ||
-            !(preset ? add_mixture(auction, layer, preset, nesting + 1, error)
-                     : add_part(auction, layer, found->plugin, error)))
+        if (!add_named(auction, layer, name, (unsigned)count, nesting, error))
             return false;
     }
     return true;
+}
+
+static char *name_of(const Layer *layer) {
+    GString *name = g_string_new(NULL);
+    for (unsigned first = 0, end = 0; first < layer->parts->len; first = end) {
+        const sheaf_plugin *plugin = layer_part(layer, first)->plugin;
+        while (end < layer->parts->len && layer_part(layer, end)->plugin == plugin)
+            end++;
+        g_string_append(name, first ? "+" : "");
+        if (end - first > 1)
+            g_string_append_printf(name, "%u*", end - first);
+        g_string_append(name, plugin->name);
+    }
+    return g_string_free(name, false);
 }
 
 static bool add_layer(Auction *auction, const char *text, GError **error) {
     Layer *layer = g_new0(Layer, 1);
     layer->parts = g_array_new(false, false, sizeof(sheaf_object));
     g_ptr_array_add(auction->layers, layer);
-    return add_mixture(auction, layer, text, 0, error);
+    bool added = add_mixture(auction, layer, text, 0, error);
+    layer->name = name_of(layer);
+    return added;
 }
 
 /* An unbiased strategy goes first, unless it would find the class only by chance. */

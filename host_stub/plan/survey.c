@@ -29,6 +29,18 @@ static bool has_ball(const sheaf_scene *scene) {
     return scene->ball_count > 0;
 }
 
+static bool has_quads(const sheaf_scene *scene) {
+    bool any = false;
+    for (uint32_t k = 0; k < scene->light_count; k++) {
+        if (scene->lights[k].shape == SHEAF_NONE)
+            continue;
+        if (!sheaf_trait(&scene->lights[k].object, SHEAF_TRAIT_PARALLELOGRAM))
+            return false;
+        any = true;
+    }
+    return any;
+}
+
 static const struct {
     uint32_t need;
     bool (*met)(const sheaf_scene *scene);
@@ -42,6 +54,9 @@ static const struct {
      "a glass ball, and the scene has none: add a round sphere of smooth dielectric, with an index above 1 "
      "and "
      "no fog inside"},
+    {SHEAF_NEEDS_QUADS, has_quads, "quads",
+     "flat lamps, and the scene has none, or one of another form: make every shape with a light a "
+     "parallelogram"},
 };
 
 const char *need_name(uint32_t need) {

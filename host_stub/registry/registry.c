@@ -176,8 +176,11 @@ const Registered *registry_find(const Registry *registry, uint32_t kind, const c
     const Registered *found = named(registry, name);
     if (found && (kind == 0 || found->plugin->kind == kind))
         return found;
-    g_autofree const char **known = g_new0(const char *, registry->plugins->len + 1);
-    for (guint i = 0, count = 0; i < registry->plugins->len; i++) {
+    g_autofree const char **known = g_new0(const char *, registry->plugins->len + 2);
+    guint count = 0;
+    if (kind == SHEAF_STRATEGY)
+        known[count++] = "auto"; /* no plugin, but it stands where they do */
+    for (guint i = 0; i < registry->plugins->len; i++) {
         const Registered *entry = registry->plugins->pdata[i];
         if (kind == 0 || entry->plugin->kind == kind)
             known[count++] = entry->plugin->name;

@@ -2,7 +2,7 @@
  * crossing its light over the sum of all members' densities. */
 #include "transport/worker.h"
 
-enum { DRAW_LIGHT, DRAW_PLACE, FIRST_MEMBER_BRANCH = 0x10000 };
+enum { DRAW_LIGHT, DRAW_PLACE, DRAW_SHARED, FIRST_MEMBER_BRANCH = 0x10000 };
 
 static const double SEGMENT_WORK = 30, RECORD_WORK = 100; /* nanoseconds */
 
@@ -29,6 +29,8 @@ static void copy_segment(sheaf_segments *to, size_t k, const sheaf_segments *fro
     vec3_put(&to->light_normal, k, vec3_at(&from->light_normal, i));
     to->light[k] = from->light[i];
     to->ball[k] = from->ball[i];
+    to->extinction[k] = from->extinction[i];
+    to->shared[k] = from->shared[i];
     to->ball_chance[k] = from->ball_chance[i];
     to->stream[k] = from->stream[i];
     to->index[k] = from->index[i];
@@ -88,11 +90,12 @@ static void carry_to_eye(sheaf_job *job, const Queue *queue, int32_t *medium, sh
 
 static void sum_densities(sheaf_job *job, const sheaf_records *records, double *sum) {
     const GArray *parts = worker_of(job)->task->share->layer->parts;
+    SHEAF_ALIGNED double density[SHEAF_BATCH];
     memset(sum, 0, SHEAF_BATCH * sizeof *sum);
     for (unsigned part = 0; part < parts->len; part++) {
         const sheaf_object *member = &g_array_index(parts, sheaf_object, part);
-        SHEAF_ALIGNED double density[SHEAF_BATCH];
-        member_of(member)->density(member->self, job, records, density);
+        if (!part || member->plugin != member[-1].plugin) /* a member that draws again has the same density */
+            member_of(member)->density(member->self, job, records, density);
         for (size_t k = 0; k < records->crossing.count; k++) {
             sum[k] += density[k];
             if (!(density[k] >= 0 && density[k] < INFINITY) && records->spread[k] > 0)
@@ -186,6 +189,7 @@ static void find_segments(sheaf_job *job, Queue *queue) {
         segments->length[k] = stretch.y - stretch.x;
         segments->stream[k] = sheaf_branch(walk->stream[i], FIRST_MEMBER_BRANCH + walk->step);
         segments->index[k] = walk->index[i];
+        segments->extinction[k] = walk->flight.extinction[i];
     }
 }
 
@@ -210,6 +214,7 @@ static void add_sources(sheaf_job *job, const GArray *parts, sheaf_segments *seg
         emission.u[1][k] = u.y;
         choice[0][k] = v.x;
         choice[1][k] = v.y;
+        segments->shared[k] = sheaf_random(segments->stream[k], segments->index[k], DRAW_SHARED).x;
     }
     for (size_t k = 0; k < segments->count; k++) {
         segments->light[k] = choose(lights, choice[0][k]);

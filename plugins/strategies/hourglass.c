@@ -4,6 +4,7 @@
  * a double cone. Its density vanishes where a camera segment touches that cone, so alone its variance is
  * infinite. Mix it with `meridian`, which is at its best there. */
 #include <sheaf/maths/ball.h>
+#include <sheaf/maths/revolve.h>
 
 static const double TRY_WORK = 35; /* nanoseconds */
 
@@ -13,8 +14,6 @@ SHEAF_INLINE double opening_of(double radius, double separation) {
     return sine2 / (1 + sheaf_droot(1 - sine2));
 }
 
-/* Solves for the azimuth at which the swept line meets the segment, not for the distance: there is then no
- * leading coefficient to cancel. */
 static void sweep(const sheaf_ball_tries *tries, sheaf_crossings *roots) {
     roots[0] = roots[1] = tries->crossings;
     SHEAF_LANES(i, tries->crossings.count) {
@@ -27,28 +26,13 @@ static void sweep(const sheaf_ball_tries *tries, sheaf_crossings *roots) {
         double sine = miss / tries->radius[i];
         double cosine = sheaf_droot(1 - sine * sine);
         sheaf_dpair turn = sheaf_ball_deviation(sine, cosine, tries->eta[i], tries->crossings.chords[i]);
-        sheaf_dpair leaving = {emitted.x * turn.x - emitted.y * turn.y,
-                               emitted.y * turn.x + emitted.x * turn.y};
-
-        sheaf_dvec3 v = dvec3_blend(dvec3_across(direction, axis), miss + dvec3_dot(origin, axis) * leaving.y,
-                                    dvec3_across(origin, axis), -dvec3_dot(direction, axis) * leaving.y);
-        double k = leaving.x * dvec3_dot(axis, dvec3_cross(origin, direction));
-        double size = dvec3_length(v);
-        double room = (size - k) * (size + k);
+        sheaf_revolution leaving = {axis, sheaf_dturn(emitted, turn), miss};
 #pragma GCC unroll 2
         for (int root = 0; root < 2; root++) {
-            sheaf_dvec3 side = dvec3_blend(v, (root ? -1 : 1) * sheaf_droot(room) / (size * size),
-                                           dvec3_cross(axis, v), -k / (size * size));
-            sheaf_dvec3 normal = dvec3_blend(side, leaving.x, axis, -leaving.y);
-            sheaf_dvec3 round = dvec3_cross(axis, side);
-            sheaf_dpair rate = {dvec3_dot(normal, direction), dvec3_dot(round, direction)};
-            double distance =
-                ((miss - dvec3_dot(normal, origin)) * rate.x - dvec3_dot(round, origin) * rate.y) /
-                (rate.x * rate.x + rate.y * rate.y);
-            double beyond = dvec3_dot(dvec3_step(origin, direction, distance),
-                                      dvec3_blend(axis, leaving.x, side, leaving.y));
-            roots[root].distance[i] = (room > 0) & (beyond > tries->radius[i] * cosine) ? distance : -1;
-            dvec3_put(&roots[root].emitted, i, dvec3_blend(axis, emitted.x, side, emitted.y));
+            sheaf_meeting meeting =
+                sheaf_revolve(leaving, origin, direction, root ? -1 : 1, tries->radius[i] * cosine);
+            roots[root].distance[i] = meeting.distance;
+            dvec3_put(&roots[root].emitted, i, dvec3_blend(axis, emitted.x, meeting.side, emitted.y));
         }
     }
 }

@@ -322,6 +322,7 @@ NUMBER(SHEAF_BIASED, 3);
 NUMBER(SHEAF_NEEDS_FOG, 1);
 NUMBER(SHEAF_NEEDS_HOMOGENEOUS, 2);
 NUMBER(SHEAF_NEEDS_BALL, 4);
+NUMBER(SHEAF_NEEDS_QUADS, 8);
 
 FROZEN(sheaf_claim, 24, 8);
 FIELD(sheaf_claim, pattern, 0, const char *);
@@ -411,7 +412,7 @@ FIELD(sheaf_link, value, 5184, sheaf_vec3s);
 FIELD(sheaf_link, density, 6720, float[128]);
 FIELD(sheaf_link, reverse, 7232, float[128]);
 
-FROZEN(sheaf_segments, 16448, 64);
+FROZEN(sheaf_segments, 17472, 64);
 FIELD(sheaf_segments, count, 0, uint32_t);
 FIELD(sheaf_segments, moment, 64, sheaf_moments);
 FIELD(sheaf_segments, origin, 1088, sheaf_dvec3s);
@@ -425,6 +426,8 @@ FIELD(sheaf_segments, stream, 14400, uint32_t[128]);
 FIELD(sheaf_segments, index, 14912, uint32_t[128]);
 FIELD(sheaf_segments, ball, 15424, int32_t[128]);
 FIELD(sheaf_segments, ball_chance, 15936, float[128]);
+FIELD(sheaf_segments, extinction, 16448, float[128]);
+FIELD(sheaf_segments, shared, 16960, float[128]);
 
 FROZEN(sheaf_crossings, 8768, 64);
 FIELD(sheaf_crossings, count, 0, uint32_t);
@@ -435,16 +438,16 @@ FIELD(sheaf_crossings, distance, 1544, double[128]);
 FIELD(sheaf_crossings, light_position, 2624, sheaf_dvec3s);
 FIELD(sheaf_crossings, emitted, 5696, sheaf_dvec3s);
 
-FROZEN(sheaf_records, 40576, 64);
+FROZEN(sheaf_records, 41600, 64);
 FIELD(sheaf_records, crossing, 0, sheaf_crossings);
 FIELD(sheaf_records, segment, 8768, sheaf_segments);
-FIELD(sheaf_records, point, 25216, sheaf_dvec3s);
-FIELD(sheaf_records, arriving, 28288, sheaf_dvec3s);
-FIELD(sheaf_records, spread, 31360, double[128]);
-FIELD(sheaf_records, centre, 32384, sheaf_dvec3s);
-FIELD(sheaf_records, radius, 35456, double[128]);
-FIELD(sheaf_records, eta, 36480, double[128]);
-FIELD(sheaf_records, sheet_normal, 37504, sheaf_dvec3s);
+FIELD(sheaf_records, point, 26240, sheaf_dvec3s);
+FIELD(sheaf_records, arriving, 29312, sheaf_dvec3s);
+FIELD(sheaf_records, spread, 32384, double[128]);
+FIELD(sheaf_records, centre, 33408, sheaf_dvec3s);
+FIELD(sheaf_records, radius, 36480, double[128]);
+FIELD(sheaf_records, eta, 37504, double[128]);
+FIELD(sheaf_records, sheet_normal, 38528, sheaf_dvec3s);
 
 SIZED(sheaf_member, 32, 8);
 FIELD(sheaf_member, size, 0, uint32_t);

@@ -37,11 +37,11 @@ static bool until(double done, void *limit) {
 }
 
 static void an_abandoned_pass_leaves_no_trace(G_GNUC_UNUSED void **state) {
-    g_autoptr(Setup) setup = setup_new(BALL_ROOM "render.adaptive=false");
+    g_autoptr(Setup) setup = setup_new(BALL_ROOM "render.adaptive=true");
     g_autoptr(Render) render = setup_start(setup, 0, 1);
     assert_true(render_pass(render, NULL, NULL));
-    for (unsigned pass = 1; pass < 10; pass++) {
-        double limit = 0.09 * pass;
+    for (unsigned pass = 1; pass < 12; pass++) {
+        double limit = 0.07 * pass;
         g_autoptr(GBytes) before = picture_of(setup, render);
         assert_false(render_pass(render, until, &limit));
         g_autoptr(GBytes) after = picture_of(setup, render);
@@ -50,7 +50,7 @@ static void an_abandoned_pass_leaves_no_trace(G_GNUC_UNUSED void **state) {
         assert_true(render_pass(render, NULL, NULL));
     }
     g_autoptr(GBytes) interrupted = picture_of(setup, render);
-    g_autoptr(GBytes) straight = setup_picture(setup, 0, 1, 10);
+    g_autoptr(GBytes) straight = setup_picture(setup, 0, 1, 12);
     assert_true(g_bytes_equal(interrupted, straight));
 }
 

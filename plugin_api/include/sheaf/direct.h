@@ -14,6 +14,9 @@ typedef struct sheaf_sightline {
     double length;
     double foot; /* the distance along the line at which it is nearest to the light; may be off the segment */
     double miss; /* how near it is there */
+    double extinction;        /* a typical sigma_t of the fog */
+    sheaf_dvec3 light_normal; /* zero for a point */
+    double light_distance;    /* from the eye: a length in the scene's units */
 } sheaf_sightline;
 
 /* The distances along a segment at which a primitive crosses it. The host drops those off the segment. */
@@ -26,8 +29,14 @@ typedef struct sheaf_roots {
 SHEAF_INLINE sheaf_sightline sheaf_sightline_at(const sheaf_segments *segments, size_t i) {
     sheaf_dvec3 origin = dvec3_sub(dvec3_at(&segments->origin, i), dvec3_at(&segments->light_position, i));
     sheaf_dvec3 direction = dvec3_at(&segments->direction, i);
-    sheaf_sightline line = {origin, direction, segments->length[i], -dvec3_dot(origin, direction),
-                            dvec3_length(dvec3_cross(origin, direction))};
+    sheaf_sightline line = {origin,
+                            direction,
+                            segments->length[i],
+                            -dvec3_dot(origin, direction),
+                            dvec3_length(dvec3_cross(origin, direction)),
+                            segments->extinction[i],
+                            vec3_widen(vec3_at(&segments->light_normal, i)),
+                            dvec3_length(dvec3_at(&segments->light_position, i))};
     return line;
 }
 

@@ -25,6 +25,9 @@ typedef struct SHEAF_ALIGNED sheaf_segments {
     uint32_t stream[SHEAF_BATCH], index[SHEAF_BATCH]; /* for sheaf_random, in any dimension */
     int32_t ball[SHEAF_BATCH];                        /* SHEAF_NONE if the scene has none */
     float ball_chance[SHEAF_BATCH];                   /* with which it was picked */
+    float extinction[SHEAF_BATCH];                    /* a typical sigma_t of the fog */
+    float shared[SHEAF_BATCH]; /* uniform, and the same for all members: for a choice that `density` must know
+                                */
 } sheaf_segments;
 
 /* Light paths from a point on the segment's light to a point on the segment. */

@@ -11,6 +11,7 @@ enum sheaf_need {
     SHEAF_NEEDS_FOG = 1,         /* a medium that scatters */
     SHEAF_NEEDS_HOMOGENEOUS = 2, /* every medium has SHEAF_TRAIT_HOMOGENEOUS */
     SHEAF_NEEDS_BALL = 4,        /* a sheaf_ball */
+    SHEAF_NEEDS_QUADS = 8,       /* a light on a shape, and all such have SHEAF_TRAIT_PARALLELOGRAM */
 };
 
 #define SHEAF_BY_CHANCE 10 /* a quality at which the plan warns that the class is found only by luck */

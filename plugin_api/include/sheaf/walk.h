@@ -20,8 +20,10 @@
 
 struct SHEAF_ALIGNED sheaf_walk {
     bool from_light, lured;
-    uint32_t wanted; /* a lane goes on only while one of these events is still to come on a path of the job */
-    uint32_t step;   /* rays traced so far by each lane */
+    /* A lane goes on only while one of these events is still to come on a path of the job. A walker that
+     * connects to lights after `land` must want SHEAF_ANY_LIGHT, or its last vertices are dropped first. */
+    uint32_t wanted;
+    uint32_t step; /* rays traced so far by each lane */
     sheaf_rays ray;
     uint32_t lane[SHEAF_BATCH]; /* where the path started in the batch */
     uint32_t stream[SHEAF_BATCH], index[SHEAF_BATCH];

@@ -12,9 +12,8 @@
 SHEAF_INLINE sheaf_dpair sheaf_ball_deviation(double sine, double cosine, double eta, double chords) {
     double refracted = sheaf_dangle(sine, sheaf_droot(eta * eta - sine * sine));
     sheaf_dpair inside = sheaf_dcircle(2 * chords * refracted - (chords - 1) * SHEAF_PI);
-    sheaf_dpair twice = {(cosine - sine) * (cosine + sine), 2 * sine * cosine};
-    sheaf_dpair turn = {inside.x * twice.x + inside.y * twice.y, inside.y * twice.x - inside.x * twice.y};
-    return turn;
+    sheaf_dpair back = {cosine, -sine};
+    return sheaf_dturn(inside, sheaf_dturn(back, back));
 }
 
 /* Most light goes straight through, so every segment tries one chord. A second try goes to a reflection
@@ -60,7 +59,7 @@ SHEAF_INLINE void sheaf_try_balls(const sheaf_scene *scene, const sheaf_segments
         sheaf_dvec3 centre = vec3_widen(ball->centre);
         sheaf_dvec3 axis = dvec3_sub(centre, dvec3_at(&segments->light_position, i));
         double separation = dvec3_length(axis);
-        if ((attempt && order[i] > 0.5F) || (uint32_t)chords + 2 > scene->max_depth ||
+        if ((attempt && (order[i] > 0.5F || (uint32_t)chords + 2 > scene->max_depth)) ||
             separation <= ball->radius)
             continue;
         size_t k = crossings->count++;

@@ -133,6 +133,12 @@ SHEAF_INLINE sheaf_dpair sheaf_dcircle(double angle) {
     return point;
 }
 
+/* (cos, sin) of the sum of two angles. */
+SHEAF_INLINE sheaf_dpair sheaf_dturn(sheaf_dpair a, sheaf_dpair b) {
+    sheaf_dpair sum = {a.x * b.x - a.y * b.y, a.y * b.x + a.x * b.y};
+    return sum;
+}
+
 /* atan2(y, x) for y >= 0, so between 0 and pi. */
 SHEAF_INLINE float sheaf_angle(float y, float x) {
     float small = sheaf_min(fabsf(x), y);

@@ -1,0 +1,184 @@
+/* Photon planes. Each draws the direction in which a photon leaves a flat lamp, and sweeps two of the rest
+ * into a plane: a line across the lamp along the photon's travel, or the whole lamp at one travel. A camera
+ * ray that grazes the plane has no density, so none of them is bounded alone. */
+#include <sheaf/maths/random.h>
+#include <sheaf/maths/sampling.h>
+
+#include "quads.h"
+
+static const double PLANE_WORK = 20; /* nanoseconds */
+
+typedef struct {
+    sheaf_dvec3 point, normal;
+} Plane;
+
+/* What a plane is drawn from, and what its density is asked about. */
+typedef struct {
+    Quad quad;
+    sheaf_dvec3 emitted;
+    sheaf_dvec3 direction; /* of the camera's segment */
+    double shared;         /* a uniform number that is the same for every member */
+} Photon;
+
+/* Returns a plane, given two uniform numbers. */
+typedef Plane Sweep(Photon photon, sheaf_pair u);
+/* Its density over that of the photon's direction, times the square of the travel. */
+typedef double Jacobian(Photon photon, double travel);
+
+SHEAF_INLINE void cross_planes(sheaf_job *job, const sheaf_segments *segments, Sweep *sweep) {
+    Quads quads;
+    sheaf_crossings crossings;
+    const uint32_t count = crossings.count = segments->count;
+    find_quads(job->scene, segments, NULL, count, &quads);
+    SHEAF_LANES(i, count) {
+        Quad quad = quad_at(&quads, i);
+        sheaf_pair u = sheaf_random(segments->stream[i], segments->index[i], 0);
+        float cosine = (float)draw_lamp_cosine(u.x);
+        sheaf_vec3 emitted =
+            sheaf_around(dvec3_narrow(quad.normal), cosine, sheaf_root(1 - cosine * cosine), u.y);
+        Photon photon = {quad, dvec3_unit(vec3_widen(emitted)), dvec3_at(&segments->direction, i),
+                         segments->shared[i]};
+        Plane plane = sweep(photon, sheaf_random(segments->stream[i], segments->index[i], 1));
+        sheaf_dvec3 origin = dvec3_at(&segments->origin, i);
+        double distance = dvec3_dot(dvec3_sub(plane.point, origin), plane.normal) /
+                          dvec3_dot(photon.direction, plane.normal);
+        trace_back(quad, dvec3_step(origin, photon.direction, distance), photon.emitted, distance, &crossings,
+                   i);
+        crossings.segment[i] = (int32_t)i;
+        crossings.ball[i] = SHEAF_NONE;
+        crossings.chords[i] = 0;
+    }
+    job->host->cross(job, &crossings);
+    job->work += PLANE_WORK * count;
+}
+
+SHEAF_INLINE void plane_density(const sheaf_job *job, const sheaf_records *records, Jacobian *jacobian,
+                                double *result) {
+    Quads quads;
+    const uint32_t count = records->crossing.count;
+    find_quads(job->scene, &records->segment, NULL, count, &quads);
+    SHEAF_LANES(k, count) {
+        Photon photon = {quad_at(&quads, k), dvec3_at(&records->arriving, k),
+                         dvec3_at(&records->segment.direction, k), records->segment.shared[k]};
+        double drawn = lamp_cosine_density(dvec3_dot(photon.emitted, photon.quad.normal)) / (2 * SHEAF_PI);
+        double own = light_chance(photon.quad, records, k) * drawn * records->spread[k] *
+                     jacobian(photon, 1 / sqrt(records->spread[k]));
+        result[k] = (photon.quad.area > 0) & (records->radius[k] == 0) ? own : 0;
+    }
+}
+
+SHEAF_INLINE double median_travel(Quad quad) {
+    return dvec3_length(quad.corner) + sqrt(quad.area);
+}
+
+SHEAF_INLINE Plane uv_sweep(Photon photon, sheaf_pair u) {
+    return (Plane){
+        dvec3_step(photon.quad.corner, photon.emitted, draw_travel(median_travel(photon.quad), u.x)),
+        photon.quad.normal};
+}
+
+SHEAF_INLINE double uv_jacobian(Photon photon, double travel) {
+    return travel_density(median_travel(photon.quad), travel) *
+           fabs(dvec3_dot(photon.direction, photon.quad.normal));
+}
+
+/* The plane of the photons from a line on the lamp. */
+SHEAF_INLINE Plane along(Photon photon, sheaf_dvec3 point, sheaf_dvec3 line) {
+    return (Plane){point, dvec3_cross(line, photon.emitted)};
+}
+
+SHEAF_INLINE double facing(Photon photon, sheaf_dvec3 line) {
+    return fabs(dvec3_dot(line, dvec3_cross(photon.emitted, photon.direction)));
+}
+
+SHEAF_INLINE Plane ut_sweep(Photon photon, sheaf_pair u) {
+    return along(photon, dvec3_step(photon.quad.corner, photon.quad.edge_v, u.x), photon.quad.edge_u);
+}
+
+SHEAF_INLINE double ut_jacobian(Photon photon, double travel) {
+    (void)travel;
+    return facing(photon, photon.quad.edge_u) / photon.quad.area;
+}
+
+SHEAF_INLINE Plane vt_sweep(Photon photon, sheaf_pair u) {
+    return along(photon, dvec3_step(photon.quad.corner, photon.quad.edge_u, u.x), photon.quad.edge_v);
+}
+
+SHEAF_INLINE double vt_jacobian(Photon photon, double travel) {
+    (void)travel;
+    return facing(photon, photon.quad.edge_v) / photon.quad.area;
+}
+
+/* A unit vector in the lamp, at an angle (cos, sin) from an edge. */
+SHEAF_INLINE sheaf_dvec3 turned_from(Quad quad, sheaf_dvec3 edge, sheaf_dpair angle) {
+    edge = dvec3_unit(edge);
+    return dvec3_blend(edge, angle.x, dvec3_cross(quad.normal, edge), angle.y);
+}
+
+/* Lines of one direction, which the density must know too, and the diagonal that spans all of them. */
+typedef struct {
+    sheaf_dvec3 line, start, diagonal;
+    double width;
+} Chords;
+
+SHEAF_INLINE Chords shared_chords(Photon photon) {
+    Quad quad = photon.quad;
+    sheaf_dvec3 line = turned_from(quad, quad.edge_u, sheaf_dcircle(SHEAF_PI * photon.shared));
+    sheaf_dvec3 across = dvec3_cross(quad.normal, line);
+    double sign = copysign(1, dvec3_dot(across, quad.edge_u) * dvec3_dot(across, quad.edge_v));
+    sheaf_dvec3 diagonal = dvec3_step(quad.edge_u, quad.edge_v, sign);
+    return (Chords){line, dvec3_step(quad.corner, quad.edge_v, (1 - sign) / 2), diagonal,
+                    fabs(dvec3_dot(across, diagonal))};
+}
+
+SHEAF_INLINE Plane random_sweep(Photon photon, sheaf_pair u) {
+    Chords chords = shared_chords(photon);
+    return along(photon, dvec3_step(chords.start, chords.diagonal, u.x), chords.line);
+}
+
+SHEAF_INLINE double random_jacobian(Photon photon, double travel) {
+    (void)travel;
+    Chords chords = shared_chords(photon);
+    return facing(photon, chords.line) / chords.width;
+}
+
+SHEAF_INLINE double perimeter(Quad quad) {
+    return 2 * (dvec3_length(quad.edge_u) + dvec3_length(quad.edge_v));
+}
+
+/* A uniform point of the rim, and a uniform sine to its normal, draw every line across the lamp equally. */
+SHEAF_INLINE Plane continuous_sweep(Photon photon, sheaf_pair u) {
+    Quad quad = photon.quad;
+    double opposite = u.x < 0.5F ? 0 : 1;
+    double place = (2.0 * u.x - opposite) * perimeter(quad) / 2 - dvec3_length(quad.edge_u);
+    sheaf_dvec3 edge = dvec3_choose(place < 0, quad.edge_u, quad.edge_v);
+    sheaf_dvec3 start = dvec3_step(quad.corner, dvec3_choose(place < 0, quad.edge_v, quad.edge_u), opposite);
+    double sine = 2.0 * u.y - 1;
+    return along(photon, dvec3_step(start, dvec3_unit(edge), fabs(place)),
+                 turned_from(quad, edge, (sheaf_dpair){sine, sheaf_droot(1 - sine * sine)}));
+}
+
+SHEAF_INLINE double continuous_jacobian(Photon photon, double travel) {
+    (void)travel;
+    return 2 * dvec3_length(dvec3_cross(photon.quad.normal, dvec3_cross(photon.emitted, photon.direction))) /
+           perimeter(photon.quad);
+}
+
+#define PLANE(kind, name, help)                                                                          \
+    static void plane_##kind##_cross(const void *self, sheaf_job *job, const sheaf_segments *segments) { \
+        (void)self;                                                                                      \
+        cross_planes(job, segments, kind##_sweep);                                                       \
+    }                                                                                                    \
+    static void plane_##kind##_density(const void *self, sheaf_job *job, const sheaf_records *records,   \
+                                       double *result) {                                                 \
+        (void)self;                                                                                      \
+        plane_density(job, records, kind##_jacobian, result);                                            \
+    }                                                                                                    \
+    MEMBER(plane_##kind, name, help, SHEAF_NEEDS_QUADS, true, direct_lamplight)
+
+PLANE(uv, "plane-uv", "the whole lamp, moved along one photon");
+PLANE(ut, "plane-ut", "a line along the lamp's first edge, swept along one photon");
+PLANE(vt, "plane-vt", "a line along the lamp's second edge, swept along one photon");
+PLANE(random, "plane-random", "a line across the lamp at a random angle, swept along one photon");
+PLANE(continuous, "plane-continuous",
+      "any line across the lamp, swept along one photon and weighed over all angles");
