@@ -84,7 +84,7 @@ static sheaf_verdict regress_on(sheaf_trial *trial, const sheaf_plugin *subject,
     sheaf_verdict verdict = PASSED("the stored bytes");
     if (trial->store) {
         verdict = trial->save(trial, name.at, film, size) ? PASSED("stored") : FAILED("%s", trial->error);
-    } else if (size != stored_size || memcmp(film, stored, size) != 0) {
+    } else if (!stored || size != stored_size || memcmp(film, stored, size) != 0) {
         const char *path = trial->save(trial, "changed.pfm", film, size);
         verdict = FAILED("the film differs from the stored one; %s%s", path ? "see " : "",
                          path ? path : trial->error);

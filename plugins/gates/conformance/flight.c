@@ -24,7 +24,7 @@ static sheaf_vec3 draw_collisions(Instance *instance, void *data, uint32_t strea
     ((const sheaf_medium *)instance->plugin->table)->collide(instance->self, &batch);
     sheaf_vec3 sum = vec3_all(0);
     for (size_t i = 0; i < SHEAF_BATCH; i++)
-        sum = vec3_step(sum, vec3_at(&batch.scattering, i), batch.distance[i] <= stretch->part);
+        sum = vec3_step(sum, vec3_at(&batch.scattering, i), batch.distance[i] <= stretch->part ? 1.0F : 0);
     return sum;
 }
 

@@ -27,7 +27,8 @@ static const sheaf_walker blind = {sizeof(sheaf_walker), gather_nothing};
     }
 
 /* A layer that comes first and renders nothing takes its class out of the picture. */
-static const sheaf_plugin *const helpers[] = {
+enum { HELPERS = 5 };
+static const sheaf_plugin *const helpers[HELPERS] = {
     HELPER("no-hidden-caustics", "[PF] S+ [DV] .* S E", blind),
     HELPER("only-shared", "L (.* S)? E | [PF] S .* E", blind),
     HELPER("point-photons", "[PF] S+ ([DV] .*)? [DV] E", photon_count),
@@ -37,7 +38,7 @@ static const sheaf_plugin *const helpers[] = {
 
 /* What an order points to. A trial faces one oracle at a time. */
 static struct {
-    const sheaf_plugin *plugins[COUNT(helpers) + 2];
+    const sheaf_plugin *plugins[HELPERS + 2];
     Text plan;
 } cast;
 
@@ -47,7 +48,7 @@ void face_oracle(sheaf_trial *trial, const sheaf_plugin *subject, Comparison *co
     bool itself = !strcmp(trial->on_scene ? strategy->preset : subject->name, ORACLE);
     bool tamed = strategy->infinite_variance && strategy->member;
     memcpy(cast.plugins, helpers, sizeof helpers);
-    cast.plugins[COUNT(helpers)] = tamed ? spy_on(subject, SPY_TAME) : NULL;
+    cast.plugins[HELPERS] = tamed ? spy_on(subject, SPY_TAME) : NULL;
     cast.plan = (Text){0};
     append(&cast.plan, "%s,%s", itself ? "only-shared" : "no-hidden-caustics",
            order->plan ? order->plan : strategy->preset);

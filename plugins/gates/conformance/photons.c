@@ -11,7 +11,8 @@ static void aim(sheaf_job *job, const int32_t *light, sheaf_emission *lamp, uint
     const sheaf_ball *ball = job->scene->balls;
     sheaf_vec3 axis[SHEAF_BATCH];
     float opening[SHEAF_BATCH];
-    for (uint32_t i = 0; i < lamp->count; i++) {
+    uint32_t count = lamp->count;
+    for (uint32_t i = 0; i < count; i++) {
         sheaf_vec3 toward = vec3_sub(ball->centre, vec3_at(&lamp->position, i));
         float sine2 = ball->radius * ball->radius / vec3_dot(toward, toward);
         axis[i] = sine2 < 1 ? vec3_unit(toward) : vec3_of(0, 0, 1);
@@ -21,7 +22,7 @@ static void aim(sheaf_job *job, const int32_t *light, sheaf_emission *lamp, uint
             vec3_put(&lamp->direction, i, sheaf_in_cone(axis[i], opening[i], u.x / AIMED, u.y));
     }
     job->host->shine(job, light, lamp);
-    for (uint32_t i = 0; i < lamp->count; i++) {
+    for (uint32_t i = 0; i < count; i++) {
         bool within = sheaf_opening(vec3_at(&lamp->direction, i), axis[i]) <= 1.0001F * opening[i];
         lamp->direction_density[i] *= 1 - AIMED;
         lamp->direction_density[i] += within ? AIMED / (2 * SHEAF_PI_F * opening[i]) : 0;
@@ -95,7 +96,7 @@ static void connect(sheaf_job *job, const sheaf_walk *walk, const sheaf_vertices
 static void connect_fog(sheaf_job *job, const sheaf_walk *walk, const float *flux) {
     sheaf_flight flight = walk->flight;
     sheaf_vertices at = walk->vertex;
-    float weight[SHEAF_BATCH];
+    float weight[SHEAF_BATCH] = {0};
     for (size_t i = 0; i < walk->ray.count; i++) {
         sheaf_vec3 origin = vec3_at(&walk->ray.origin, i);
         sheaf_vec3 direction = vec3_at(&walk->ray.direction, i);
@@ -121,7 +122,7 @@ static void connect_fog(sheaf_job *job, const sheaf_walk *walk, const float *flu
 static void shoot(const void *self, sheaf_job *job, uint32_t first, uint32_t count) {
     (void)self;
     sheaf_walk walk;
-    float flux[SHEAF_BATCH];
+    float flux[SHEAF_BATCH] = {0};
     for (emit_photons(job, &walk, first, count, flux); walk.ray.count; job->host->turn(job, &walk)) {
         job->host->trace(job, &walk);
         connect_fog(job, &walk, flux);

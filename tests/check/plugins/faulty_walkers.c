@@ -94,7 +94,7 @@ static float factor_of(const Faulty *self, const sheaf_job *job, const sheaf_wal
     case HEAVY: /* Pareto's law of index 1.25, with a mean of 1 */
         return 0.2F * powf(u, -0.8F);
     case FIXED_STEP: /* an offset in the scene's units hides a tiny scene */
-        return job->scene->shapes[0]->radius > 0.01F;
+        return job->scene->shapes[0]->radius > 0.01F ? 1.0F : 0;
     case NOT_A_NUMBER:
         return u < 0.02F ? NAN : 1;
     case STATEFUL:
