@@ -128,7 +128,7 @@ static void enter_balls(const sheaf_scene *scene, const sheaf_records *records, 
         chain->length[k] = 2 * refracted;
 
         float reflected = sheaf_fresnel((float)in.cosine, (float)eta);
-        float inner = (float)(records->crossing.chords[k] - 1) * sheaf_log(sheaf_max(reflected, 1e-30F));
+        float inner = ((float)records->crossing.chords[k] - 1) * sheaf_log(sheaf_max(reflected, 1e-30F));
         float passed =
             records->crossing.chords[k] ? (1 - reflected) * (1 - reflected) * sheaf_exp(inner) : reflected;
         vec3_put(value, k, vec3_scale(vec3_at(value, k), chain->outer[k] > 0 ? passed : 1));
