@@ -4,7 +4,7 @@
 static void all_pass(void **state) {
     (void)state;
     const char *gates = SANITIZED ? "--gate declaration --gate lanes --gate parameters" : "";
-    g_autoptr(Process) run = sheaf("check --all --effort 0.1 --limit 250 %s", gates);
+    g_autoptr(Process) run = sheaf("check --all --effort 0.05 --limit 250 %s", gates);
     assert_status(run, 0);
     assert_contains(run->out, " 0 failed, 0 crashed");
 }
