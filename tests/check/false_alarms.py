@@ -18,7 +18,11 @@ def main() -> int:
     seeds, command = int(sys.argv[1]), sys.argv[2:]
     alarms, p_values, level = 0, [], 0.0
     for seed in range(1, seeds + 1):
-        run = subprocess.run([*command, "--json", "--seed", str(seed)], stdout=subprocess.PIPE, check=False)
+        run = subprocess.run(
+            [*command, "--json", "--seed", str(seed)],
+            stdout=subprocess.PIPE,
+            check=False,
+        )
         if run.returncode not in (0, 1):
             return run.returncode
         report = json.loads(run.stdout)
@@ -28,12 +32,17 @@ def main() -> int:
             if test["p"] is not None:
                 p_values.append(test["p"])
             if test["outcome"] in ("fail", "crash", "warning"):
-                print(f"{test['outcome']}: {test['cause']}\n    {test['replay']}", flush=True)
+                print(
+                    f"{test['outcome']}: {test['cause']}\n    {test['replay']}",
+                    flush=True,
+                )
     print(f"{alarms} of {seeds} runs raised an alarm")
     for bound in (0.3, 0.1, 0.03, 0.01, 0.001):
         print(f"p < {bound}: {sum(p < bound for p in p_values)} of {len(p_values)}")
     tests = len(p_values) / max(seeds, 1)
-    print(f"{tests:.0f} statistical tests a run, at {level:g} each: at most {1 - (1 - level) ** tests:.3%} of runs")
+    print(
+        f"{tests:.0f} statistical tests a run, at {level:g} each: at most {1 - (1 - level) ** tests:.3%} of runs"
+    )
     return 0
 
 
