@@ -8,7 +8,7 @@
 static const struct {
     const char *pattern, *name;
 } KINDS[] = {
-    {"A S* E", "the lamps themselves"},
+    {"A S* E", "views of the lamps"},
     {"L V E", "direct light in fog"},
     {"L D E", "direct light on surfaces"},
     {"L S+ V E", "caustics in fog"},
@@ -49,12 +49,17 @@ static uint32_t quality_for(const GArray *bids, const char *path) {
     return quality;
 }
 
+/* Short paths make the best examples, and near fog is a special case. */
+static size_t clumsiness(const char *path) {
+    return strlen(path) + (strchr(path, 'N') ? 8 : 0);
+}
+
 /* The shortest path of a kind that is found with a quality between the two bounds. */
 static const char *shortest(const Inquiry *inquiry, size_t kind, uint32_t least, uint32_t most) {
     const char *best = NULL;
     for (unsigned state = 0; state < inquiry->automaton->count; state++) {
         const char *path = inquiry->automaton->example[state];
-        if (!path || (best && strlen(path) >= strlen(best)) || !is_of_kind(inquiry, path, kind))
+        if (!path || (best && clumsiness(path) >= clumsiness(best)) || !is_of_kind(inquiry, path, kind))
             continue;
         uint32_t quality = quality_for(inquiry->bids, path);
         if (quality >= least && quality <= most)
@@ -116,6 +121,24 @@ static bool find_gaps(Plan *plan, Inquiry *inquiry, const Universe *universe, GE
             g_ptr_array_add(plan->gaps, describe_gap(inquiry, kind, rare, SHEAF_BY_CHANCE));
     }
     return automaton;
+}
+
+static char *medium_name(const sheaf_scene *scene, int32_t medium) {
+    return medium == SHEAF_NONE ? g_strdup("vacuum") : g_strdup_printf("\"%s\"", scene->media[medium].name);
+}
+
+char *describe_dispute(const Scene *scene, const Probe *probe) {
+    if (probe->disputed < MAX(0.02 * probe->seen, 1.5)) /* less may be a leak at the edge of a scene */
+        return NULL;
+    g_autofree char *from_eye = medium_name(&scene->view, probe->from_eye);
+    g_autofree char *from_light = medium_name(&scene->view, probe->from_light);
+    sheaf_dvec3 place = dvec3_add(scene->eye, vec3_widen(probe->place));
+    return g_strdup_printf(
+        "the media contradict each other: at (%.3g, %.3g, %.3g) the camera finds %s, but light arrives in "
+        "%s. "
+        "auto follows the camera where it can. Check the camera's medium, that each volume is closed, "
+        "and which side of each shape is its inside",
+        place.x, place.y, place.z, from_eye, from_light);
 }
 
 static void describe_layer(GString *table, const Plan *plan, const Layer *layer, const GArray *bids) {

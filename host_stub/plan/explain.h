@@ -4,9 +4,13 @@
 
 #include "plan/automaton.h"
 #include "plan/layers.h"
+#include "transport/transport.h"
 
 /* Fills the plan's summary, table and gaps. */
 bool explain(Plan *plan, const GArray *bids, const Universe *universe, const Scene *scene,
              const Registry *registry, GError **error);
+
+/* A warning if camera walks and light paths disagree about where the media are; else NULL. */
+char *describe_dispute(const Scene *scene, const Probe *probe);
 
 #endif

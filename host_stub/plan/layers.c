@@ -13,6 +13,7 @@ typedef struct {
     const Registry *registry;
     GPtrArray *layers;
     GArray *bids;
+    bool disputed;
 } Auction;
 
 void layer_free(Layer *layer) {
@@ -78,9 +79,12 @@ static bool add_named(Auction *auction, Layer *layer, const char *name, unsigned
     if (preset && nesting == DEEPEST_PRESET)
         return refuse(error, "the preset \"%s\" stands for itself", name);
     bool added = true;
+    unsigned bids = auction->bids->len;
     for (unsigned k = 0; added && k < count; k++)
         added = preset ? add_mixture(auction, layer, preset, nesting + 1, error)
                        : add_part(auction, layer, found->plugin, error);
+    if (strategy_of(found->plugin)->claims) /* a preset with claims of its own makes no others */
+        g_array_set_size(auction->bids, bids);
     return added;
 }
 
@@ -137,6 +141,15 @@ static int by_rank(const void *a, const void *b) {
     return rank(b) - rank(a);
 }
 
+static bool shoots(const Layer *layer) {
+    for (unsigned k = 0; k < layer->parts->len; k++) {
+        const sheaf_walker *walker = strategy_of(layer_part(layer, k)->plugin)->walker;
+        if (walker && walker->shoot)
+            return true;
+    }
+    return false;
+}
+
 static bool add_automatic(Auction *auction, GError **error) {
     g_autoptr(GArray) ranked = g_array_new(false, false, sizeof(Bid));
     Auction open = {auction->scene, auction->registry, auction->layers, ranked};
@@ -148,17 +161,21 @@ static bool add_automatic(Auction *auction, GError **error) {
             !add_layer(&open, plugin->name, error))
             return false;
     }
+    for (unsigned k = 0; k < ranked->len; k++) {
+        Bid *bid = &g_array_index(ranked, Bid, k);
+        bid->automatic = true;
+        if (auction->disputed && shoots(bid->layer))
+            bid->quality = MIN(bid->quality, SHEAF_BY_CHANCE + 1);
+    }
     g_array_sort(ranked, by_rank);
-    for (unsigned k = 0; k < ranked->len; k++)
-        g_array_index(ranked, Bid, k).automatic = true;
     g_array_append_vals(auction->bids, ranked->data, ranked->len);
     return true;
 }
 
-GArray *layers_parse(const char *text, Scene *scene, const Registry *registry, GPtrArray *layers,
-                     GError **error) {
+GArray *layers_parse(const char *text, Scene *scene, const Registry *registry, bool disputed,
+                     GPtrArray *layers, GError **error) {
     g_autoptr(GArray) bids = g_array_new(false, false, sizeof(Bid));
-    Auction auction = {scene, registry, layers, bids};
+    Auction auction = {scene, registry, layers, bids, disputed};
     g_auto(GStrv) names = g_strsplit(text, ",", MOST_LAYERS + 1);
     bool parsed = names[0] || refuse(error, "the plan is empty; leave it out, or write \"auto\"");
     for (unsigned k = 0; parsed && names[k]; k++) {

@@ -15,9 +15,10 @@ typedef struct {
     bool won;       /* some path */
 } Bid;
 
-/* Returns an array of Bid, and adds their layers to `layers`. */
-GArray *layers_parse(const char *text, Scene *scene, const Registry *registry, GPtrArray *layers,
-                     GError **error);
+/* Returns an array of Bid, and adds their layers to `layers`. If the media are `disputed`, `auto` leaves to
+ * light walkers only what nothing else finds. */
+GArray *layers_parse(const char *text, Scene *scene, const Registry *registry, bool disputed,
+                     GPtrArray *layers, GError **error);
 void layer_free(Layer *layer);
 
 /* The first bid for a path of EVENT_LETTERS, or NULL. */

@@ -4,6 +4,8 @@
 
 #include "plan/explain.h"
 #include "plan/survey.h"
+#include "registry/module.h"
+#include "transport/transport.h"
 
 /* An automaton with the winner of each of its states. */
 typedef struct {
@@ -103,6 +105,13 @@ static Plan *blame(const Scene *scene, const cJSON *setting, const GError *cause
     return NULL;
 }
 
+static bool stage_scene(Plan *plan, const Scene *scene, GError **error) {
+    g_autofree char *folder = g_build_filename(module_home(), "host", NULL);
+    plan->transport = module_load(folder, "transport.so", "sheaf_transport", error);
+    plan->stage = plan->transport ? plan->transport->stage_new(&scene->view, error) : NULL;
+    return plan->stage;
+}
+
 Plan *plan_make(Scene *scene, const Registry *registry, GError **error) {
     g_autoptr(Plan) plan = g_new(Plan, 1);
     *plan = (Plan){
@@ -118,14 +127,19 @@ Plan *plan_make(Scene *scene, const Registry *registry, GError **error) {
     const cJSON *strategies = cJSON_GetObjectItemCaseSensitive(root, "strategies");
     const cJSON *paths =
         cJSON_GetObjectItemCaseSensitive(cJSON_GetObjectItemCaseSensitive(root, "render"), "paths");
+    if (!stage_scene(plan, scene, error))
+        return NULL;
     scene->view.near_distance = survey_near_distance(&scene->view);
+    Probe probe = plan->transport->probe(plan->stage);
+    scene->view.light_in_view = probe.rays > 0 ? (float)(probe.seen_in_fog / probe.rays) : 0;
+    g_autofree char *dispute = describe_dispute(scene, &probe);
 
     g_autoptr(GError) cause = NULL;
     Universe universe = {survey_events(&scene->view), scene->view.min_depth, scene->view.max_depth};
     if (!pattern_compile(scene->settings.paths ? scene->settings.paths : "L .* E", &universe.filter, &cause))
         return blame(scene, paths, cause, error);
     g_autoptr(GArray) bids =
-        layers_parse(scene->settings.strategies, scene, registry, plan->candidates, &cause);
+        layers_parse(scene->settings.strategies, scene, registry, dispute, plan->candidates, &cause);
     if (!bids || !share_out(plan, &universe, bids, &cause) ||
         !explain(plan, bids, &universe, scene, registry, &cause))
         return blame(scene, strategies, cause, error);
@@ -134,10 +148,16 @@ Plan *plan_make(Scene *scene, const Registry *registry, GError **error) {
                (const char *)plan->gaps->pdata[0]);
         return blame(scene, strategies, cause, error);
     }
+    if (dispute)
+        g_ptr_array_add(plan->gaps, g_steal_pointer(&dispute));
+    if (!scene->view.light_count)
+        g_ptr_array_add(plan->gaps, g_strdup("the scene has no light, so the image is black"));
     return g_steal_pointer(&plan);
 }
 
 void plan_free(Plan *plan) {
+    if (plan->stage)
+        plan->transport->stage_free(plan->stage);
     g_ptr_array_unref(plan->layers);
     g_array_unref(plan->shares);
     g_ptr_array_unref(plan->gaps);

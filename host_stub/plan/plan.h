@@ -31,6 +31,8 @@ typedef struct {
     char *table;       /* for people: who owns which class, and why */
     /* Of strings, one line each: light that no layer finds, or finds only by chance, and what would. */
     GPtrArray *gaps;
+    const struct Transport *transport;
+    struct Stage *stage;                      /* the scene, ready for rays */
     GPtrArray *candidates, *automata, *owned; /* what the fields above point into */
 } Plan;
 

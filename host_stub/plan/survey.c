@@ -51,9 +51,9 @@ static const struct {
     {SHEAF_NEEDS_HOMOGENEOUS, is_homogeneous, "homogeneous",
      "every medium to be homogeneous, and one of the scene's is not: replace it, or use another strategy"},
     {SHEAF_NEEDS_BALL, has_ball, "ball",
-     "a glass ball, and the scene has none: add a round sphere of smooth dielectric, with an index above 1 "
-     "and "
-     "no fog inside"},
+     "a glass ball, and the scene has none: that is a round sphere of smooth dielectric, with an index above "
+     "1 and no "
+     "fog in it, so one in a volume of fog must name that as its outside and vacuum as its inside"},
     {SHEAF_NEEDS_QUADS, has_quads, "quads",
      "flat lamps, and the scene has none, or one of another form: make every shape with a light a "
      "parallelogram"},

@@ -2,9 +2,10 @@
 
 enum { PILOT_PASSES = 2, EPOCH_GROWTH = 4, MOST_RATE = 4096 };
 
-static const double PASS_WORK = 1000;      /* nanoseconds a pixel, */
-static const double LEAST_PASS_WORK = 1e6; /* or so many in all for a tiny image */
-static const double PILOT_WEIGHT = 0.1;    /* of a pass at rates that nothing has been learnt for */
+static const double PASS_WORK = 1000;       /* nanoseconds a pixel, */
+static const double LEAST_PASS_WORK = 1e6;  /* or so many in all for a tiny image */
+static const double PILOT_WEIGHT = 0.1;     /* of a pass at rates that nothing has been learnt for */
+static const double PILOT_LIGHT_WORK = 0.2; /* of such a pass, at most, for each light walker */
 static const double DARK = 0.1; /* errors count relative to the pixel, or to this much of the mean */
 /* Variance that was not seen may still be there, so nothing starves: */
 static const double LEAST_RATE = 1.0 / 32;
@@ -62,6 +63,11 @@ void budget_free(Budget *budget) {
     g_free(budget->accounts);
     g_free(budget->samples);
     g_free(budget);
+}
+
+void budget_afford(Budget *budget, unsigned share, double path_work) {
+    double affordable = PILOT_LIGHT_WORK * PASS_WORK * pixels_of(budget->film) / MAX(path_work, 1);
+    budget->samples[share] = MIN(budget->samples[share], whole_batches(affordable));
 }
 
 /* Epochs are few and long, since each starts its stratified sequences afresh. */

@@ -44,6 +44,9 @@ typedef struct {
 Budget *budget_new(const Film *film, const GArray *shares, bool adaptive);
 void budget_free(Budget *budget);
 
+/* Lowers the first rate of a light walker whose paths turn out to be dear. */
+void budget_afford(Budget *budget, unsigned share, double path_work);
+
 Epoch budget_epoch(const Budget *budget, uint32_t pass);
 
 /* Takes in the footprints and work of a finished pass, and sets the rates of the next. */

@@ -4,14 +4,14 @@
 #include <sheaf/maths/random.h>
 #include <stdatomic.h>
 
-#include "registry/module.h"
 #include "render/budget.h"
 #include "render/pool.h"
 
 enum {
     STRIPS = TILE_SIZE / BLOCK_SIZE, /* in a tile */
     SHELF_PATHS = 2 * SHEAF_BATCH,
-    FIRST_SHELVES = 16,
+    FIRST_SHELVES = 4,
+    LEAST_SHELVES = 2,
     MOST_SHELVES = 512,
     ROUND_BYTES = 6 << 20, /* on the shelves at a time */
 };
@@ -129,7 +129,7 @@ static bool commit_tile(void *data, size_t job, unsigned thread) {
 }
 
 /* Light paths go in rounds, so that the shelves stay in the cache however many there are. */
-static bool shoot_rounds(Turn *turn) {
+static bool shoot_rounds(Turn *turn, uint64_t total) {
     Render *render = turn->render;
     unsigned tiles = render->film->tiles;
     const Share *share = turn->task.share;
@@ -137,7 +137,6 @@ static bool shoot_rounds(Turn *turn) {
         g_hash_table_insert(render->notes, (void *)share->walker, g_new0(float, tiles *notes_per_tile(turn)));
         pool_run(render->pool, tiles, survey_tile, turn);
     }
-    uint64_t total = (uint64_t)render->budget->samples[turn->share];
     size_t shelves = FIRST_SHELVES;
     for (uint64_t done = 0; done < total; done += turn->paths) {
         g_autofree double *work = turn->work = g_new0(double, MOST_SHELVES + tiles);
@@ -155,7 +154,7 @@ static bool shoot_rounds(Turn *turn) {
         size_t bytes = 1;
         for (size_t k = 0; k < shelves; k++)
             bytes += render->transport->shelf_bytes(render->shelves->pdata[k]);
-        shelves = CLAMP(shelves * ROUND_BYTES / bytes, FIRST_SHELVES, MOST_SHELVES);
+        shelves = CLAMP(shelves * ROUND_BYTES / bytes, LEAST_SHELVES, MOST_SHELVES);
     }
     return true;
 }
@@ -183,13 +182,26 @@ static Task task_for(const Render *render, unsigned index) {
     };
 }
 
+/* One batch of each light walker, thrown away, so that the first passes cost what they should. */
+static void try_light_walkers(Render *render) {
+    for (unsigned k = 0; k < render->plan->shares->len; k++) {
+        Turn turn = {render, k, task_for(render, k), &render->budget->accounts[k]};
+        if (!turn.account->from_light)
+            continue;
+        turn.task.stream = ~turn.task.stream;
+        shoot_rounds(&turn, SHEAF_BATCH);
+        budget_afford(render->budget, k, turn.account->work[0] / SHEAF_BATCH);
+    }
+    film_abandon(render->film);
+}
+
 bool render_pass(Render *render, RenderContinue *proceed, void *data) {
     Film *film = render->film;
     for (unsigned k = 0; k < render->plan->shares->len; k++) {
         Turn turn = {render, k, task_for(render, k), &render->budget->accounts[k], proceed, data};
         memset(turn.account->work, 0, film->blocks * sizeof *turn.account->work);
         if (!(turn.account->from_light
-                  ? shoot_rounds(&turn)
+                  ? shoot_rounds(&turn, (uint64_t)render->budget->samples[k])
                   : pool_run(render->pool, STRIPS * (size_t)film->tiles, gather_strip, &turn))) {
             film_abandon(film);
             return false;
@@ -205,15 +217,11 @@ bool render_pass(Render *render, RenderContinue *proceed, void *data) {
 
 Render *render_new(const Scene *scene, const Plan *plan, unsigned threads, GError **error) {
     threads = threads ? threads : g_get_num_processors();
-    g_autofree char *folder = g_build_filename(module_home(), "host", NULL);
-    const Transport *transport = module_load(folder, "transport.so", "sheaf_transport", error);
-    Stage *stage = transport ? transport->stage_new(&scene->view, threads, error) : NULL;
-    Pool *pool = stage ? pool_new(threads, error) : NULL;
-    if (!pool) {
-        if (stage)
-            transport->stage_free(stage);
+    const Transport *transport = plan->transport;
+    Stage *stage = plan->stage;
+    Pool *pool = pool_new(threads, error);
+    if (!pool)
         return NULL;
-    }
     Render *render = g_new(Render, 1);
     *render = (Render){
         .scene = scene,
@@ -230,6 +238,8 @@ Render *render_new(const Scene *scene, const Plan *plan, unsigned threads, GErro
     render->budget = budget_new(render->film, plan->shares, scene->settings.adaptive);
     while (render->workers->len < threads)
         g_ptr_array_add(render->workers, transport->worker_new(stage));
+    if (scene->settings.adaptive)
+        try_light_walkers(render);
     return render;
 }
 
@@ -238,7 +248,6 @@ void render_free(Render *render) {
     g_ptr_array_unref(render->workers);
     g_ptr_array_unref(render->shelves);
     g_hash_table_unref(render->notes);
-    render->transport->stage_free(render->stage);
     budget_free(render->budget);
     film_free(render->film);
     g_free(render->dropped);

@@ -15,6 +15,9 @@ typedef struct {
     Linear height; /* 0 in its plane */
     Linear u, v;   /* barycentric, widened by their rounding so that no ray slips between triangles */
     float most;    /* of u + v */
+    /* How far beyond its plane rays meet it. In one plane with other shapes, a lamp comes first and an
+     * interface last. */
+    float setback;
     int32_t shape;
     uint32_t triangle;
 } Facet;
@@ -32,7 +35,17 @@ static Linear linear_from(sheaf_dvec3 slope, sheaf_dvec3 zero_at) {
     return (Linear){rounded, (float)-dvec3_dot(vec3_widen(rounded), zero_at)};
 }
 
-static Facet facet_of(const sheaf_shape *mesh, int32_t shape, uint32_t triangle) {
+static bool is_interface(const sheaf_scene *scene, const sheaf_shape *shape) {
+    const sheaf_object *material = &scene->materials[shape->material];
+    return ((const sheaf_material *)material->plugin->table)->lobes(material->self) == SHEAF_LOBE_PASS;
+}
+
+static float precedence_of(const sheaf_scene *scene, const sheaf_shape *shape) {
+    return shape->light != SHEAF_NONE ? 1.0F : (is_interface(scene, shape) ? -1.0F : 0.0F);
+}
+
+static Facet facet_of(const sheaf_scene *scene, int32_t shape, uint32_t triangle) {
+    const sheaf_shape *mesh = scene->shapes[shape];
     const uint32_t *corners = &mesh->indices[3 * (size_t)triangle];
     sheaf_dvec3 base = vec3_widen(mesh->positions[corners[0]]);
     sheaf_dvec3 edge_u = dvec3_sub(vec3_widen(mesh->positions[corners[1]]), base);
@@ -43,8 +56,16 @@ static Facet facet_of(const sheaf_shape *mesh, int32_t shape, uint32_t triangle)
                    linear_from(dvec3_cross(edge_v, dual), base),
                    linear_from(dvec3_cross(dual, edge_u), base),
                    1,
+                   0,
                    shape,
                    triangle};
+    /* Less than any offset with which a ray leaves it. */
+    float magnitude =
+        vec3_dot(vec3_abs(facet.height.slope),
+                 vec3_add(vec3_abs(dvec3_narrow(base)),
+                          vec3_add(vec3_abs(dvec3_narrow(edge_u)), vec3_abs(dvec3_narrow(edge_v)))));
+    facet.setback = -precedence_of(scene, mesh) * SHEAF_ROUNDING / 2 *
+                    (magnitude + sheaf_max(vec3_length(mesh->centre) - mesh->radius, 0) / 4);
     sheaf_vec3 rounding =
         vec3_scale(vec3_add(vec3_abs(mesh->centre), vec3_all(mesh->radius)), SHEAF_ROUNDING / 8);
     sheaf_pair slack = {vec3_dot(vec3_abs(facet.u.slope), rounding),
@@ -71,7 +92,8 @@ static bool list_shapes(Accelerator *accelerator, const sheaf_scene *scene, bool
     for (uint32_t k = 0, room = MOST_LISTED; k < scene->shape_count; k++) {
         const sheaf_shape *shape = scene->shapes[k];
         listed[k] = size_of(shape) <= MIN(MOST_IN_SHAPE, room) &&
-                    (simple <= MOST_LISTED || shape->radius >= SMALLEST_LISTED * largest);
+                    (simple <= MOST_LISTED || shape->radius >= SMALLEST_LISTED * largest ||
+                     precedence_of(scene, shape) != 0);
         all &= listed[k];
         if (!listed[k])
             continue;
@@ -79,17 +101,16 @@ static bool list_shapes(Accelerator *accelerator, const sheaf_scene *scene, bool
         if (shape->kind == SHEAF_SPHERE)
             accelerator->spheres[accelerator->sphere_count++] = (int32_t)k;
         for (uint32_t triangle = 0; triangle < shape->triangle_count; triangle++)
-            accelerator->facets[accelerator->facet_count++] = facet_of(shape, (int32_t)k, triangle);
+            accelerator->facets[accelerator->facet_count++] = facet_of(scene, (int32_t)k, triangle);
     }
     return all;
 }
 
-Accelerator *accelerator_new(const sheaf_scene *scene, unsigned threads, GError **error) {
+Accelerator *accelerator_new(const sheaf_scene *scene, GError **error) {
     g_autofree Accelerator *accelerator = g_new0(Accelerator, 1);
     g_autofree bool *listed = g_new(bool, scene->shape_count);
     accelerator->shapes = scene->shapes;
-    if (!list_shapes(accelerator, scene, listed) &&
-        !(accelerator->index = index_new(scene, listed, threads, error)))
+    if (!list_shapes(accelerator, scene, listed) && !(accelerator->index = index_new(scene, listed, error)))
         return NULL;
     return g_steal_pointer(&accelerator);
 }
@@ -115,11 +136,13 @@ SHEAF_INLINE void note_hit(Nearest *nearest, size_t i, bool hit, bool any, float
 }
 
 /* Fills `distance` with where each ray meets the plane, and returns whether any does so in range. */
-static bool meet_plane(Linear height, const sheaf_rays *rays, const Nearest *nearest, float *distance) {
+static bool meet_plane(Linear height, float setback, const sheaf_rays *rays, const Nearest *nearest,
+                       float *distance) {
     int32_t met = 0;
     SHEAF_LANES(i, rays->count) {
-        distance[i] = linear_at(height, vec3_at(&rays->origin, i)) /
-                      -vec3_dot(height.slope, vec3_at(&rays->direction, i));
+        float descent = -vec3_dot(height.slope, vec3_at(&rays->direction, i));
+        distance[i] =
+            (linear_at(height, vec3_at(&rays->origin, i)) + setback * copysignf(1, descent)) / descent;
         met |= (distance[i] > 0) & (distance[i] < nearest->distance[i]);
     }
     return met;
@@ -132,11 +155,11 @@ SHEAF_INLINE double query_list(const Accelerator *accelerator, const sheaf_rays 
     double work = SPHERE_WORK * accelerator->sphere_count;
     for (uint32_t k = 0; k < accelerator->facet_count; k++) {
         const Facet facet = accelerator->facets[k];
-        const Linear *last = &accelerator->facets[k ? k - 1 : 0].height;
+        const Facet *last = &accelerator->facets[k ? k - 1 : 0];
         /* The halves of a quad mostly have the very same plane. */
-        if (!k || facet.height.offset != last->offset ||
-            !vec3_is_zero(vec3_sub(facet.height.slope, last->slope))) {
-            met = meet_plane(facet.height, rays, nearest, distance);
+        if (!k || facet.height.offset != last->height.offset || facet.setback != last->setback ||
+            !vec3_is_zero(vec3_sub(facet.height.slope, last->height.slope))) {
+            met = meet_plane(facet.height, facet.setback, rays, nearest, distance);
             work += PLANE_WORK;
         }
         SHEAF_LANES(i, met ? rays->count : 0) {

@@ -18,7 +18,7 @@ typedef struct SHEAF_ALIGNED {
     uint32_t triangle[SHEAF_BATCH];
 } Nearest;
 
-Accelerator *accelerator_new(const sheaf_scene *scene, unsigned threads, GError **error);
+Accelerator *accelerator_new(const sheaf_scene *scene, GError **error);
 void accelerator_free(Accelerator *accelerator);
 
 /* With `any`, it only finds out which rays are blocked. Returns its work. */
@@ -26,7 +26,7 @@ double accelerator_query(const Accelerator *accelerator, const sheaf_rays *rays,
 
 /* embree.c: the shapes that are not `listed`. */
 typedef struct Index Index;
-Index *index_new(const sheaf_scene *scene, const bool *listed, unsigned threads, GError **error);
+Index *index_new(const sheaf_scene *scene, const bool *listed, GError **error);
 void index_free(Index *index);
 double index_query(const Index *index, const sheaf_rays *rays, bool any, Nearest *nearest);
 

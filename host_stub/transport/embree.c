@@ -110,8 +110,8 @@ static void add_spheres(Index *index, unsigned count) {
     attach(index, geometry, index->sphere_geometry);
 }
 
-Index *index_new(const sheaf_scene *scene, const bool *listed, unsigned threads, GError **error) {
-    g_autofree char *options = g_strdup_printf("threads=%u", MIN(threads, g_get_num_processors()));
+Index *index_new(const sheaf_scene *scene, const bool *listed, GError **error) {
+    g_autofree char *options = g_strdup_printf("threads=%u", g_get_num_processors());
     RTCDevice device = rtcNewDevice(options);
     if (!device) {
         g_set_error(error, G_FILE_ERROR, 0, "Embree does not start (error %d)", rtcGetDeviceError(NULL));

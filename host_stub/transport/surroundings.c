@@ -4,7 +4,11 @@
 
 #include "transport/worker.h"
 
-enum { MOST_PANES = 4, TO_EYE = 0 }; /* the lane of the ray to the eye */
+enum {
+    MOST_PANES = 4,
+    TO_EYE = 0,     /* the lane of the ray to the eye */
+    LANDSLIDE = 10, /* by this factor another medium must outvote the declared one */
+};
 
 static void cast_from(sheaf_job *job, int32_t index, sheaf_rays *rays) {
     const sheaf_source *source = &job->scene->lights[index];
@@ -63,7 +67,7 @@ int32_t medium_around(sheaf_job *job, int32_t light) {
     cast_from(job, light, &rays);
     vote(job, &rays, votes);
     int32_t medium = declared;
-    for (int32_t other = SHEAF_NONE; !votes[1 + declared] && other < (int32_t)scene->medium_count; other++)
+    for (int32_t other = SHEAF_NONE; other < (int32_t)scene->medium_count; other++)
         medium = votes[1 + other] > votes[1 + medium] ? other : medium;
-    return medium;
+    return votes[1 + medium] > LANDSLIDE * votes[1 + declared] ? medium : declared;
 }

@@ -41,8 +41,8 @@ static void study_lights(Stage *stage) {
     find_focus(&worker.job, &stage->focused_lights, &stage->balls);
 }
 
-static Stage *stage_new(const sheaf_scene *scene, unsigned threads, GError **error) {
-    Accelerator *accelerator = accelerator_new(scene, threads, error);
+static Stage *stage_new(const sheaf_scene *scene, GError **error) {
+    Accelerator *accelerator = accelerator_new(scene, error);
     if (!accelerator)
         return NULL;
     Stage *stage = g_new(Stage, 1);
@@ -115,6 +115,6 @@ static void survey(Worker *worker, const Task *task, const sheaf_tile *tile) {
 }
 
 SHEAF_EXPORT const Transport sheaf_transport = {
-    stage_new,   stage_free, worker_new, worker_free, shelf_new, shelf_free,
-    shelf_bytes, gather,     shoot,      draw,        survey,    faults,
+    stage_new,   probe,  stage_free, worker_new, worker_free, shelf_new, shelf_free,
+    shelf_bytes, gather, shoot,      draw,       survey,      faults,
 };

@@ -25,8 +25,17 @@ typedef struct {
     const double *samples; /* of each of them in this pass: camera rays a pixel, or light paths */
 } Task;
 
+/* What a few light paths found. Points on their rays count by their transmittance to the eye. */
 typedef struct {
-    Stage *(*stage_new)(const sheaf_scene *scene, unsigned threads, GError **error);
+    double rays, seen, seen_in_fog;
+    double disputed;              /* seen, but in another medium by the eye's reckoning */
+    sheaf_vec3 place;             /* one such point, */
+    int32_t from_eye, from_light; /* and its two media */
+} Probe;
+
+typedef struct Transport {
+    Stage *(*stage_new)(const sheaf_scene *scene, GError **error);
+    Probe (*probe)(const Stage *stage);
     void (*stage_free)(Stage *stage);
     Worker *(*worker_new)(const Stage *stage);
     void (*worker_free)(Worker *worker);

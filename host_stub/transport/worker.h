@@ -87,6 +87,9 @@ Choice choice_of(const double *weights, uint32_t count, double uninformed);
 void choice_free(Choice *choice);
 void find_focus(sheaf_job *job, Choice *lights, Choice *balls);
 
+/* probe.c */
+Probe probe(const Stage *stage);
+
 /* surroundings.c */
 int32_t medium_around(sheaf_job *job, int32_t light);
 

@@ -225,6 +225,7 @@ FIELD(sheaf_scene, filter, 72, const sheaf_filter *[2]);
 FIELD(sheaf_scene, min_depth, 88, uint32_t);
 FIELD(sheaf_scene, max_depth, 92, uint32_t);
 FIELD(sheaf_scene, near_distance, 96, float);
+FIELD(sheaf_scene, light_in_view, 100, float);
 NUMBER(SHEAF_POINT_LIGHT, 0);
 NUMBER(SHEAF_FOCUSED_LIGHT, 1);
 NUMBER(SHEAF_AREA_LIGHT, 2);

@@ -63,7 +63,8 @@ struct sheaf_host {
     /* The nearest surface on each ray, be it only an interface between media. */
     void (*intersect)(sheaf_job *job, const sheaf_rays *rays, sheaf_vertices *hits);
     /* Multiplies `value` by the transmittance of each ray, through interfaces; any other surface blocks
-     * it. Lanes whose value is zero cost nothing. `rays` is used up. */
+     * it. Lanes whose value is zero cost nothing. `rays` is used up, but for `medium`, which becomes that at
+     * the far end. */
     void (*attenuate)(sheaf_job *job, sheaf_rays *rays, sheaf_vec3s *value);
 
     /* Turns uniform numbers into lights. `place` and `shine` include that choice in position_density. */

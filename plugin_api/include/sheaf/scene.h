@@ -81,6 +81,7 @@ struct sheaf_scene {
     const sheaf_filter *filter[2]; /* along x and y */
     uint32_t min_depth, max_depth; /* scattering events on a path that counts */
     float near_distance;           /* fog seen directly and closer than this is SHEAF_NEAR_FOG */
+    float light_in_view; /* roughly, the share of the rays of plain light paths that the eye sees in fog */
 };
 
 #endif

@@ -32,7 +32,7 @@ typedef struct SHEAF_ALIGNED {
     sheaf_vec3s value, sigma_t;
     float lit[SHEAF_BATCH];     /* length of the beam up to the sample */
     float assumed[SHEAF_BATCH]; /* length of fog on the way to the eye; SHEAF_FAR if it counted as hidden */
-    int32_t pixel[SHEAF_BATCH], step[SHEAF_BATCH], axis[SHEAF_BATCH];
+    int32_t pixel[SHEAF_BATCH], step[SHEAF_BATCH], axis[SHEAF_BATCH], medium[SHEAF_BATCH];
 } Checks;
 
 typedef struct {
@@ -71,9 +71,11 @@ static void settle(Easel *easel) {
     easel->job->host->attenuate(easel->job, rays, &checks->value);
     for (size_t i = 0; i < count; i++) {
         const sheaf_filter *filter = easel->job->scene->filter[!checks->axis[i]];
+        /* Where a scene's media contradict each other, there is fog only if the eye finds it too. */
+        sheaf_vec3 seen = vec3_if(rays->medium[i] == checks->medium[i], vec3_at(&checks->value, i));
         add_across(&easel->tile->pixels[checks->pixel[i]], checks->axis[i] ? 1 : easel->tile->stride, filter,
                    (int32_t)filter->span, checks->step[i],
-                   sheaf_pixel_of(vec3_sub(vec3_at(&checks->value, i), vec3_at(&assumed, i))));
+                   sheaf_pixel_of(vec3_sub(seen, vec3_at(&assumed, i))));
     }
     easel->job->work += CHECK_WORK * count;
     rays->count = 0;
@@ -95,6 +97,7 @@ static void check(Easel *easel, const Run *run, int32_t k, float weight) {
     checks->pixel[i] = run->pixel[k];
     checks->step[i] = run->step[k];
     checks->axis[i] = beam->axis;
+    checks->medium[i] = beam->medium;
     if (checks->rays.count == SHEAF_BATCH)
         settle(easel);
 }
@@ -257,7 +260,7 @@ void draw(const void *self, sheaf_job *job, const sheaf_tile *tile, const void *
     easel.clear = tile->notes + NOTE_CLEAR * plane;
     easel.hidden = tile->notes + NOTE_HIDDEN * plane;
     easel.enter = tile->notes + NOTE_ENTER * plane;
-    easel.walled = medium == SHEAF_NONE || vec3_is_zero(splat->fogs[medium].sigma_s);
+    easel.walled = medium == SHEAF_NONE || vec3_is_zero(splat->fogs[medium].sigma_t);
     easel.checks.rays.count = 0;
     Run run = {0};
     for (size_t k = 0; k < count; k++) {

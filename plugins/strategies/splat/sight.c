@@ -7,7 +7,7 @@ enum { MOST_INTERFACES = 64 };
 static const float SLACK = 1e-3F;       /* surfaces bulge a little between corners */
 static const float UNEVEN_DEPTH = 0.1F; /* optical depth by which the fog's front may vary in a pixel */
 
-/* Along a row of corners: where the first fog begins and ends, and where the last one ends. */
+/* Along a row of corners: where the first medium begins and ends, and where the last one ends. */
 typedef struct {
     float enter[SHEAF_BATCH], leave[SHEAF_BATCH], last[SHEAF_BATCH];
 } Corners;
@@ -29,7 +29,7 @@ static void look(const Splat *splat, sheaf_job *job, int32_t left, int32_t y, ui
             if (rays.length[i] == 0)
                 continue;
             float end = travelled[i] + hits.distance[i];
-            if (rays.medium[i] != SHEAF_NONE && !vec3_is_zero(splat->fogs[rays.medium[i]].sigma_s)) {
+            if (rays.medium[i] != SHEAF_NONE && !vec3_is_zero(splat->fogs[rays.medium[i]].sigma_t)) {
                 if (corners->last[i] == 0) {
                     corners->enter[i] = travelled[i];
                     corners->leave[i] = end;

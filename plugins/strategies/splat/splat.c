@@ -63,38 +63,9 @@ static void density(const void *self, sheaf_job *job, const sheaf_ends *ends, fl
 }
 
 static const char LAMPS[] = "A E";
-static const char INDIRECT_FOG[] = "L [DV] .* V E";
-
-/* Camera rays may miss a lamp that is smaller than a pixel, but points drawn on a large one are noisy. */
-static bool has_large_lamp(const sheaf_scene *scene) {
-    float pixels = (float)scene->camera->width * (float)scene->camera->height;
-    for (uint32_t k = 0; k < scene->light_count; k++) {
-        if (scene->lights[k].shape == SHEAF_NONE)
-            continue;
-        const sheaf_shape *lamp = scene->shapes[scene->lights[k].shape];
-        float size = lamp->radius / sheaf_max(vec3_length(lamp->centre) - lamp->radius, 0);
-        if (SHEAF_PI_F * size * size * scene->camera->pixels_per_steradian >
-            0.05F * pixels * scene->lights[k].probability)
-            return true;
-    }
-    return false;
-}
-
-/* An eye deep in fog sees only the few beams that come close to it. */
-static bool is_eye_buried(const sheaf_scene *scene) {
-    if (scene->camera->medium == SHEAF_NONE)
-        return false;
-    const sheaf_homogeneous *fog = sheaf_trait(&scene->media[scene->camera->medium], SHEAF_TRAIT_HOMOGENEOUS);
-    float distance = 0;
-    for (uint32_t k = 0; k < scene->light_count; k++)
-        distance += scene->lights[k].probability * vec3_length(sheaf_light_centre(scene, &scene->lights[k]));
-    return vec3_mean(fog->sigma_s) * distance > 2;
-}
 
 static uint32_t rate(const sheaf_scene *scene, const sheaf_claim *claim) {
-    bool poor = (claim->pattern == LAMPS && has_large_lamp(scene)) ||
-                (claim->pattern == INDIRECT_FOG && is_eye_buried(scene));
-    return poor ? 20 : claim->quality;
+    return claim->pattern == LAMPS && has_large_lamp(scene) ? 20 : claim->quality;
 }
 
 static const sheaf_claim claims[] = {
@@ -105,7 +76,7 @@ static const sheaf_claim claims[] = {
     {"L S+ [DV] .* D E", 60, "surfaces lit by caustics"},
     {"L S+ N E", 50, "caustics in near fog"},
     {"L V E", 50, "direct light in fog"},
-    {INDIRECT_FOG, 50, "indirect light in fog"},
+    {"L [DV] .* V E", 50, "indirect light in fog"},
     {"L .* D E", 30, "other light on surfaces"},
     {0},
 };
@@ -138,4 +109,28 @@ static const sheaf_plugin splat = {
         },
 };
 
-SHEAF_PLUGINS(&splat);
+/* Weighing every splat costs twice the time where either walk alone does well. */
+static uint32_t rate_both_ways(const sheaf_scene *scene, const sheaf_claim *claim) {
+    return needs_both_ways(scene) ? claim->quality : 15;
+}
+
+static const sheaf_plugin both_ways = {
+    .size = sizeof(sheaf_plugin),
+    .kind = SHEAF_STRATEGY,
+    .name = "both-ways",
+    .help = "camera walks and light paths, weighed against each other",
+    .table =
+        &(const sheaf_strategy){
+            .size = sizeof(sheaf_strategy),
+            .bias = SHEAF_UNBIASED,
+            .needs = SHEAF_NEEDS_HOMOGENEOUS,
+            .automatic = true,
+            .claims =
+                (const sheaf_claim[]){
+                    {"L [DV] .* [DV] E", 75, "indirect light, where one walk alone is poor"}, {0}},
+            .preset = "path+splat",
+            .rate = rate_both_ways,
+        },
+};
+
+SHEAF_PLUGINS(&splat, &both_ways);

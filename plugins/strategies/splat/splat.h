@@ -66,6 +66,10 @@ void start_volley(Volley *volley, sheaf_walk *walk, uint32_t first, uint32_t cou
 void emission_density(const Splat *splat, const sheaf_job *job, const int32_t *light,
                       const sheaf_emission *lamp, float *density);
 
+/* rate.c */
+bool has_large_lamp(const sheaf_scene *scene);
+bool needs_both_ways(const sheaf_scene *scene);
+
 /* connect.c */
 void connect_lamps(const Volley *volley);
 void connect_surfaces(const Volley *volley, const sheaf_walk *walk);

@@ -1,0 +1,80 @@
+/* A few plain light paths, before anything is planned: how much of them does the eye see, and do they agree
+ * with it about where the fog is? */
+#include "transport/worker.h"
+
+enum { BATCHES = 16, MOST_STEPS = 24 };
+
+static const uint16_t NEXT[2][16] = {{0}, {1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1}};
+static const uint16_t EVERYTHING[2] = {0, UINT16_MAX};
+
+static void start(sheaf_job *job, uint32_t batch, sheaf_walk *walk) {
+    sheaf_emission lamp = {.count = SHEAF_BATCH};
+    int32_t light[SHEAF_BATCH];
+    for (uint32_t dimension = 0; dimension < 2; dimension++) {
+        for (uint32_t i = 0; i < SHEAF_BATCH; i++) {
+            walk->stream[i] = 0;
+            walk->index[i] = batch * SHEAF_BATCH + i;
+            sheaf_pair u = sheaf_random(0, walk->index[i], dimension);
+            lamp.u[0][i] = u.x;
+            lamp.u[1][i] = u.y;
+            light[i] = choose(&worker_of(job)->stage->lights, sheaf_random(0, walk->index[i], 2).x);
+            vec3_put(&walk->throughput, i, vec3_all(1));
+        }
+        (dimension ? emit : place)(job, light, &lamp);
+    }
+    walk->wanted = SHEAF_ANY_SCATTERING;
+    launch(job, walk, light, &lamp);
+}
+
+/* Looks from the eye at a point of each ray. */
+static void look(sheaf_job *job, const sheaf_walk *walk, Probe *probe) {
+    const sheaf_camera *camera = job->scene->camera;
+    const uint32_t count = walk->ray.count;
+    sheaf_rays rays = {.count = count};
+    sheaf_vec3s points;
+    sheaf_vec3s seen;
+    for (size_t i = 0; i < count; i++) {
+        sheaf_vec3 origin = vec3_at(&walk->ray.origin, i);
+        float in_vacuum = walk->flight.u[i] * sheaf_min(walk->vertex.distance[i], 2 * vec3_length(origin));
+        float distance = walk->flight.extinction[i] > 0 ? walk->flight.distance[i] : in_vacuum;
+        sheaf_vec3 point = vec3_step(origin, vec3_at(&walk->ray.direction, i), distance);
+        sheaf_vec3 image = mat3_apply(&camera->to_image, point);
+        bool in_view =
+            image.z > 0 && sheaf_window_holds(sheaf_view(job->scene), image.x / image.z, image.y / image.z);
+        vec3_put(&points, i, point);
+        vec3_put(&seen, i, vec3_all(in_view ? 1.0F : 0.0F));
+        sheaf_ray_aim(&rays, i, point);
+        rays.medium[i] = camera->medium;
+    }
+    attenuate(job, &rays, &seen);
+    probe->rays += count;
+    for (size_t i = 0; i < count; i++) {
+        float transmittance = vec3_mean(vec3_at(&seen, i));
+        probe->seen += transmittance;
+        probe->seen_in_fog += walk->ray.medium[i] == SHEAF_NONE ? 0 : transmittance;
+        if (transmittance > 0 && rays.medium[i] != walk->ray.medium[i]) {
+            probe->disputed += transmittance;
+            probe->place = vec3_at(&points, i);
+            probe->from_eye = rays.medium[i];
+            probe->from_light = walk->ray.medium[i];
+        }
+    }
+}
+
+Probe probe(const Stage *stage) {
+    g_autoptr(GHashTable) faults = g_hash_table_new(NULL, NULL);
+    sheaf_ownership own = {NEXT, EVERYTHING, EVERYTHING};
+    Worker worker = {.job = {.scene = stage->scene, .own = &own}, .stage = stage, .faults = faults};
+    Probe found = {0};
+    for (uint32_t batch = 0; stage->scene->light_count && stage->scene->medium_count && batch < BATCHES;
+         batch++) {
+        sheaf_walk walk;
+        for (start(&worker.job, batch, &walk); walk.ray.count && walk.step < MOST_STEPS;
+             turn(&worker.job, &walk)) {
+            trace(&worker.job, &walk);
+            look(&worker.job, &walk, &found);
+            land(&worker.job, &walk);
+        }
+    }
+    return found;
+}

@@ -1,0 +1,53 @@
+/* Where `splat` is a poor choice, for `auto` to know. */
+#include <sheaf/maths/sampling.h>
+
+#include "splat.h"
+
+/* Camera rays may miss a lamp that is smaller than a pixel, but points drawn on a large one are noisy. */
+bool has_large_lamp(const sheaf_scene *scene) {
+    float pixels = (float)scene->camera->width * (float)scene->camera->height;
+    for (uint32_t k = 0; k < scene->light_count; k++) {
+        if (scene->lights[k].shape == SHEAF_NONE)
+            continue;
+        const sheaf_shape *lamp = scene->shapes[scene->lights[k].shape];
+        float size = lamp->radius / sheaf_max(vec3_length(lamp->centre) - lamp->radius, 0);
+        if (SHEAF_PI_F * size * size * scene->camera->pixels_per_steradian >
+            0.05F * pixels * scene->lights[k].probability)
+            return true;
+    }
+    return false;
+}
+
+/* Whether light that comes straight in leaves in a lobe much tighter than a diffuse one. */
+static bool is_peaked(const sheaf_object *object, sheaf_scatter_call *sample) {
+    sheaf_scatter batch = {.count = SHEAF_BATCH};
+    for (uint32_t i = 0; i < SHEAF_BATCH; i++) {
+        sheaf_pair u = sheaf_random(0, i, 0);
+        batch.normal.z[i] = batch.back.z[i] = 1;
+        batch.u[0][i] = u.x;
+        batch.u[1][i] = u.y;
+        batch.u[2][i] = sheaf_random(0, i, 1).x;
+    }
+    sample(object->self, &batch);
+    float mean = 0;
+    for (size_t i = 0; i < SHEAF_BATCH; i++)
+        mean += batch.density[i] / SHEAF_BATCH;
+    return mean > 0.5F;
+}
+
+/* A narrow lobe is found from one side only, and so is fog that few light paths show to the eye: under a
+ * distant light, or where it is thick. */
+bool needs_both_ways(const sheaf_scene *scene) {
+    for (uint32_t k = 0; k < scene->material_count; k++)
+        if (is_peaked(&scene->materials[k],
+                      ((const sheaf_material *)scene->materials[k].plugin->table)->sample))
+            return true;
+    bool foggy = false;
+    for (uint32_t k = 0; k < scene->medium_count; k++) {
+        const sheaf_medium *medium = scene->media[k].plugin->table;
+        if (medium->scatters(scene->media[k].self) && is_peaked(&scene->media[k], medium->sample))
+            return true;
+        foggy |= medium->scatters(scene->media[k].self);
+    }
+    return foggy && scene->light_in_view < 0.01F;
+}
