@@ -32,8 +32,8 @@ static void an_untagged_lamp_is_in_the_fog_around_it(G_GNUC_UNUSED void **state)
 }
 
 static void a_volume_stands_on_the_floor(G_GNUC_UNUSED void **state) {
-    expect_same(estimate(8, FOG_CUBE "shapes.1=" FLOOR(-1)), estimate(8, FOG_CUBE "shapes.1=" FLOOR(-0.999)),
-                0.01, "on the floor");
+    expect_same(estimate(24, FOG_CUBE "shapes.1=" FLOOR(-1)),
+                estimate(48, FOG_CUBE "shapes.1=" FLOOR(-0.9999) "; strategies=path"), 0.01, "on the floor");
 }
 
 static void a_lamp_is_flush_with_the_ceiling(G_GNUC_UNUSED void **state) {
@@ -54,11 +54,11 @@ static void an_absorbing_haze_lies_before_the_fog(G_GNUC_UNUSED void **state) {
 static void a_lamp_below_a_pixel_is_seen(G_GNUC_UNUSED void **state) {
     /* Radiance 1e6 on 1e-6 of area at distance 1, in an image that spans 2 x 2 there. */
     expect_mean(
-        estimate(1,
-                 "film={'width': 16, 'height': 16}; camera={'from': [0, 0, 0], 'to': [0, 0, -1], 'fov': 90};"
-                 "shapes=[{'type': 'quad', 'corner': [0, 0, -1], 'u': [1e-3, 0, 0], 'v': [0, 1e-3, 0], "
-                 "'material': " BLACK ", 'light': {'type': 'area', 'radiance': 1e6}}, " SPHERE(
-                     "0, 0, 3", 1, BLACK) "]; lights=[{'type': 'point'}]"),
+        estimate(1, "film={'width': 16, 'height': 16}; film.filter.type=box; camera={'from': [0, 0, 0], "
+                    "'to': [0, 0, -1], 'fov': 90};"
+                    "shapes=[{'type': 'quad', 'corner': [0, 0, -1], 'u': [1e-3, 0, 0], 'v': [0, 1e-3, 0], "
+                    "'material': " BLACK ", 'light': {'type': 'area', 'radiance': 1e6}}, " SPHERE(
+                        "0, 0, 3", 1, BLACK) "]; lights=[{'type': 'point'}]"),
         0.25, 0.02, "tiny lamp");
 }
 
