@@ -11,7 +11,7 @@ static void finds_all_three_connections(G_GNUC_UNUSED void **state) {
         double miss, spread, passed;
     } golden[] = {
         {0.2153398, 1.383856, 0.921528}, {0.5925329, 2.311591, 0.914627}, {-0.7451666, 0.966709, 0.893930}};
-    static Solver solver;
+    Solver solver = {0};
     static sheaf_records records;
     static Chords chain;
     sheaf_job job = {.host = &(const sheaf_host){.cross = leave_in_solver}};
