@@ -18,8 +18,8 @@ static void check_root(Builder *builder, const cJSON *root) {
         fault(builder, field(root, "version"), "the scene has \"version\" %g, and this sheaf reads only %d",
               version, FORMAT_VERSION);
     allow_keys(builder, root, "scene",
-               NAMES("$schema", "version", "strategies", "parameters", "render", "film", "camera", "medium",
-                     "media", "materials", "lights", "shapes", "gates"));
+               NAMES("$schema", "version", "strategies", "gates", "parameters", "render", "film", "camera",
+                     "medium", "media", "materials", "lights", "shapes"));
     read_string(builder, root, "$schema", NULL);
 }
 
