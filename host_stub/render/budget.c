@@ -117,7 +117,9 @@ static double *weigh_blocks(const Budget *budget) {
     }
     double mean = typical_luminance(film, weights);
     for (size_t block = 0; block < film->blocks; block++) {
-        double scale = weights[block] * weights[block] + DARK * DARK * mean * mean;
+        /* A display's curve shows more of the noise in bright parts than their relative error says. */
+        double emphasis = mean > 0 ? CLAMP(weights[block] / (2 * mean), 1, 8) : 1;
+        double scale = weights[block] * weights[block] / emphasis + DARK * DARK * mean * mean;
         weights[block] = scale > 0 ? film_block_pixels(film, block) / scale : 0;
     }
     return weights;
