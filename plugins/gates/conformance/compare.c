@@ -3,6 +3,7 @@
 #include "compare.h"
 
 enum { PILOT, FIRST_LOOK, SECOND_LOOK };
+enum { FEW_SIBLINGS = 5 };
 enum { FEW_PASSES = 4, MOST_PASSES = 32 }; /* in a batch */
 
 static const double WANTED_ERROR = 0.003; /* of the whole, relative */
@@ -67,9 +68,11 @@ static double relative_error(const Look *look) {
 }
 
 /* Says whether it added any. */
-static bool add_passes(const sheaf_trial *trial, bool brief, Look *look) {
-    double most = trial->effort *
-                  (brief || trial->on_scene || relative_error(look) > HOPELESS ? FEW_PASSES : MOST_PASSES);
+static bool add_passes(const sheaf_trial *trial, const Comparison *comparison, Look *look) {
+    double plenty = MOST_PASSES * fmin(1, FEW_SIBLINGS / fmax(comparison->siblings, 1));
+    double most =
+        trial->effort *
+        (comparison->brief || trial->on_scene || relative_error(look) > HOPELESS ? FEW_PASSES : plenty);
     double bar = WANTED_ERROR / sqrt(trial->effort);
     if (!(relative_error(look) > bar) || most < 2)
         return false;
@@ -166,7 +169,7 @@ sheaf_verdict compare(sheaf_trial *trial, Comparison *comparison) {
     size_t worst = WHOLE;
     comparison->differs = false;
     if (!take_look(trial, comparison, PILOT, &look) ||
-        (add_passes(trial, comparison->brief, &look) && !take_look(trial, comparison, FIRST_LOOK, &look)))
+        (add_passes(trial, comparison, &look) && !take_look(trial, comparison, FIRST_LOOK, &look)))
         return SKIPPED("%s", trial->error);
     if (level(&look, WHOLE) == 0 || (comparison->may_find_nothing && look.side[0][WHOLE].mean == 0))
         return SKIPPED("no such light was found");

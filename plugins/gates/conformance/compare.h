@@ -15,9 +15,10 @@ struct Side {
 
 typedef struct {
     Side subject, reference;
-    double allowance;      /* a relative difference that is no fault, besides that of rounding */
-    double parts;          /* comparisons that share the trial's significance */
-    bool brief;            /* a few passes, which find only gross faults */
+    double allowance;  /* a relative difference that is no fault, besides that of rounding */
+    double parts;      /* comparisons that share the trial's significance */
+    uint32_t siblings; /* comparisons of the subject, such as one for each claim; many share their passes */
+    bool brief;        /* a few passes, which find only gross faults */
     bool may_find_nothing; /* the subject: a black picture is then no fault */
     /* Out: the root mean square of the regions' differences, noise taken out, over the mean. */
     double bias;

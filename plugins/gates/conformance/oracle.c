@@ -77,9 +77,18 @@ const sheaf_claim *claims_of(sheaf_trial *trial, const sheaf_plugin *subject) {
     return everything;
 }
 
+static uint32_t count_claims(const void *self, const sheaf_plugin *subject) {
+    (void)self;
+    uint32_t count = 0;
+    for (const sheaf_claim *claim = strategy_of(subject)->claims; claim && claim->pattern; claim++)
+        count++;
+    return count ? count : 1;
+}
+
 static Comparison claim_on(sheaf_trial *trial, const sheaf_plugin *subject, Showing *showing, Probe probe) {
     show(showing, trial, subject, probe);
-    Comparison comparison = {{showing->order}, .parts = trial->on_scene ? 1 : PROBES + 1};
+    Comparison comparison = {
+        {showing->order}, .parts = trial->on_scene ? 1 : PROBES + 1, .siblings = count_claims(NULL, subject)};
     comparison.subject.order.paths = claims_of(trial, subject)[trial->index].pattern;
     face_oracle(trial, subject, &comparison);
     return comparison;
@@ -117,14 +126,6 @@ static sheaf_verdict run_oracle(const void *self, const sheaf_plugin *subject, s
         verdict = PASSED("biased, as declared; %s", verdict.cause);
     return sheaf_verdict_of(verdict.outcome, "\"%s\", %s", claims_of(trial, subject)[trial->index].pattern,
                             verdict.cause);
-}
-
-static uint32_t count_claims(const void *self, const sheaf_plugin *subject) {
-    (void)self;
-    uint32_t count = 0;
-    for (const sheaf_claim *claim = strategy_of(subject)->claims; claim && claim->pattern; claim++)
-        count++;
-    return count ? count : 1;
 }
 
 GATE(oracle, "each claimed class matches an independent estimate, in all and by regions", is_strategy,
