@@ -17,6 +17,7 @@ static const Fault faults[] = {
     {"stuck-kernel", "ladder --effort 0.1", "the bias stays", true},
     {"heavy-tail", "tail", "the variance is infinite", true},
     {"fixed-step", "limits:5 --effort 0.1", "a thousandth of the size"},
+    {"striped", "pixels", "pixels differ", true},
     {"unweighed", "mixture --effort 0.1", "the ratio is", true},
     {"nan-walker", "finite", "strategy \"nan-walker\""},
     {"nan-density", "finite", "strategy \"nan-density\""},

@@ -18,6 +18,7 @@ enum {
     STUCK_KERNEL,
     HEAVY,
     FIXED_STEP,
+    STRIPED,
     NOT_A_NUMBER,
     STATEFUL,
     CRASH,
@@ -95,6 +96,8 @@ static float factor_of(const Faulty *self, const sheaf_job *job, const sheaf_wal
         return 0.2F * powf(u, -0.8F);
     case FIXED_STEP: /* an offset in the scene's units hides a tiny scene */
         return job->scene->shapes[0]->radius > 0.01F ? 1.0F : 0;
+    case STRIPED: /* finer than a region */
+        return 1 + sinf(54 * walk->ray.direction.x[i] / walk->ray.direction.z[i]);
     case NOT_A_NUMBER:
         return u < 0.02F ? NAN : 1;
     case STATEFUL:
@@ -172,6 +175,7 @@ BLURRED(HONEST_KERNEL, "honest-kernel", SHEAF_CONSISTENT);
 BLURRED(STUCK_KERNEL, "stuck-kernel", SHEAF_CONSISTENT);
 WALKER(HEAVY, "heavy-tail", gather);
 WALKER(FIXED_STEP, "fixed-step", gather);
+WALKER(STRIPED, "striped", gather);
 WALKER(NOT_A_NUMBER, "nan-walker", gather);
 WALKER(STATEFUL, "stateful", gather);
 WALKER(CRASH, "crashes", gather);
@@ -185,7 +189,7 @@ WALKER(NAN_RECORD, "nan-record", NULL, shoot, draw);
 WALKER(NAN_PIXEL, "nan-pixel", NULL, shoot, draw);
 
 SHEAF_PLUGINS(&SOUND_plugin, &BRIGHT_plugin, &BY_HITS_plugin, &BOASTFUL_plugin, &KERNEL_plugin,
-              &HONEST_KERNEL_plugin, &STUCK_KERNEL_plugin, &HEAVY_plugin, &FIXED_STEP_plugin,
+              &HONEST_KERNEL_plugin, &STUCK_KERNEL_plugin, &HEAVY_plugin, &FIXED_STEP_plugin, &STRIPED_plugin,
               &NOT_A_NUMBER_plugin, &STATEFUL_plugin, &CRASH_plugin, &HANG_plugin, &QUIT_plugin,
               &UNWEIGHED_plugin, &NAN_WEIGHT_plugin, &NAN_DEPOSIT_plugin, &NAN_PLACE_plugin,
               &NAN_RECORD_plugin, &NAN_PIXEL_plugin);
