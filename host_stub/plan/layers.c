@@ -24,7 +24,7 @@ void layer_free(Layer *layer) {
 
 static bool add_bids(Auction *auction, Layer *layer, const sheaf_plugin *strategy, GError **error) {
     for (const sheaf_claim *claim = strategy_of(strategy)->claims; claim && claim->pattern; claim++) {
-        Bid bid = {layer, strategy, claim, claim_quality(&auction->scene->view, strategy, claim)};
+        Bid bid = {layer, claim, claim_quality(&auction->scene->view, strategy, claim)};
         if (!pattern_compile(claim->pattern, &bid.pattern, error)) {
             g_prefix_error(error, "strategy \"%s\": ", strategy->name);
             return false;

@@ -7,7 +7,6 @@
 
 typedef struct {
     Layer *layer;
-    const sheaf_plugin *strategy; /* the part of the layer, or the preset, that makes the claim */
     const sheaf_claim *claim;
     uint32_t quality; /* of the claim, in this scene */
     Pattern pattern;
@@ -27,17 +26,9 @@ Bid *winning_bid(const GArray *bids, const char *path);
 /* A strategy's best claim for a path, or NULL. */
 const sheaf_claim *claim_for(const sheaf_plugin *strategy, const char *path);
 
-static inline const sheaf_strategy *strategy_of(const sheaf_plugin *plugin) {
-    return plugin->table;
-}
-
 static inline uint32_t claim_quality(const sheaf_scene *scene, const sheaf_plugin *strategy,
                                      const sheaf_claim *claim) {
     return strategy_of(strategy)->rate ? strategy_of(strategy)->rate(scene, claim) : claim->quality;
-}
-
-static inline const sheaf_object *layer_part(const Layer *layer, unsigned k) {
-    return &g_array_index(layer->parts, sheaf_object, k);
 }
 
 #endif

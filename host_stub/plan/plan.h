@@ -36,6 +36,18 @@ typedef struct {
     GPtrArray *candidates, *automata, *owned; /* what the fields above point into */
 } Plan;
 
+static inline const sheaf_strategy *strategy_of(const sheaf_plugin *plugin) {
+    return plugin->table;
+}
+
+static inline const sheaf_object *layer_part(const Layer *layer, unsigned k) {
+    return &g_array_index(layer->parts, sheaf_object, k);
+}
+
+static inline const sheaf_walker *walker_of(const sheaf_object *part) {
+    return strategy_of(part->plugin)->walker;
+}
+
 /* Follows scene->settings. The scene must outlive the plan. */
 Plan *plan_make(Scene *scene, const Registry *registry, GError **error);
 void plan_free(Plan *plan);

@@ -6,11 +6,6 @@
 
 static const float NEAR_FRACTION = 0.15F;
 
-static uint32_t lobes_of(const sheaf_scene *scene, const sheaf_shape *shape) {
-    const sheaf_object *material = &scene->materials[shape->material];
-    return ((const sheaf_material *)material->plugin->table)->lobes(material->self);
-}
-
 static bool has_fog(const sheaf_scene *scene) {
     for (uint32_t k = 0; k < scene->medium_count; k++)
         if (((const sheaf_medium *)scene->media[k].plugin->table)->scatters(scene->media[k].self))
@@ -67,7 +62,7 @@ const char *need_name(uint32_t need) {
 }
 
 bool survey_suits(const sheaf_scene *scene, const sheaf_plugin *strategy, GError **error) {
-    uint32_t needs = ((const sheaf_strategy *)strategy->table)->needs;
+    uint32_t needs = strategy_of(strategy)->needs;
     for (size_t k = 0; k < G_N_ELEMENTS(NEEDS); k++) {
         if (needs & NEEDS[k].need && !NEEDS[k].met(scene))
             return refuse(error, "strategy \"%s\" needs %s", strategy->name, NEEDS[k].remedy);
@@ -83,7 +78,7 @@ uint32_t survey_events(const sheaf_scene *scene) {
         events |= SHEAF_BIT(scene->lights[k].event);
     for (uint32_t k = 0; k < scene->shape_count; k++) {
         const sheaf_shape *shape = scene->shapes[k];
-        uint32_t lobes = lobes_of(scene, shape);
+        uint32_t lobes = sheaf_shape_lobes(scene, shape);
         if (lobes & SHEAF_LOBE_ROUGH)
             events |= SHEAF_BIT(SHEAF_ROUGH);
         if (lobes & SHEAF_LOBE_SPECULAR)
@@ -111,7 +106,7 @@ float survey_near_distance(const sheaf_scene *scene) {
     }
     for (uint32_t k = 0; k < scene->shape_count; k++) {
         const sheaf_shape *shape = scene->shapes[k];
-        if (shape->light != SHEAF_NONE || lobes_of(scene, shape) & SHEAF_LOBE_SPECULAR)
+        if (shape->light != SHEAF_NONE || sheaf_shape_lobes(scene, shape) & SHEAF_LOBE_SPECULAR)
             nearest = sheaf_min(nearest, sheaf_max(vec3_length(shape->centre), shape->radius));
     }
     return nearest < SHEAF_FAR ? NEAR_FRACTION * nearest : 0;

@@ -48,13 +48,9 @@ static bool may_proceed(const Turn *turn, unsigned thread, double done) {
            turn->proceed((turn->share + done) / turn->render->plan->shares->len, turn->data);
 }
 
-static const sheaf_walker *walker_in(const Share *share) {
-    return ((const sheaf_strategy *)share->walker->plugin->table)->walker;
-}
-
 static size_t notes_per_tile(const Turn *turn) {
     size_t stride = (size_t)turn->render->film->stride;
-    return walker_in(turn->task.share)->note_planes * stride * stride;
+    return walker_of(turn->task.share->walker)->note_planes * stride * stride;
 }
 
 static sheaf_tile noted_tile(const Turn *turn, size_t index) {
@@ -133,7 +129,7 @@ static bool shoot_rounds(Turn *turn, uint64_t total) {
     Render *render = turn->render;
     unsigned tiles = render->film->tiles;
     const Share *share = turn->task.share;
-    if (walker_in(share)->survey && !g_hash_table_contains(render->notes, share->walker)) {
+    if (walker_of(share->walker)->survey && !g_hash_table_contains(render->notes, share->walker)) {
         g_hash_table_insert(render->notes, (void *)share->walker, g_new0(float, tiles *notes_per_tile(turn)));
         pool_run(render->pool, tiles, survey_tile, turn);
     }

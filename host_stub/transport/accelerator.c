@@ -35,13 +35,9 @@ static Linear linear_from(sheaf_dvec3 slope, sheaf_dvec3 zero_at) {
     return (Linear){rounded, (float)-dvec3_dot(vec3_widen(rounded), zero_at)};
 }
 
-static bool is_interface(const sheaf_scene *scene, const sheaf_shape *shape) {
-    const sheaf_object *material = &scene->materials[shape->material];
-    return ((const sheaf_material *)material->plugin->table)->lobes(material->self) == SHEAF_LOBE_PASS;
-}
-
 static float precedence_of(const sheaf_scene *scene, const sheaf_shape *shape) {
-    return shape->light != SHEAF_NONE ? 1.0F : (is_interface(scene, shape) ? -1.0F : 0.0F);
+    return shape->light != SHEAF_NONE ? 1.0F
+                                      : (sheaf_shape_lobes(scene, shape) == SHEAF_LOBE_PASS ? -1.0F : 0.0F);
 }
 
 static Facet facet_of(const sheaf_scene *scene, int32_t shape, uint32_t triangle) {

@@ -40,8 +40,7 @@ static void aim(Batch *batch) {
 static void estimate(Batch *batch) {
     sheaf_job *job = batch->job;
     const Share *share = worker_of(job)->task->share;
-    const sheaf_object *strategy =
-        share->walker ? share->walker : &g_array_index(share->layer->parts, sheaf_object, 0);
+    const sheaf_object *strategy = share->walker ? share->walker : layer_part(share->layer, 0);
     uint32_t count = batch->samples.rays.count;
     if (!count)
         return;

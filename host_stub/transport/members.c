@@ -17,7 +17,7 @@ struct Queue {
 };
 
 static const sheaf_member *member_of(const sheaf_object *part) {
-    return ((const sheaf_strategy *)part->plugin->table)->member;
+    return strategy_of(part->plugin)->member;
 }
 
 static void copy_segment(sheaf_segments *to, size_t k, const sheaf_segments *from, size_t i) {
@@ -196,7 +196,7 @@ static void find_segments(sheaf_job *job, Queue *queue) {
 static bool all_need_balls(const GArray *parts) {
     uint32_t needs = SHEAF_NEEDS_BALL;
     for (unsigned part = 0; part < parts->len; part++)
-        needs &= ((const sheaf_strategy *)g_array_index(parts, sheaf_object, part).plugin->table)->needs;
+        needs &= strategy_of(g_array_index(parts, sheaf_object, part).plugin)->needs;
     return needs;
 }
 

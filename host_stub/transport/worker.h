@@ -46,10 +46,6 @@ static inline Worker *worker_of(sheaf_job *job) {
     return (Worker *)job;
 }
 
-static inline const sheaf_walker *walker_of(const sheaf_object *strategy) {
-    return ((const sheaf_strategy *)strategy->plugin->table)->walker;
-}
-
 /* The host's own draws at each step of a walk. */
 enum {
     DRAW_FLIGHT = SHEAF_WALK_DRAWS, /* the distance, and fog or surface */

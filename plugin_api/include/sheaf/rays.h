@@ -13,6 +13,12 @@ SHEAF_INLINE float sheaf_clearance(const sheaf_shape *shape) {
     return 2 * SHEAF_ROUNDING * (vec3_largest(vec3_abs(shape->centre)) + shape->radius);
 }
 
+/* The lobes of a shape's material. */
+SHEAF_INLINE uint32_t sheaf_shape_lobes(const sheaf_scene *scene, const sheaf_shape *shape) {
+    const sheaf_object *material = &scene->materials[shape->material];
+    return ((const sheaf_material *)material->plugin->table)->lobes(material->self);
+}
+
 /* Roughly where a light is: its point, or the centre of its shape. The origin if it has neither. */
 SHEAF_INLINE sheaf_vec3 sheaf_light_centre(const sheaf_scene *scene, const sheaf_source *light) {
     const sheaf_point *point = (const sheaf_point *)sheaf_trait(&light->object, SHEAF_TRAIT_POINT);

@@ -78,8 +78,7 @@ static float share_on_target(const Splat *splat, const sheaf_object *object) {
 bool find_targets(Splat *splat, const sheaf_scene *scene) {
     for (uint32_t k = 0; k < scene->shape_count; k++) {
         const sheaf_shape *shape = scene->shapes[k];
-        const sheaf_object *material = &scene->materials[shape->material];
-        if (((const sheaf_material *)material->plugin->table)->lobes(material->self) & SHEAF_LOBE_SPECULAR)
+        if (sheaf_shape_lobes(scene, shape) & SHEAF_LOBE_SPECULAR)
             add_target(splat, (Target){shape->centre, shape->radius + 2 * sheaf_clearance(shape)});
     }
     splat->on_target = calloc(scene->light_count + 1, sizeof *splat->on_target);
