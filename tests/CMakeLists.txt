@@ -17,6 +17,13 @@ target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${PRO
 target_link_libraries(test_support PUBLIC sheaf_core PkgConfig::cmocka)
 target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}" BUILD_DIR="${PROJECT_BINARY_DIR}")
 
+set(environment
+  SHEAF_PLUGIN_PATH= XDG_DATA_HOME=${CMAKE_CURRENT_BINARY_DIR} # whatever plugins the user has dropped in stay out
+  G_SLICE=always-malloc # GLib's own allocator would hide leaks
+  # LeakSanitizer guesses the extent of a loaded library's thread-local block, and crashes at exit whenever that
+  # block happens to begin 16 bytes into a page.
+  ASAN_OPTIONS=intercept_tls_get_addr=0)
+
 # Tests lie beside the command, so that they find the plugins as it does.
 file(GLOB tests CONFIGURE_DEPENDS */*_test.c)
 foreach(source IN LISTS tests)
@@ -25,9 +32,7 @@ foreach(source IN LISTS tests)
   target_link_libraries(${name} PRIVATE test_support)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
   add_test(NAME ${name} COMMAND ${name})
-  # Whatever plugins the user has dropped in stay out, and GLib's own allocator must not hide leaks.
-  set_tests_properties(${name} PROPERTIES
-    TIMEOUT 300 ENVIRONMENT "G_SLICE=always-malloc;SHEAF_PLUGIN_PATH=;XDG_DATA_HOME=${CMAKE_CURRENT_BINARY_DIR}")
+  set_tests_properties(${name} PROPERTIES TIMEOUT 300 ENVIRONMENT "${environment}")
 endforeach()
 
 target_link_libraries(library_test PRIVATE sheaf_library)
