@@ -14,6 +14,8 @@ const Option scene_options[] = {
     {"--resolution", "WxH", "the image's size in pixels"},
     {"--min-depth", "N", "leave out paths that scatter fewer times"},
     {"--max-depth", "N", "leave out paths that scatter more times"},
+    {"--radius", "R", "the radius of kernels, for strategies that have one"},
+    {"--frozen", "N", "show N primitives of each member as a picture, in place of their mean"},
     {"--set", "KEY=VALUE", "change the scene, as in media.fog.g=0.5; may be repeated"},
     {NULL},
 };
@@ -66,6 +68,8 @@ static const struct {
     {"--resolution", NULL, set_size},
     {"--min-depth", "render.min_depth", set_number},
     {"--max-depth", "render.max_depth", set_number},
+    {"--radius", "render.radius", set_number},
+    {"--frozen", "render.frozen", set_number},
     {"--set", NULL, set_json},
 };
 

@@ -53,6 +53,8 @@ static void print_strategy(const cJSON *strategy) {
     if (text_of(strategy, "preset"))
         g_string_append_printf(facts, " for %s", text_of(strategy, "preset"));
     g_string_append_printf(facts, ", %s", text_of(strategy, "bias"));
+    if (cJSON_IsTrue(field(strategy, "kernel")))
+        g_string_append(facts, ", blurs with a kernel");
     if (cJSON_IsTrue(field(strategy, "infinite_variance")))
         g_string_append(facts, ", infinite variance unless mixed");
     if (cJSON_IsTrue(field(strategy, "automatic")))

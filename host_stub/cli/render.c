@@ -96,7 +96,7 @@ static Image *render_input(Order *order, const Input *input, GError **error) {
         return NULL;
     interrupt_catch();
     if (!order->quiet)
-        say("plan: %s (%s)", input->plan->summary, bias_name(input->plan->bias));
+        say("plan: %s (%s)", input->plan->summary, input->plan->label);
     say_each(input->plan->gaps);
     bool completed = session_run(render, &input->scene->settings, order->arguments->began, watch, order);
     bar_erase(&order->bar);

@@ -59,6 +59,10 @@ static void add_strategy(cJSON *entry, const sheaf_strategy *strategy, bool inst
     add_text(entry, "shape", shape_of(strategy));
     add_text(entry, "preset", strategy->preset);
     cJSON_AddBoolToObject(entry, "infinite_variance", strategy->infinite_variance);
+    cJSON_AddBoolToObject(entry, "kernel", strategy->kernel);
+    add_text(entry, "sweeps", strategy->sweeps);
+    add_text(entry, "singular", strategy->singular);
+    add_text(entry, "use", strategy->use);
     cJSON_AddBoolToObject(entry, "automatic", strategy->automatic && installed);
     cJSON *claims = cJSON_AddArrayToObject(entry, "claims");
     for (const sheaf_claim *claim = strategy->claims; claim && claim->pattern; claim++) {

@@ -8,7 +8,7 @@
 static const struct {
     const char *pattern, *name;
 } KINDS[] = {
-    {"A S* E", "views of the lamps"},
+    {"[AG] S* E", "views of the lamps"},
     {"L V E", "direct light in fog"},
     {"L D E", "direct light on surfaces"},
     {"L S+ V E", "caustics in fog"},
@@ -143,7 +143,8 @@ char *describe_dispute(const Scene *scene, const Probe *probe) {
 
 static void describe_layer(GString *table, const Plan *plan, const Layer *layer, const GArray *bids) {
     bool solo_tail = layer->parts->len == 1 && strategy_of(layer_part(layer, 0)->plugin)->infinite_variance;
-    g_string_append_printf(table, "%s: %s%s\n", layer->name, bias_name(layer->bias),
+    g_string_append_printf(table, "%s: %s%s%s\n", layer->name, bias_name(layer->bias),
+                           layer->kernel ? ", blurred by a kernel" : "",
                            solo_tail ? ", but of infinite variance unless it is mixed" : "");
     size_t bare = table->len;
     for (unsigned k = 0; k < bids->len; k++) {

@@ -61,7 +61,11 @@ static bool add_part(Auction *auction, Layer *layer, const sheaf_plugin *strateg
     if (!scene_instantiate(auction->scene, strategy, &part, error))
         return false;
     g_array_append_val(layer->parts, part);
-    layer->bias = MAX(layer->bias, strategy_of(strategy)->bias);
+    const Settings *settings = &auction->scene->settings;
+    bool kernel = strategy_of(strategy)->kernel;
+    bool stuck = (kernel && settings->shrink == 0) || (member && settings->frozen);
+    layer->kernel |= kernel;
+    layer->bias = MAX(layer->bias, stuck ? SHEAF_BIASED : strategy_of(strategy)->bias);
     return true;
 }
 

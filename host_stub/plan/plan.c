@@ -80,9 +80,32 @@ static bool is_idle_candidate(const Layer *layer, const GArray *bids) {
     return true;
 }
 
+static bool mixes_kernels(const Layer *layer) {
+    return layer->kernel && layer_part(layer, 0)->plugin != layer_part(layer, layer->parts->len - 1)->plugin;
+}
+
+/* Layers promise to add up to the whole transport. At any radius the weights of a mixture with a kernel do
+ * not sum to 1, so it may not take a class from a later layer that has that exactly. */
+static bool check_complement(const Verdict *verdict, const GArray *bids, GError **error) {
+    for (unsigned state = 0; state < verdict->automaton->count; state++) {
+        const Bid *winner = verdict->winner[state];
+        for (unsigned k = 0; winner && mixes_kernels(winner->layer) && k < bids->len; k++) {
+            const Bid *bid = &g_array_index(bids, Bid, k);
+            if (bid->layer->bias == SHEAF_UNBIASED && bid->quality > SHEAF_BY_CHANCE &&
+                pattern_matches(&bid->pattern, verdict->automaton->example[state]))
+                return refuse(error,
+                              "the mixture \"%s\" has a kernel, so it cannot claim \"%s\", which \"%s\" "
+                              "finds without bias; run it alone, or make it the last layer",
+                              winner->layer->name, winner->claim->pattern, bid->layer->name);
+        }
+    }
+    return true;
+}
+
 static bool share_out(Plan *plan, const Universe *universe, GArray *bids, GError **error) {
     Verdict verdicts[2];
     if (!judge(plan, universe, bids, false, &verdicts[0], error) ||
+        !check_complement(&verdicts[0], bids, error) ||
         !judge(plan, universe, bids, true, &verdicts[1], error))
         return false;
     for (unsigned k = 0; k < plan->candidates->len; k++) {
@@ -94,6 +117,28 @@ static bool share_out(Plan *plan, const Universe *universe, GArray *bids, GError
         add_shares(plan, verdicts, layer, bids);
     }
     return true;
+}
+
+static void label_plan(Plan *plan, const Scene *scene) {
+    const Settings *settings = &scene->settings;
+    GString *label = g_string_new(bias_name(plan->bias));
+    for (unsigned k = 0; k < plan->layers->len; k++)
+        if (((const Layer *)plan->layers->pdata[k])->kernel)
+            plan->radius = settings->radius > 0 ? settings->radius : survey_radius(&scene->view);
+    if (plan->radius > 0)
+        g_string_append_printf(label, "; a kernel of radius %.3g", plan->radius);
+    if (plan->radius > 0 && settings->shrink > 0)
+        g_string_append_printf(label, " * pass^-%.3g", settings->shrink);
+    if (settings->frozen)
+        g_string_append_printf(label, "; a frozen batch of %u", settings->frozen);
+    plan->label = g_string_free(label, false);
+}
+
+static bool has_members(const Plan *plan) {
+    for (unsigned k = 0; k < plan->shares->len; k++)
+        if (!g_array_index(plan->shares, Share, k).walker)
+            return true;
+    return false;
 }
 
 /* Gives an error the place of the setting that caused it, unless it already names a place. */
@@ -148,6 +193,12 @@ Plan *plan_make(Scene *scene, const Registry *registry, GError **error) {
                (const char *)plan->gaps->pdata[0]);
         return blame(scene, strategies, cause, error);
     }
+    if (scene->settings.frozen && !has_members(plan)) {
+        refuse(&cause, "a frozen batch shows the primitives of members, and \"%s\" has none; try \"cone\"",
+               plan->summary);
+        return blame(scene, strategies, cause, error);
+    }
+    label_plan(plan, scene);
     if (dispute)
         g_ptr_array_add(plan->gaps, g_steal_pointer(&dispute));
     if (!scene->view.light_count)
@@ -164,6 +215,7 @@ void plan_free(Plan *plan) {
     g_ptr_array_unref(plan->candidates);
     g_ptr_array_unref(plan->automata);
     g_ptr_array_unref(plan->owned);
+    g_free(plan->label);
     g_free(plan->summary);
     g_free(plan->table);
     g_free(plan);

@@ -11,7 +11,8 @@
 typedef struct {
     char *name;    /* presets expanded: "hourglass+meridian" */
     GArray *parts; /* of sheaf_object */
-    uint32_t bias; /* the worst of its parts */
+    uint32_t bias; /* the worst of its parts, as the scene has them run */
+    bool kernel;   /* in any of them */
 } Layer;
 
 /* What gets its own part of each pass's work: one claim of a layer, or one walker of a mixture. */
@@ -27,6 +28,8 @@ typedef struct {
     GPtrArray *layers; /* of Layer */
     GArray *shares;    /* of Share, those of a layer together */
     uint32_t bias;     /* the worst of its layers */
+    float radius;      /* of kernels in the first pass; 0 if no layer has one */
+    char *label;       /* its bias, and what causes that */
     char *summary;     /* one line: the layers, as a plan's text */
     char *table;       /* for people: who owns which class, and why */
     /* Of strings, one line each: light that no layer finds, or finds only by chance, and what would. */

@@ -4,7 +4,7 @@
 
 #include "plan/plan.h"
 
-static const float NEAR_FRACTION = 0.15F;
+static const float NEAR_FRACTION = 0.15F, RADIUS_FRACTION = 0.01F;
 
 static bool has_fog(const sheaf_scene *scene) {
     for (uint32_t k = 0; k < scene->medium_count; k++)
@@ -36,6 +36,36 @@ static bool has_quads(const sheaf_scene *scene) {
     return any;
 }
 
+static bool has_box(const sheaf_scene *scene) {
+    return survey_events(scene) & SHEAF_BIT(SHEAF_VOLUME_LIGHT);
+}
+
+static bool has_mirror(const sheaf_scene *scene) {
+    return scene->mirror_count > 0;
+}
+
+/* The first ball that lies off the line from some light to the first ball, by more than rounding. */
+static const sheaf_ball *stray_ball(const sheaf_scene *scene) {
+    for (uint32_t k = 0; k < scene->light_count; k++) {
+        const sheaf_point *point = sheaf_trait(&scene->lights[k].object, SHEAF_TRAIT_POINT);
+        for (uint32_t index = 1; point && index < scene->ball_count; index++) {
+            const sheaf_ball *ball = &scene->balls[index];
+            sheaf_vec3 axis = vec3_unit(vec3_sub(scene->balls[0].centre, point->position));
+            if (!(vec3_length(vec3_across(vec3_sub(ball->centre, point->position), axis)) <
+                  1e-3F * ball->radius))
+                return ball;
+        }
+    }
+    return NULL;
+}
+
+static bool has_chain(const sheaf_scene *scene) {
+    bool points = true;
+    for (uint32_t k = 0; k < scene->light_count; k++)
+        points &= sheaf_trait(&scene->lights[k].object, SHEAF_TRAIT_POINT) != NULL;
+    return points && scene->ball_count > 1 && !stray_ball(scene);
+}
+
 static const struct {
     uint32_t need;
     bool (*met)(const sheaf_scene *scene);
@@ -52,6 +82,12 @@ static const struct {
     {SHEAF_NEEDS_QUADS, has_quads, "quads",
      "flat lamps, and the scene has none, or one of another form: make every shape with a light a "
      "parallelogram"},
+    {SHEAF_NEEDS_BOX, has_box, "box",
+     "a light that fills a box, and the scene has none: add a light of type \"volume\""},
+    {SHEAF_NEEDS_MIRROR, has_mirror, "mirror",
+     "a flat mirror, and the scene has none: that is a quad or a plane mesh of smooth conductor"},
+    {SHEAF_NEEDS_CHAIN, has_chain, "chain",
+     "two or more glass balls on one line with every light, and only point or spot lights"},
 };
 
 const char *need_name(uint32_t need) {
@@ -64,8 +100,14 @@ const char *need_name(uint32_t need) {
 bool survey_suits(const sheaf_scene *scene, const sheaf_plugin *strategy, GError **error) {
     uint32_t needs = strategy_of(strategy)->needs;
     for (size_t k = 0; k < G_N_ELEMENTS(NEEDS); k++) {
-        if (needs & NEEDS[k].need && !NEEDS[k].met(scene))
-            return refuse(error, "strategy \"%s\" needs %s", strategy->name, NEEDS[k].remedy);
+        if (needs & NEEDS[k].need && !NEEDS[k].met(scene)) {
+            const sheaf_ball *stray = NEEDS[k].need == SHEAF_NEEDS_CHAIN ? stray_ball(scene) : NULL;
+            g_autofree char *culprit =
+                stray ? g_strdup_printf(": the ball shapes.%d is off the axis through shapes.%d",
+                                        stray->shape, scene->balls[0].shape)
+                      : g_strdup("");
+            return refuse(error, "strategy \"%s\" needs %s%s", strategy->name, NEEDS[k].remedy, culprit);
+        }
         needs &= ~NEEDS[k].need;
     }
     return !needs ||
@@ -82,7 +124,8 @@ uint32_t survey_events(const sheaf_scene *scene) {
         if (lobes & SHEAF_LOBE_ROUGH)
             events |= SHEAF_BIT(SHEAF_ROUGH);
         if (lobes & SHEAF_LOBE_SPECULAR)
-            events |= shape->ball == SHEAF_NONE ? SHEAF_BIT(SHEAF_SPECULAR) : SHEAF_ANY_BALL;
+            events |= shape->ball == SHEAF_NONE ? SHEAF_BIT(sheaf_specular_event(shape, true, true))
+                                                : SHEAF_ANY_BALL;
     }
     return events;
 }
@@ -92,22 +135,39 @@ const char *survey_usual_paths(const sheaf_scene *scene) {
         sheaf_vec3 centre = sheaf_light_centre(scene, &scene->lights[light]);
         for (uint32_t k = 0; k < scene->ball_count; k++)
             if (vec3_length(vec3_sub(centre, scene->balls[k].centre)) < scene->balls[k].radius)
-                return "L (I* T)? (B | [MDO])* N? E";
+                return "L (I* T)? (B | [WMDO])* N? E";
     }
-    return scene->ball_count > 1 ? "L (B | [MDO])* N? E" : "L B? ([MDO] B?)* N? E";
+    return scene->ball_count > 1 ? "L (B | [WMDO])* N? E" : "L B? ([WMDO] B?)* N? E";
 }
 
-float survey_near_distance(const sheaf_scene *scene) {
+/* The distance to the nearest light or glass, or 0. */
+static float scale_of(const sheaf_scene *scene) {
     float nearest = SHEAF_FAR;
     for (uint32_t k = 0; k < scene->light_count; k++) {
         const sheaf_point *point = sheaf_trait(&scene->lights[k].object, SHEAF_TRAIT_POINT);
+        const sheaf_box *box = sheaf_trait(&scene->lights[k].object, SHEAF_TRAIT_BOX);
         if (point)
             nearest = sheaf_min(nearest, vec3_length(point->position));
+        if (box)
+            nearest = sheaf_min(nearest, sheaf_max(vec3_length(box->corner), vec3_length(box->edges[0])));
     }
     for (uint32_t k = 0; k < scene->shape_count; k++) {
         const sheaf_shape *shape = scene->shapes[k];
         if (shape->light != SHEAF_NONE || sheaf_shape_lobes(scene, shape) & SHEAF_LOBE_SPECULAR)
             nearest = sheaf_min(nearest, sheaf_max(vec3_length(shape->centre), shape->radius));
     }
-    return nearest < SHEAF_FAR ? NEAR_FRACTION * nearest : 0;
+    return nearest < SHEAF_FAR ? nearest : 0;
+}
+
+float survey_near_distance(const sheaf_scene *scene) {
+    return NEAR_FRACTION * scale_of(scene);
+}
+
+/* A light at the very eye gives no scale, so the farthest shape does. */
+float survey_radius(const sheaf_scene *scene) {
+    float scale = scale_of(scene);
+    float farthest = scene->shape_count ? 0 : 1;
+    for (uint32_t k = 0; k < scene->shape_count; k++)
+        farthest = sheaf_max(farthest, vec3_length(scene->shapes[k]->centre) + scene->shapes[k]->radius);
+    return RADIUS_FRACTION * (scale > 0 ? scale : farthest);
 }

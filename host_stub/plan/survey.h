@@ -19,4 +19,7 @@ const char *survey_usual_paths(const sheaf_scene *scene);
 /* Where near fog ends: a fraction of the way to the nearest light or glass. */
 float survey_near_distance(const sheaf_scene *scene);
 
+/* The default radius of kernels: a smaller fraction of it. */
+float survey_radius(const sheaf_scene *scene);
+
 #endif

@@ -10,7 +10,6 @@ enum {
     LARGEST_INSTANCE = 1 << 30,
     LONGEST_NAME = 64,
     BEST_QUALITY = 100,
-    KNOWN_NEEDS = SHEAF_NEEDS_FOG | SHEAF_NEEDS_HOMOGENEOUS | SHEAF_NEEDS_BALL | SHEAF_NEEDS_QUADS,
 };
 
 typedef struct {
@@ -97,8 +96,8 @@ static bool check_declaration(const sheaf_strategy *strategy, GError **error) {
         return refuse(error, "a strategy has exactly one of \"member\", \"walker\" and \"preset\"");
     if (strategy->bias < SHEAF_UNBIASED || strategy->bias > SHEAF_BIASED)
         return refuse(error, "its bias is %u, which is no sheaf_bias", strategy->bias);
-    if (strategy->needs & ~(uint32_t)KNOWN_NEEDS)
-        return refuse(error, "it needs something of a scene that this host does not know");
+    if (strategy->kernel && strategy->bias == SHEAF_UNBIASED)
+        return refuse(error, "it has a kernel, so it is not unbiased");
     if (!strategy->preset && !(strategy->claims && strategy->claims->pattern))
         return refuse(error, "it claims no paths");
     for (const sheaf_claim *claim = strategy->claims; claim && claim->pattern; claim++)

@@ -101,6 +101,8 @@ Image *session_image(const Render *render, const Scene *scene, const Plan *plan)
     image_add_text(image, "sheaf:seed", seed);
     image_add_integer(image, "sheaf:samples", (int)render_passes(render));
     image_add_text(image, "sheaf:bias", bias_name(plan->bias));
+    if (plan->bias != SHEAF_UNBIASED)
+        image_add_text(image, "sheaf:biasCause", plan->label);
     image_add_text(image, "sheaf:version", SHEAF_VERSION);
     image_add_text(image, "sheaf:abi", ABI_VERSION);
     image_add_text(image, "sheaf:isa", module_isa(NULL));

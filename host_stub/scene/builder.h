@@ -63,7 +63,7 @@ void read_filter(Builder *builder, const cJSON *object);
 
 /* shapes.c, sphere.c and triangles.c. The last two return false if nothing is left of the shape. */
 void read_shape(Builder *builder, const cJSON *object);
-void find_balls(Builder *builder);
+void find_optics(Builder *builder);
 bool read_sphere(Builder *builder, const cJSON *object, Affine to_render, bool flip, sheaf_shape *shape);
 bool read_mesh(Builder *builder, const cJSON *object, Affine to_render, bool flip, sheaf_shape *shape);
 bool read_quad(Builder *builder, const cJSON *object, Affine to_render, bool flip, sheaf_shape *shape);

@@ -16,6 +16,8 @@ static float power_of(const sheaf_object *light) {
 static uint32_t event_of(const sheaf_object *light, const sheaf_shape *shape) {
     if (shape)
         return SHEAF_AREA_LIGHT;
+    if (sheaf_trait(light, SHEAF_TRAIT_BOX))
+        return SHEAF_VOLUME_LIGHT;
     const sheaf_point *point = sheaf_trait(light, SHEAF_TRAIT_POINT);
     return point && point->cone_cosine > FOCUSED_COSINE ? SHEAF_FOCUSED_LIGHT : SHEAF_POINT_LIGHT;
 }

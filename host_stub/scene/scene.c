@@ -42,7 +42,7 @@ static void read_lights_and_shapes(Builder *builder, const cJSON *root) {
     for (const cJSON *item = read_items(builder, root, "shapes"); item && !builder->error; item = item->next)
         read_shape(builder, item);
     weigh_lights(builder);
-    find_balls(builder);
+    find_optics(builder);
     view->light_count = builder->lights->len;
     view->lights = keep(builder, g_array_free(builder->lights, false));
     view->shape_count = builder->shapes->len;

@@ -19,7 +19,11 @@ typedef struct {
     uint32_t passes; /* stop after so many, */
     double seconds;  /* or after so long. At least one is set; 0 is no limit. */
     bool adaptive;   /* share each pass's work by variance; else one sample a pixel for every class */
-    float exposure;  /* the factor on every pixel */
+    uint32_t
+        frozen;   /* members draw only this many primitives, the same for every pixel; 0 for no such limit */
+    float radius; /* of kernels in the first pass; 0 to take it from the scene */
+    float shrink; /* in pass i, from 1, it is that times i^-shrink */
+    float exposure; /* the factor on every pixel */
 } Settings;
 
 typedef struct {

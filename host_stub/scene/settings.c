@@ -2,7 +2,10 @@
 
 #include "scene/fields.h"
 
-enum { DEFAULT_PASSES = 64, MOST_PASSES = 1000000000 };
+enum { DEFAULT_PASSES = 64, MOST_PASSES = 1000000000, MOST_FROZEN = 4096 };
+
+/* From 1/2 on, the noise of a disc would grow as fast as the passes average it out. */
+static const double DEFAULT_SHRINK = 0.25, MOST_SHRINK = 0.49;
 
 /* From here on, a double may have rounded the number that was written. */
 #define INEXACT 0x1p53
@@ -53,7 +56,8 @@ static const char *const *read_gates(Builder *builder, const cJSON *root) {
 void read_settings(Builder *builder, const cJSON *render, const cJSON *film) {
     Settings *settings = &builder->scene->settings;
     allow_keys(builder, render, "render",
-               NAMES("spp", "time", "seed", "min_depth", "max_depth", "paths", "adaptive"));
+               NAMES("spp", "time", "seed", "min_depth", "max_depth", "paths", "adaptive", "frozen", "radius",
+                     "shrink"));
     settings->strategies = read_string(builder, builder->scene->tree->root, "strategies", "auto");
     settings->paths = read_string(builder, render, "paths", NULL);
     settings->gates = read_gates(builder, builder->scene->tree->root);
@@ -62,7 +66,10 @@ void read_settings(Builder *builder, const cJSON *render, const cJSON *film) {
     settings->seconds = read_limit(builder, render, "time", BETWEEN(1e-3, 1e9));
     if (settings->passes == 0 && settings->seconds == 0)
         settings->passes = DEFAULT_PASSES;
+    settings->frozen = (uint32_t)read_limit(builder, render, "frozen", WHOLE(1, MOST_FROZEN));
     settings->adaptive = read_bool(builder, render, "adaptive", true);
+    settings->radius = (float)read_limit(builder, render, "radius", BETWEEN(1e-15, 1e15));
+    settings->shrink = (float)read_number(builder, render, "shrink", BETWEEN(0, MOST_SHRINK), DEFAULT_SHRINK);
     read_depths(builder, render);
     settings->exposure = (float)read_number(builder, film, "exposure", BETWEEN(1e-20, 1e20), 1);
     settings->output = read_string(builder, film, "file", NULL);

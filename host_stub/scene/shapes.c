@@ -1,5 +1,5 @@
 /* What every shape has: a material, the media on its sides, and perhaps a light. */
-#include <sheaf/medium.h>
+#include <sheaf/material.h>
 #include <sheaf/traits.h>
 
 #include "scene/fields.h"
@@ -43,7 +43,7 @@ void read_shape(Builder *builder, const cJSON *object) {
         return;
     sheaf_shape *shape = keep(builder, g_new0(sheaf_shape, 1));
     shape->size = sizeof *shape;
-    shape->light = shape->inside = shape->outside = shape->ball = SHEAF_NONE;
+    shape->light = shape->inside = shape->outside = shape->ball = shape->mirror = SHEAF_NONE;
     Affine to_world;
     bool present = read_geometry(builder, object, &to_world, shape);
     Definition *material = read_material(builder, object);
@@ -70,33 +70,4 @@ void read_shape(Builder *builder, const cJSON *object) {
     g_ptr_array_add(builder->shapes, shape);
     if (light)
         shape->light = read_light(builder, light, to_world, shape, outside);
-}
-
-static bool scatters(const Builder *builder, int32_t medium) {
-    if (medium == SHEAF_NONE)
-        return false;
-    const sheaf_object *object = &g_array_index(builder->media.used, sheaf_object, medium);
-    return ((const sheaf_medium *)object->plugin->table)->scatters(object->self);
-}
-
-void find_balls(Builder *builder) {
-    bool foggy = false;
-    for (guint i = 0; i < builder->media.used->len; i++)
-        foggy |= scatters(builder, (int32_t)i);
-    GArray *balls = g_array_new(false, false, sizeof(sheaf_ball));
-    for (guint i = 0; i < builder->shapes->len; i++) {
-        sheaf_shape *shape = builder->shapes->pdata[i];
-        const sheaf_smooth_dielectric *glass =
-            sheaf_trait(&g_array_index(builder->materials.used, sheaf_object, shape->material),
-                        SHEAF_TRAIT_SMOOTH_DIELECTRIC);
-        bool clear = shape->inside == shape->outside ? !foggy : !scatters(builder, shape->inside);
-        if (!shape->round || shape->inverted || shape->light != SHEAF_NONE || !glass || glass->eta <= 1 ||
-            !clear)
-            continue;
-        sheaf_ball ball = {shape->centre, shape->radius, glass->eta, (int32_t)i};
-        shape->ball = (int32_t)balls->len;
-        g_array_append_val(balls, ball);
-    }
-    builder->scene->view.ball_count = balls->len;
-    builder->scene->view.balls = keep(builder, g_array_free(balls, false));
 }

@@ -32,7 +32,7 @@ static bool look_up_balls(const sheaf_scene *scene, sheaf_records *records) {
         sheaf_ball ball = index == SHEAF_NONE ? (sheaf_ball){0} : scene->balls[index];
         dvec3_put(&records->centre, k, vec3_widen(ball.centre));
         records->radius[k] = ball.radius;
-        records->eta[k] = ball.eta;
+        records->eta[k] = ball.glass.eta;
         any |= index != SHEAF_NONE;
     }
     return any;

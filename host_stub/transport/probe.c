@@ -4,7 +4,7 @@
 
 enum { BATCHES = 16, MOST_STEPS = 24 };
 
-static const uint16_t NEXT[2][16] = {{0}, {1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1}};
+static const uint16_t NEXT[2][16] = {{0}, {1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1}};
 static const uint16_t EVERYTHING[2] = {0, UINT16_MAX};
 
 static void start(sheaf_job *job, uint32_t batch, sheaf_walk *walk) {

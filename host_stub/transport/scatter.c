@@ -1,9 +1,13 @@
 /* What a walk does at a vertex: the direction that it leaves in, or is connected in, and its weight. */
 #include <sheaf/maths/sampling.h>
+#include <sheaf/maths/spectrum.h>
 
 #include "transport/worker.h"
 
-enum { LONG_WALK = 24 }; /* beyond this depth even glass plays roulette */
+enum {
+    LONG_WALK = 24,            /* beyond this depth even glass plays roulette */
+    DIMENSION_WAVELENGTH = 15, /* of a walk's stream, before those of its first step */
+};
 
 static const float ROULETTE_THROUGHPUT = 0.25F;
 static const float FAN_CHANCE = 0.5F, FAN_DEPTH = 3;
@@ -109,9 +113,25 @@ static void weigh_fans(sheaf_walk *walk, const Fans *fans, const sheaf_scatter *
     }
 }
 
+static void take_wavelengths(const sheaf_scene *scene, sheaf_walk *walk) {
+    for (size_t i = 0; i < walk->ray.count; i++) {
+        float *wavelength = &walk->ray.moment.wavelength[i];
+        if (*wavelength > 0 || walk->vertex.shape[i] == SHEAF_NONE ||
+            !scene->shapes[walk->vertex.shape[i]]->disperses)
+            continue;
+        *wavelength = *wavelength < 0
+                          ? -*wavelength
+                          : sheaf_draw_wavelength(
+                                sheaf_random(walk->stream[i], walk->index[i], DIMENSION_WAVELENGTH).x);
+        vec3_put(&walk->throughput, i, vec3_mul(vec3_at(&walk->throughput, i), sheaf_tint(*wavelength)));
+    }
+}
+
 void scatter_lanes(sheaf_job *job, sheaf_walk *walk, sheaf_scatter *scatter) {
     SHEAF_ALIGNED float roulette[SHEAF_BATCH] = {0};
     Fans fans = {0};
+    if (worker_of(job)->stage->disperses)
+        take_wavelengths(job->scene, walk);
     face(walk, &walk->vertex, scatter);
     SHEAF_LANES(i, scatter->count) {
         sheaf_pair direction = sheaf_walk_random(walk, i, DRAW_DIRECTION);

@@ -56,8 +56,10 @@ static Stage *stage_new(const sheaf_scene *scene, GError **error) {
         stage->lobes[scene->material_count + k] =
             medium->scatters(scene->media[k].self) ? SHEAF_LOBE_ROUGH : 0;
     }
-    for (uint32_t k = 0; k < scene->shape_count; k++)
+    for (uint32_t k = 0; k < scene->shape_count; k++) {
         stage->has_interfaces |= stage->lobes[scene->shapes[k]->material] == SHEAF_LOBE_PASS;
+        stage->disperses |= scene->shapes[k]->disperses;
+    }
     study_lights(stage);
     return stage;
 }
@@ -94,6 +96,7 @@ sheaf_job *begin_job(Worker *worker, const Task *task) {
         .own = &task->share->own,
         .pass = task->pass,
         .stream = task->stream,
+        .radius = task->radius,
         .mixed = task->mates > 1,
     };
     return &worker->job;

@@ -18,11 +18,14 @@ typedef struct Shelf Shelf;   /* what some light paths left for the film, sorted
 typedef struct {
     const Share *share;
     uint32_t pass;
-    uint32_t stream;       /* new in each epoch */
-    uint32_t earlier;      /* passes of this epoch that came before */
-    unsigned mates;        /* walkers of its mixture, itself included; 1 if it is not mixed */
-    const Share *mixture;  /* the first of them */
-    const double *samples; /* of each of them in this pass: camera rays a pixel, or light paths */
+    uint32_t stream;        /* new in each epoch */
+    uint32_t earlier;       /* passes of this epoch that came before */
+    float radius;           /* of kernels */
+    uint32_t frozen;        /* primitives of each member, or 0 */
+    uint32_t frozen_stream; /* of those: the same in every epoch */
+    unsigned mates;         /* walkers of its mixture, itself included; 1 if it is not mixed */
+    const Share *mixture;   /* the first of them */
+    const double *samples;  /* of each of them in this pass: camera rays a pixel, or light paths */
 } Task;
 
 /* What a few light paths found. Points on their rays count by their transmittance to the eye. */

@@ -18,14 +18,6 @@ static bool leads_on(const sheaf_job *job, const sheaf_walk *walk, size_t i, uin
     return wanted && walk->depth[i] + (wanted & SHEAF_ANY_LIGHT ? 1 : 2) <= job->scene->max_depth;
 }
 
-static uint32_t specular_event(const sheaf_shape *shape, bool from_outside, bool reflected) {
-    if (shape->ball == SHEAF_NONE)
-        return SHEAF_SPECULAR;
-    if (!reflected)
-        return SHEAF_BALL_TRANSMIT;
-    return from_outside ? SHEAF_BALL_REFLECT : SHEAF_BALL_INTERNAL;
-}
-
 static bool arrives_outside(const sheaf_walk *walk, size_t i) {
     return vec3_dot(vec3_at(&walk->ray.direction, i), vec3_at(&walk->vertex.normal, i)) < 0;
 }
@@ -37,8 +29,8 @@ static bool surface_leads_on(const sheaf_job *job, const sheaf_walk *walk, size_
     if (!(lobes & SHEAF_LOBE_SPECULAR))
         return false;
     const sheaf_shape *shape = job->scene->shapes[walk->vertex.shape[i]];
-    return (leads_on(job, walk, i, specular_event(shape, true, false)) ||
-            leads_on(job, walk, i, specular_event(shape, arrives_outside(walk, i), true)));
+    return (leads_on(job, walk, i, sheaf_specular_event(shape, true, false)) ||
+            leads_on(job, walk, i, sheaf_specular_event(shape, arrives_outside(walk, i), true)));
 }
 
 static int32_t medium_at_light(sheaf_job *job, int32_t light, bool outward) {
@@ -131,8 +123,8 @@ static uint32_t event_taken(const sheaf_job *job, const sheaf_walk *walk, const 
         return SHEAF_ROUGH;
     bool from_outside = arrives_outside(walk, i);
     bool to_outside = vec3_dot(vec3_at(&scatter->onward, i), vec3_at(&walk->vertex.normal, i)) > 0;
-    return specular_event(job->scene->shapes[walk->vertex.shape[i]], from_outside,
-                          from_outside == to_outside);
+    return sheaf_specular_event(job->scene->shapes[walk->vertex.shape[i]], from_outside,
+                                from_outside == to_outside);
 }
 
 static void record_first(sheaf_walk *walk, const sheaf_scatter *scatter, size_t i) {

@@ -29,7 +29,7 @@ struct Stage {
     Choice lights;
     Choice focused_lights, balls; /* for the caustics of balls */
     int32_t *light_media;
-    bool has_interfaces;
+    bool has_interfaces, disperses;
 };
 
 struct Worker {

@@ -7,6 +7,7 @@
 #include <sheaf/material.h>
 #include <sheaf/maths/microfacet.h>
 #include <sheaf/maths/optics.h>
+#include <sheaf/traits.h>
 
 struct conductor {
     sheaf_vec3 eta, k;
@@ -15,6 +16,10 @@ struct conductor {
 
 static bool is_smooth(const struct conductor *metal) {
     return metal->alpha < SHEAF_SMOOTH_ALPHA;
+}
+
+static const void *trait(const void *self, const char *id) {
+    return is_smooth(self) && strcmp(id, SHEAF_TRAIT_MIRROR) == 0 ? self : NULL;
 }
 
 static uint32_t lobes(const void *self) {
@@ -96,6 +101,7 @@ static const sheaf_plugin conductor = {
     .help = "a polished or rough metal",
     .params = params,
     .instance_size = sizeof(struct conductor),
+    .trait = trait,
     .table = &(const sheaf_material){sizeof(sheaf_material), lobes, evaluate, sample},
 };
 

@@ -3,14 +3,16 @@
  *     {"type": "dielectric", "eta": 1.33}
  *
  * `alpha` is the width of its GGX facets' slopes. Below 0.001, or with an eta too near 1 to bend light, the
- * surface is smooth and publishes SHEAF_TRAIT_SMOOTH_DIELECTRIC. */
+ * surface is smooth and publishes SHEAF_TRAIT_SMOOTH_DIELECTRIC.
+ *
+ * Smooth glass disperses if `cauchy` is above 0: crown glass has about 0.004, dense flint 0.013. */
 #include <sheaf/material.h>
 #include <sheaf/maths/microfacet.h>
 #include <sheaf/maths/optics.h>
-#include <sheaf/traits.h>
+#include <sheaf/maths/spectrum.h>
 
 struct dielectric {
-    float eta, alpha;
+    float eta, alpha, cauchy;
 
     sheaf_smooth_dielectric trait;
 };
@@ -20,9 +22,12 @@ static bool is_smooth(const struct dielectric *glass) {
 }
 
 static bool init(void *self, const sheaf_setup *setup) {
-    (void)setup;
     struct dielectric *glass = self;
-    glass->trait.eta = glass->eta;
+    glass->trait = (sheaf_smooth_dielectric){glass->eta, glass->cauchy};
+    if (glass->cauchy > 0 && !is_smooth(glass))
+        return setup->refuse(setup, "only smooth glass disperses: set \"alpha\" or \"cauchy\" to 0");
+    if (sheaf_index_at(glass->trait, SHEAF_LONGEST) < glass->eta / 2)
+        return setup->refuse(setup, "\"cauchy\" is too large for this \"eta\"; it is in square micrometres");
     return true;
 }
 
@@ -37,7 +42,8 @@ static uint32_t lobes(const void *self) {
 
 /* The index beyond the surface, over that on the side where the walk is. */
 SHEAF_INLINE float eta_ahead(const struct dielectric *glass, sheaf_vertex vertex) {
-    return vec3_dot(vertex.normal, vertex.back) < 0 ? 1 / glass->eta : glass->eta;
+    float eta = sheaf_index_at(glass->trait, vertex.wavelength);
+    return vec3_dot(vertex.normal, vertex.back) < 0 ? 1 / eta : eta;
 }
 
 /* Refraction keeps power, but squeezes radiance into a narrower cone. */
@@ -131,6 +137,8 @@ static void sample(const void *self, sheaf_scatter *batch) {
 static const sheaf_param params[] = {
     SHEAF_PARAM(struct dielectric, eta, FLOAT, 0.01, 100, "the index inside over the index outside", 1.5),
     SHEAF_PARAM(struct dielectric, alpha, FLOAT, 0, 10, "GGX roughness; smooth below 0.001", 0),
+    SHEAF_PARAM(struct dielectric, cauchy, FLOAT, 0, 0.5,
+                "dispersion: the index's rise with 1 / micrometres^2", 0),
     {0},
 };
 

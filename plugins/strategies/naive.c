@@ -4,6 +4,7 @@
  * could not: straight from the eye, or after a specular event. It has its own random numbers and samplers,
  * and asks the host for nothing but intersections, so that it cannot share a fault with the rest. Keep it so.
  * It cannot find a point light behind glass, and is noisy on narrow glossy lobes. */
+#include <sheaf/maths/spectrum.h>
 #include <sheaf/walker.h>
 
 #define CANDIDATES 16 /* directions tried at a rough or fog vertex */
@@ -257,7 +258,22 @@ static sheaf_vec3 turn_rough(struct tools *t, const struct vertex *at, sheaf_vec
     return vec3_at(&t->scatter.onward, kept);
 }
 
+static void set_moment(struct tools *t, float wavelength, float time) {
+    sheaf_moments *moments[] = {&t->rays.moment, &t->flight.moment, &t->scatter.moment, &t->emission.moment};
+    for (size_t k = 0; k < sizeof moments / sizeof moments[0]; k++)
+        for (int lane = 0; lane < CANDIDATES; lane++) {
+            moments[k]->wavelength[lane] = wavelength;
+            moments[k]->time[lane] = time;
+        }
+}
+
 static sheaf_vec3 turn_specular(struct tools *t, const struct vertex *at, sheaf_vec3 *throughput) {
+    if (at->shape->disperses && t->scatter.moment.wavelength[0] <= 0) {
+        float range = SHEAF_LONGEST - SHEAF_SHORTEST;
+        set_moment(t, SHEAF_SHORTEST + range * uniform(t), t->scatter.moment.time[0]);
+        *throughput =
+            vec3_mul(*throughput, vec3_scale(sheaf_spectrum(t->scatter.moment.wavelength[0]), range));
+    }
     for (int k = 0; k < 3; k++)
         t->scatter.u[k][0] = uniform(t);
     scatter(t, at, at->sample, 1);
@@ -267,12 +283,8 @@ static sheaf_vec3 turn_specular(struct tools *t, const struct vertex *at, sheaf_
 }
 
 static uint32_t specular_event(const struct vertex *at, sheaf_vec3 onward) {
-    if (at->shape->ball == SHEAF_NONE)
-        return SHEAF_SPECULAR;
     bool outside = vec3_dot(at->back, at->normal) > 0;
-    if (outside != (vec3_dot(onward, at->normal) > 0))
-        return SHEAF_BALL_TRANSMIT;
-    return outside ? SHEAF_BALL_REFLECT : SHEAF_BALL_INTERNAL;
+    return sheaf_specular_event(at->shape, outside, outside == (vec3_dot(onward, at->normal) > 0));
 }
 
 static void count(const struct tools *t, struct path *path, sheaf_vec3 light) {
@@ -325,14 +337,9 @@ static void gather(const void *self, sheaf_job *job, sheaf_samples *samples) {
     (void)self;
     struct tools t = {
         .rays.count = 1, .flight.count = 1, .emission.count = 1, .job = job, .scene = job->scene};
-    sheaf_moments *moments[] = {&t.rays.moment, &t.flight.moment, &t.scatter.moment, &t.emission.moment};
     const sheaf_rays *rays = &samples->rays;
     for (uint32_t i = 0; i < rays->count && job->scene->light_count; i++) {
-        for (size_t k = 0; k < sizeof moments / sizeof moments[0]; k++)
-            for (int lane = 0; lane < CANDIDATES; lane++) {
-                moments[k]->wavelength[lane] = rays->moment.wavelength[i];
-                moments[k]->time[lane] = rays->moment.time[i];
-            }
+        set_moment(&t, rays->moment.wavelength[i], rays->moment.time[i]);
         uint64_t seed = (uint64_t)samples->stream[i] << 32U | samples->index[i];
         t.random = next_bits(&seed);
         struct ray ray = {vec3_at(&rays->origin, i), vec3_at(&rays->direction, i), rays->medium[i]};

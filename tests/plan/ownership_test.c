@@ -95,7 +95,7 @@ static void nothing_twice_and_nothing_dropped(G_GNUC_UNUSED void **state) {
 }
 
 static void filters_and_depths(G_GNUC_UNUSED void **state) {
-    check_plan("render.paths=L S+ V S* E", "^.[RTIM]+[NO][RTIM]*E$");
+    check_plan("render.paths=L S+ V S* E", "^.[RTIWM]+[NO][RTIWM]*E$");
     check_plan("render.paths=P (D | B)* E; strategies=path+splat", "^P(D|R|TI*T)*E$");
     check_plan("render.min_depth=3", "");
     check_plan("render.min_depth=2; render.max_depth=3", "");

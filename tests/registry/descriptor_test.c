@@ -85,7 +85,6 @@ static void faulty_strategies_are_named(void **state) {
     SPOIL(it.strategy.preset = "a+b", "exactly one of \"member\"");
     SPOIL((it.strategy.walker = NULL, it.strategy.member = &member), "sheaf_member lacks \"cross\"");
     SPOIL(it.strategy.bias = 0, "no sheaf_bias");
-    SPOIL(it.strategy.needs = 1U << 30, "does not know");
     SPOIL(it.strategy.claims = NULL, "claims no paths");
     SPOIL(it.claims[0].quality = 101, "quality from 1 to 100");
     SPOIL(it.walker.shoot = NULL, "exactly one of \"gather\"");

@@ -102,7 +102,7 @@ static void only_clear_round_glass_is_a_ball(G_GNUC_UNUSED void **state) {
                           "{'type': 'sphere', 'radius': 2, 'center': [1, 2, 3]" GLASS "}]")
             ->balls;
     assert_vec3(ball->centre, 1, 2, 3);
-    assert_true(ball->radius == 2 && ball->eta == 1.5F && ball->shape == 1);
+    assert_true(ball->radius == 2 && ball->glass.eta == 1.5F && ball->shape == 1);
 }
 
 static void lights_are_picked_mostly_by_power(G_GNUC_UNUSED void **state) {

@@ -24,7 +24,7 @@ void attenuate(sheaf_job *job, sheaf_rays *rays, sheaf_vec3s *value) {
 
 static const sheaf_scene scene = {
     .ball_count = 1,
-    .balls = &(const sheaf_ball){.radius = 1, .eta = 1.5F},
+    .balls = &(const sheaf_ball){.radius = 1, .glass.eta = 1.5F},
     .shapes = (const sheaf_shape *const[]){&(const sheaf_shape){.radius = 1}},
 };
 

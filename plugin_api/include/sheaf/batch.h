@@ -67,8 +67,10 @@ typedef struct SHEAF_ALIGNED sheaf_dvec3s {
 
 /* What stays the same along a whole path. */
 typedef struct SHEAF_ALIGNED sheaf_moments {
-    float wavelength[SHEAF_BATCH]; /* nanometres; 0 when the path carries all three colours */
-    float time[SHEAF_BATCH];       /* within the shutter interval, from 0 to 1 */
+    /* Nanometres. While it is not positive the path carries all three colours; a walk that then meets glass
+     * that disperses takes its opposite or, for 0, draws one (maths/spectrum.h). */
+    float wavelength[SHEAF_BATCH];
+    float time[SHEAF_BATCH]; /* within the shutter interval, from 0 to 1 */
 } sheaf_moments;
 
 #endif

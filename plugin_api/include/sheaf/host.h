@@ -20,6 +20,7 @@ typedef struct sheaf_job {
     const sheaf_ownership *own;
     uint32_t pass;
     uint32_t stream; /* for sheaf_random: differs by seed and by share, but not by pass */
+    float radius;    /* of every kernel in this pass */
     bool mixed;      /* with other walkers, so every contribution must go through `weigh` */
     /* Nanoseconds of work, counted and never timed. The host counts its own services; a strategy adds
      * an estimate for any heavy loop of its own. It decides only how the work of a pass is shared. */

@@ -12,9 +12,11 @@ enum sheaf_event {
     SHEAF_POINT_LIGHT,   /* P: a light that no ray can hit */
     SHEAF_FOCUSED_LIGHT, /* F: the same, shining into a narrow cone */
     SHEAF_AREA_LIGHT,    /* A: a light on a shape */
+    SHEAF_VOLUME_LIGHT,  /* G: a light that glows throughout a box, and stops no ray */
     SHEAF_BALL_REFLECT,  /* R: off the outside of a ball */
     SHEAF_BALL_TRANSMIT, /* T: into or out of a ball */
     SHEAF_BALL_INTERNAL, /* I: off the inside of a ball */
+    SHEAF_FLAT_MIRROR,   /* W: off a flat mirror */
     SHEAF_SPECULAR,      /* M: any other smooth glass or mirror */
     SHEAF_ROUGH,         /* D: a diffuse or glossy surface */
     SHEAF_NEAR_FOG,      /* N: fog seen directly, within the scene's near_distance of the eye */
@@ -25,14 +27,23 @@ enum sheaf_event {
 
 /* Sets of events. */
 #define SHEAF_BIT(event) (1U << (event))
-#define SHEAF_ANY_LIGHT 0x007U    /* L */
-#define SHEAF_ANY_BALL 0x038U     /* [RTI] */
-#define SHEAF_ANY_SPECULAR 0x078U /* S */
-#define SHEAF_ANY_FOG 0x300U      /* V */
-#define SHEAF_ANY_SCATTERING 0x3f8U
+#define SHEAF_ANY_LIGHT 0x00fU    /* L */
+#define SHEAF_ANY_BALL 0x070U     /* [RTI] */
+#define SHEAF_ANY_SPECULAR 0x1f0U /* S */
+#define SHEAF_ANY_FOG 0xc00U      /* V */
+#define SHEAF_ANY_SCATTERING 0xff0U
 
 SHEAF_INLINE bool sheaf_is_fog(uint32_t event) {
     return (event == SHEAF_NEAR_FOG) | (event == SHEAF_FOG);
+}
+
+/* The event of a specular bounce at a shape. */
+SHEAF_INLINE uint32_t sheaf_specular_event(const sheaf_shape *shape, bool from_outside, bool reflected) {
+    if (shape->ball == SHEAF_NONE)
+        return shape->mirror == SHEAF_NONE ? SHEAF_SPECULAR : SHEAF_FLAT_MIRROR;
+    if (!reflected)
+        return SHEAF_BALL_TRANSMIT;
+    return from_outside ? SHEAF_BALL_REFLECT : SHEAF_BALL_INTERNAL;
 }
 
 /* The automaton in the direction of a job's walks: from the eye, or from the light. */

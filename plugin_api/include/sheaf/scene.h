@@ -6,6 +6,7 @@
 #define SHEAF_SCENE_H
 
 #include <sheaf/plugin.h>
+#include <sheaf/traits.h>
 
 enum sheaf_shape_kind { SHEAF_MESH = 1, SHEAF_SPHERE = 2 };
 
@@ -16,6 +17,8 @@ struct sheaf_shape {
     int32_t light;           /* or SHEAF_NONE */
     int32_t inside, outside; /* media. If they are equal, a ray keeps the medium that it came with. */
     int32_t ball;            /* its index among the scene's balls, or SHEAF_NONE */
+    int32_t mirror;          /* likewise, among its flat mirrors */
+    bool disperses;          /* its material is glass whose index depends on the wavelength */
     sheaf_vec3 centre;       /* of a sphere that bounds the shape; a round sphere's own */
     float radius;
 
@@ -34,15 +37,22 @@ struct sheaf_shape {
 /* A round sphere of smooth glass with an index above 1, in which nothing scatters. */
 typedef struct sheaf_ball {
     sheaf_vec3 centre;
-    float radius, eta;
+    float radius;
+    sheaf_smooth_dielectric glass;
     int32_t shape;
 } sheaf_ball;
+
+/* A mesh that lies in one plane and has SHEAF_TRAIT_MIRROR. */
+typedef struct sheaf_mirror {
+    sheaf_vec3 point, normal;
+    int32_t shape;
+} sheaf_mirror;
 
 typedef struct sheaf_source {
     sheaf_object object;
     int32_t shape;     /* or SHEAF_NONE */
     int32_t medium;    /* as declared. `launch` finds the true one from the geometry. */
-    uint32_t event;    /* SHEAF_POINT_LIGHT, SHEAF_FOCUSED_LIGHT or SHEAF_AREA_LIGHT (paths.h) */
+    uint32_t event;    /* one of SHEAF_ANY_LIGHT (paths.h) */
     float probability; /* with which the host picks it; above 0 */
 } sheaf_source;
 
@@ -72,11 +82,12 @@ typedef struct sheaf_filter {
 
 struct sheaf_scene {
     uint32_t size;
-    uint32_t shape_count, light_count, material_count, medium_count, ball_count;
+    uint32_t shape_count, light_count, material_count, medium_count, ball_count, mirror_count;
     const sheaf_shape *const *shapes;
     const sheaf_source *lights; /* those that emit anything */
     const sheaf_object *materials, *media;
     const sheaf_ball *balls;
+    const sheaf_mirror *mirrors;
     const sheaf_camera *camera;
     const sheaf_filter *filter[2]; /* along x and y */
     uint32_t min_depth, max_depth; /* scattering events on a path that counts */

@@ -12,6 +12,9 @@ enum sheaf_need {
     SHEAF_NEEDS_HOMOGENEOUS = 2, /* every medium has SHEAF_TRAIT_HOMOGENEOUS */
     SHEAF_NEEDS_BALL = 4,        /* a sheaf_ball */
     SHEAF_NEEDS_QUADS = 8,       /* a light on a shape, and all such have SHEAF_TRAIT_PARALLELOGRAM */
+    SHEAF_NEEDS_BOX = 16,        /* a light with SHEAF_TRAIT_BOX */
+    SHEAF_NEEDS_MIRROR = 32,     /* a sheaf_mirror */
+    SHEAF_NEEDS_CHAIN = 64,      /* two balls or more, on one line with every light, and those are points */
 };
 
 #define SHEAF_BY_CHANCE 10 /* a quality at which the plan warns that the class is found only by luck */
@@ -39,6 +42,11 @@ typedef struct sheaf_strategy {
     const char *preset; /* a mixture that the name stands for: "a+b" */
     /* A claim's quality in this scene, where that depends on more than its events. May be NULL. */
     uint32_t (*rate)(const sheaf_scene *scene, const sheaf_claim *claim);
+    bool kernel; /* it blurs by job->radius, and so is consistent at best */
+    /* For the roster, a few words each. Any may be NULL. */
+    const char *sweeps;   /* what it draws, and what it sweeps */
+    const char *singular; /* where its density vanishes */
+    const char *use;      /* when to choose it */
 } sheaf_strategy;
 
 #endif

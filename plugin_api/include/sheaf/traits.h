@@ -18,10 +18,21 @@ typedef struct sheaf_parallelogram {
     sheaf_vec3 corner, edge_u, edge_v;
 } sheaf_parallelogram;
 
-/* A material that is smooth, clear glass. `eta` is the index inside over the index outside. */
+/* A light that glows evenly, and alike in all directions, throughout a parallelepiped. Its `value` is
+ * radiance per unit length, and its positions are drawn per unit volume. */
+#define SHEAF_TRAIT_BOX "sheaf.box/1"
+typedef struct sheaf_box {
+    sheaf_vec3 corner, edges[3];
+} sheaf_box;
+
+/* A material that only reflects, in the one direction. The trait holds nothing. */
+#define SHEAF_TRAIT_MIRROR "sheaf.mirror/1"
+
+/* A material that is smooth, clear glass. `eta` is the index inside over the index outside, and `cauchy` its
+ * rise with 1 / wavelength^2, in square micrometres (maths/spectrum.h). */
 #define SHEAF_TRAIT_SMOOTH_DIELECTRIC "sheaf.smooth-dielectric/1"
 typedef struct sheaf_smooth_dielectric {
-    float eta;
+    float eta, cauchy;
 } sheaf_smooth_dielectric;
 
 /* A medium that is the same everywhere, with a Henyey-Greenstein phase function. Per unit length. */

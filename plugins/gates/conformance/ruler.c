@@ -25,9 +25,12 @@ static Plane plane_of(const sheaf_ball *ball, sheaf_dvec3 light, sheaf_dvec3 poi
     sheaf_dvec3 target = dvec3_scale(dvec3_sub(point, vec3_widen(ball->centre)), 1.0 / ball->radius);
     sheaf_dvec3 axis = dvec3_unit(toward);
     sheaf_dvec3 side = dvec3_unit(dvec3_across(target, axis));
-    return (Plane){
-        axis,  side, dvec3_length(toward), ball->eta, {dvec3_dot(target, axis), dvec3_dot(target, side), 0},
-        chords};
+    return (Plane){axis,
+                   side,
+                   dvec3_length(toward),
+                   ball->glass.eta,
+                   {dvec3_dot(target, axis), dvec3_dot(target, side), 0},
+                   chords};
 }
 
 /* Of the ray that passes the centre at the signed distance `miss`. */

@@ -73,7 +73,7 @@ SHEAF_INLINE void sheaf_try_balls(const sheaf_scene *scene, const sheaf_segments
         tries->length[k] = segments->length[i];
         tries->separation[k] = separation;
         tries->radius[k] = ball->radius;
-        tries->eta[k] = ball->eta;
+        tries->eta[k] = ball->glass.eta;
         tries->u[k] = own[i];
     }
 }
