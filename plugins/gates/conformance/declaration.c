@@ -17,7 +17,23 @@ static sheaf_verdict check_params(const sheaf_plugin *subject) {
     return NO_OBJECTION;
 }
 
+/* Other gates go by a preset's own declaration. */
+static bool hides_kernel(sheaf_trial *trial, const sheaf_strategy *strategy) {
+    for (const char *term = strategy->preset; term && *term && !strategy->kernel;) {
+        size_t length = strcspn(term, "+* ");
+        Text name = {0};
+        append(&name, "%.*s", (int)length, term);
+        const sheaf_plugin *part = trial->find(trial, name.at);
+        if (part && strategy_of(part) && strategy_of(part)->kernel)
+            return true;
+        term += length ? length : 1;
+    }
+    return false;
+}
+
 static sheaf_verdict check_strategy(sheaf_trial *trial, const sheaf_plugin *subject) {
+    if (hides_kernel(trial, strategy_of(subject)))
+        return FAILED("one of its parts has a kernel, so it must declare \"kernel\" too");
     const sheaf_claim *claims = strategy_of(subject)->claims;
     for (const sheaf_claim *claim = claims; claim && claim->pattern; claim++) {
         if (trial->matches(trial, claim->pattern, "") < 0)

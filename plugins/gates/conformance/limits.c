@@ -64,9 +64,10 @@ static sheaf_verdict vanishing_fog(sheaf_trial *trial, const sheaf_plugin *subje
     return compare(trial, &comparison);
 }
 
-/* Both sides draw the same random numbers, so the bars are tight even where the noise is great. */
+/* Both sides draw the same random numbers, so the bars are tight even where the noise is great.
+ * The default radius of kernels scales with the scene, and so their bias is the same on both. */
 static sheaf_verdict rescaled(sheaf_trial *trial, const sheaf_plugin *subject, double scale) {
-    if (strategy_of(subject)->bias != SHEAF_UNBIASED)
+    if (strategy_of(subject)->bias != SHEAF_UNBIASED && !strategy_of(subject)->kernel)
         return SKIPPED("its bias may have a length of its own");
     sheaf_verdict verdict = {SHEAF_SKIP};
     for (Probe probe = PROBES; probe-- > 0 && verdict.outcome == SHEAF_SKIP;) {

@@ -13,9 +13,10 @@ enum {
     BRIGHT,
     BY_HITS,
     BOASTFUL,
-    KERNEL,
+    HIDDEN_KERNEL,
     HONEST_KERNEL,
     STUCK_KERNEL,
+    QUIET_PRESET,
     HEAVY,
     FIXED_STEP,
     STRIPED,
@@ -35,8 +36,8 @@ enum {
 enum { DRAWS = 2 };
 
 /* A kernel looks the light up a little way off. */
-static sheaf_vec3 blur(const Faulty *self, sheaf_pair u) {
-    float radius = has(self, STUCK_KERNEL) ? 0.8F : self->radius;
+static sheaf_vec3 blur(const Faulty *self, const sheaf_job *job, sheaf_pair u) {
+    float radius = has(self, HIDDEN_KERNEL) || has(self, STUCK_KERNEL) ? 0.8F : job->radius;
     return vec3_scale(sheaf_in_cone(vec3_of(0, 0, 1), 2, u.x, u.y), radius);
 }
 
@@ -60,8 +61,9 @@ static void connect(const Faulty *self, sheaf_job *job, const sheaf_walk *walk, 
         float length = fminf(walk->vertex.distance[i], 30 * job->scene->shapes[0]->radius);
         flight.length[i] = length * flight.u[i] * flight.u[i];
         sheaf_fog_vertex_if(true, job->scene->material_count, &walk->ray, i, flight.length[i], &fog);
-        vec3_put(&fog.position, i,
-                 vec3_add(vec3_at(&fog.position, i), blur(self, sheaf_walk_random(walk, i, 3 * draw + 2))));
+        vec3_put(
+            &fog.position, i,
+            vec3_add(vec3_at(&fog.position, i), blur(self, job, sheaf_walk_random(walk, i, 3 * draw + 2))));
         vec3_put(&link->ray.origin, i, vec3_at(&fog.position, i));
         sheaf_ray_aim(&link->ray, i, vec3_at(&lamp.position, i));
         vec3_put(&lamp.direction, i, vec3_neg(vec3_at(&link->ray.direction, i)));
@@ -153,26 +155,27 @@ static void draw(const void *self, sheaf_job *job, const sheaf_tile *tile, const
     sheaf_pixel_add(tile->pixels, 0, vec3_all(has(self, NAN_PIXEL) ? NAN : 0));
 }
 
-static const sheaf_param radius[] = {SHEAF_PARAM(Faulty, radius, FLOAT, 0, 10, "of the kernel", 0.01), {0}};
-
 #define STRATEGY(bias, pattern, ...)                                                                      \
     .table = &(const sheaf_strategy) {                                                                    \
         sizeof(sheaf_strategy), bias, SHEAF_NEEDS_FOG,                                                    \
+            .kernel = (bias) == SHEAF_CONSISTENT,                                                         \
             .claims = (const sheaf_claim[]){{pattern, 20, "fog"}, {0}}, .walker = &(const sheaf_walker) { \
             sizeof(sheaf_walker), __VA_ARGS__                                                             \
         }                                                                                                 \
     }
 #define WALKER(id, name, ...) FAULTY(id, SHEAF_STRATEGY, name, STRATEGY(SHEAF_UNBIASED, "L V E", __VA_ARGS__))
-#define BLURRED(id, name, bias) \
-    FAULTY(id, SHEAF_STRATEGY, name, STRATEGY(bias, "L V E", gather), .params = radius)
+#define BLURRED(id, name) FAULTY(id, SHEAF_STRATEGY, name, STRATEGY(SHEAF_CONSISTENT, "L V E", gather))
 
 WALKER(SOUND, "sound-walker", gather);
 WALKER(BRIGHT, "bright-walker", gather);
 WALKER(BY_HITS, "by-hits", gather);
 FAULTY(BOASTFUL, SHEAF_STRATEGY, "boastful", STRATEGY(SHEAF_UNBIASED, "L S* V E", gather));
-BLURRED(KERNEL, "hidden-kernel", SHEAF_UNBIASED);
-BLURRED(HONEST_KERNEL, "honest-kernel", SHEAF_CONSISTENT);
-BLURRED(STUCK_KERNEL, "stuck-kernel", SHEAF_CONSISTENT);
+WALKER(HIDDEN_KERNEL, "hidden-kernel", gather);
+BLURRED(HONEST_KERNEL, "honest-kernel");
+BLURRED(STUCK_KERNEL, "stuck-kernel");
+FAULTY(QUIET_PRESET, SHEAF_STRATEGY, "quiet-preset",
+       .table = &(const sheaf_strategy){sizeof(sheaf_strategy), SHEAF_CONSISTENT,
+                                        .preset = "1*honest-kernel"});
 WALKER(HEAVY, "heavy-tail", gather);
 WALKER(FIXED_STEP, "fixed-step", gather);
 WALKER(STRIPED, "striped", gather);
@@ -188,8 +191,8 @@ WALKER(NAN_PLACE, "nan-place", NULL, shoot, draw);
 WALKER(NAN_RECORD, "nan-record", NULL, shoot, draw);
 WALKER(NAN_PIXEL, "nan-pixel", NULL, shoot, draw);
 
-SHEAF_PLUGINS(&SOUND_plugin, &BRIGHT_plugin, &BY_HITS_plugin, &BOASTFUL_plugin, &KERNEL_plugin,
-              &HONEST_KERNEL_plugin, &STUCK_KERNEL_plugin, &HEAVY_plugin, &FIXED_STEP_plugin, &STRIPED_plugin,
-              &NOT_A_NUMBER_plugin, &STATEFUL_plugin, &CRASH_plugin, &HANG_plugin, &QUIT_plugin,
-              &UNWEIGHED_plugin, &NAN_WEIGHT_plugin, &NAN_DEPOSIT_plugin, &NAN_PLACE_plugin,
-              &NAN_RECORD_plugin, &NAN_PIXEL_plugin);
+SHEAF_PLUGINS(&SOUND_plugin, &BRIGHT_plugin, &BY_HITS_plugin, &BOASTFUL_plugin, &HIDDEN_KERNEL_plugin,
+              &HONEST_KERNEL_plugin, &STUCK_KERNEL_plugin, &QUIET_PRESET_plugin, &HEAVY_plugin,
+              &FIXED_STEP_plugin, &STRIPED_plugin, &NOT_A_NUMBER_plugin, &STATEFUL_plugin, &CRASH_plugin,
+              &HANG_plugin, &QUIT_plugin, &UNWEIGHED_plugin, &NAN_WEIGHT_plugin, &NAN_DEPOSIT_plugin,
+              &NAN_PLACE_plugin, &NAN_RECORD_plugin, &NAN_PIXEL_plugin);
