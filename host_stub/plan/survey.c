@@ -149,7 +149,8 @@ static float scale_of(const sheaf_scene *scene) {
         if (point)
             nearest = sheaf_min(nearest, vec3_length(point->position));
         if (box)
-            nearest = sheaf_min(nearest, sheaf_max(vec3_length(box->corner), vec3_length(box->edges[0])));
+            nearest = sheaf_min(nearest, sheaf_max(vec3_length(sheaf_box_point(box, vec3_all(0.5F))),
+                                                   (float)cbrt(fabs(sheaf_box_volume(box)))));
     }
     for (uint32_t k = 0; k < scene->shape_count; k++) {
         const sheaf_shape *shape = scene->shapes[k];

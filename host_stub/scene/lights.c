@@ -22,6 +22,13 @@ static uint32_t event_of(const sheaf_object *light, const sheaf_shape *shape) {
     return point && point->cone_cosine > FOCUSED_COSINE ? SHEAF_FOCUSED_LIGHT : SHEAF_POINT_LIGHT;
 }
 
+static unsigned count_boxes(const GArray *lights) {
+    unsigned count = 0;
+    for (guint i = 0; i < lights->len; i++)
+        count += g_array_index(lights, sheaf_source, i).event == SHEAF_VOLUME_LIGHT;
+    return count;
+}
+
 int32_t read_light(Builder *builder, const cJSON *object, Affine to_world, const sheaf_shape *shape,
                    Definition *medium) {
     const sheaf_plugin *plugin = read_plugin(builder, object, SHEAF_LIGHT);
@@ -33,6 +40,10 @@ int32_t read_light(Builder *builder, const cJSON *object, Affine to_world, const
         fault(builder, object, "the light's power is %g; it must be finite and not negative", power);
     if (builder->error || power == 0)
         return SHEAF_NONE;
+    if (event_of(&light, shape) == SHEAF_VOLUME_LIGHT && count_boxes(builder->lights) == SHEAF_MOST_BOXES) {
+        fault(builder, object, "a scene may have at most %d glowing volumes", SHEAF_MOST_BOXES);
+        return SHEAF_NONE;
+    }
     bool transition = shape && shape->inside != shape->outside;
     sheaf_source source = {light, shape ? (int32_t)builder->shapes->len - 1 : SHEAF_NONE,
                            transition ? shape->outside : catalogue_use(&builder->media, medium),

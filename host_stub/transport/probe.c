@@ -23,7 +23,7 @@ static void start(sheaf_job *job, uint32_t batch, sheaf_walk *walk) {
         (dimension ? emit : place)(job, light, &lamp);
     }
     walk->wanted = SHEAF_ANY_SCATTERING;
-    launch(job, walk, light, &lamp);
+    launch_into_media(job, walk, light, &lamp);
 }
 
 /* Looks from the eye at a point of each ray. */

@@ -6,8 +6,9 @@
 
 enum {
     MOST_PANES = 4,
-    TO_EYE = 0,     /* the lane of the ray to the eye */
-    LANDSLIDE = 10, /* by this factor another medium must outvote the declared one */
+    MOST_SURFACES = 1024, /* between a point of a box and the eye */
+    TO_EYE = 0,           /* the lane of the ray to the eye */
+    LANDSLIDE = 10,       /* by this factor another medium must outvote the declared one */
 };
 
 static void cast_from(sheaf_job *job, int32_t index, sheaf_rays *rays) {
@@ -35,6 +36,10 @@ static void cast_from(sheaf_job *job, int32_t index, sheaf_rays *rays) {
     sheaf_ray_aim(rays, TO_EYE, vec3_all(0));
 }
 
+static int32_t medium_before(const sheaf_vertices *hits, size_t i, sheaf_vec3 direction) {
+    return vec3_dot(direction, vec3_at(&hits->normal, i)) < 0 ? hits->outside[i] : hits->inside[i];
+}
+
 /* Each ray votes for the medium on its side of the first boundary that it meets. Vacuum has slot 0. */
 static void vote(sheaf_job *job, sheaf_rays *rays, unsigned *votes) {
     for (int pane = 0; pane < MOST_PANES; pane++) {
@@ -44,8 +49,7 @@ static void vote(sheaf_job *job, sheaf_rays *rays, unsigned *votes) {
             sheaf_vec3 direction = vec3_at(&rays->direction, i);
             bool boundary = hits.inside[i] != hits.outside[i];
             if (boundary)
-                votes[1 + (vec3_dot(direction, vec3_at(&hits.normal, i)) < 0 ? hits.outside[i]
-                                                                             : hits.inside[i])]++;
+                votes[1 + medium_before(&hits, i, direction)]++;
             else if (i == TO_EYE && hits.shape[i] == SHEAF_NONE && rays->length[i] > 0)
                 votes[1 + job->scene->camera->medium]++;
             sheaf_ray_leave(rays, i, &hits, direction);
@@ -70,4 +74,41 @@ int32_t medium_around(sheaf_job *job, int32_t light) {
     for (int32_t other = SHEAF_NONE; other < (int32_t)scene->medium_count; other++)
         medium = votes[1 + other] > votes[1 + medium] ? other : medium;
     return votes[1 + medium] > LANDSLIDE * votes[1 + declared] ? medium : declared;
+}
+
+/* Takes each ray past its next surface on the way to the eye. One that meets a boundary ends there, with the
+ * medium that it came through. Returns whether any goes on. */
+static bool seek_boundaries(sheaf_job *job, sheaf_rays *rays, int32_t *medium) {
+    sheaf_vertices hits;
+    intersect(job, rays, &hits);
+    bool unfinished = false;
+    for (size_t i = 0; i < rays->count; i++) {
+        sheaf_vec3 direction = vec3_at(&rays->direction, i);
+        rays->length[i] = 0;
+        if (hits.inside[i] != hits.outside[i]) {
+            medium[i] = medium_before(&hits, i, direction);
+        } else if (hits.shape[i] != SHEAF_NONE) {
+            sheaf_ray_leave(rays, i, &hits, direction);
+            sheaf_ray_aim(rays, i, vec3_all(0));
+            unfinished = true;
+        }
+    }
+    return unfinished;
+}
+
+/* A glowing box may reach into several media, so each of its rays asks for itself. */
+void launch_into_media(sheaf_job *job, sheaf_walk *walk, const int32_t *light, const sheaf_emission *from) {
+    launch(job, walk, light, from);
+    sheaf_rays rays = walk->ray;
+    bool unsure = false;
+    for (size_t i = 0; job->scene->medium_count && i < rays.count; i++) {
+        rays.length[i] = 0;
+        if (walk->event[i] != SHEAF_VOLUME_LIGHT)
+            continue;
+        sheaf_ray_aim(&rays, i, vec3_all(0));
+        walk->ray.medium[i] = job->scene->camera->medium;
+        unsure = true;
+    }
+    for (unsigned crossed = 0; unsure && crossed < MOST_SURFACES; crossed++)
+        unsure = seek_boundaries(job, &rays, walk->ray.medium);
 }

@@ -88,6 +88,7 @@ Probe probe(const Stage *stage);
 
 /* surroundings.c */
 int32_t medium_around(sheaf_job *job, int32_t light);
+void launch_into_media(sheaf_job *job, sheaf_walk *walk, const int32_t *light, const sheaf_emission *from);
 
 /* scatter.c */
 /* Draws each lane's next direction, and updates its throughput. */

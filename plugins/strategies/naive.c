@@ -1,9 +1,10 @@
 /* naive: the oracle that other strategies are checked against. One slow, plain walk from the eye.
  *
  * It samples a light at every rough or fog vertex, and counts an emitter that it hits only where that
- * could not: straight from the eye, or after a specular event. It has its own random numbers and samplers,
- * and asks the host for nothing but intersections, so that it cannot share a fault with the rest. Keep it so.
- * It cannot find a point light behind glass, and is noisy on narrow glossy lobes. */
+ * could not: straight from the eye, or after a specular event. The part of a glowing box that is close to a
+ * vertex is left to the next ray too. It has its own random numbers and samplers, and asks the host for
+ * nothing but intersections, so that it cannot share a fault with the rest. Keep it so. It cannot find a
+ * point light behind glass, and is noisy on narrow glossy lobes. */
 #include <sheaf/maths/spectrum.h>
 #include <sheaf/walker.h>
 
@@ -40,8 +41,8 @@ struct path {
     struct ray ray;
     sheaf_vec3 throughput, radiance;
     uint32_t state, depth;
-    float travelled;
-    bool specular; /* the last event was, or there has been none */
+    float travelled; /* since the last event */
+    bool specular;   /* the last event was, or there has been none */
 };
 
 /* SplitMix64. */
@@ -137,9 +138,27 @@ static sheaf_vec3 emitted(struct tools *t, const sheaf_object *light, sheaf_site
     return vec3_at(&t->emission.value, 0);
 }
 
+static const sheaf_box *box_of(const sheaf_source *light) {
+    return light->event == SHEAF_VOLUME_LIGHT ? sheaf_trait(&light->object, SHEAF_TRAIT_BOX) : NULL;
+}
+
+static float volume_of(const sheaf_box *box) {
+    return fabsf(vec3_dot(box->edges[0], vec3_cross(box->edges[1], box->edges[2])));
+}
+
+/* Closer to a vertex than this, the inverse square would give points drawn in a box infinite variance. */
+static float too_close(const sheaf_source *light) {
+    return box_of(light) ? cbrtf(volume_of(box_of(light))) / 2 : 0;
+}
+
 static sheaf_site draw_site(struct tools *t, const sheaf_source *light) {
     float u = t->emission.u[0][0] = uniform(t);
     float v = t->emission.u[1][0] = uniform(t);
+    const sheaf_box *box = box_of(light);
+    if (box) {
+        sheaf_vec3 base = vec3_add(box->corner, vec3_blend(box->edges[0], u, box->edges[1], v));
+        return (sheaf_site){vec3_step(base, box->edges[2], uniform(t)), .density = 1 / volume_of(box)};
+    }
     if (light->shape == SHEAF_NONE) {
         ((const sheaf_light *)light->object.plugin->table)->place(light->object.self, &t->emission);
         return (sheaf_site){vec3_at(&t->emission.position, 0), vec3_at(&t->emission.normal, 0),
@@ -187,7 +206,7 @@ static sheaf_vec3 direct_light(struct tools *t, const struct vertex *at, uint32_
     const sheaf_source *light = &t->scene->lights[next_bits(&t->random) % t->scene->light_count];
     sheaf_site site = draw_site(t, light);
     sheaf_vec3 way = vec3_sub(site.position, at->position);
-    if (!sheaf_owns(t->job->own, state, light->event) || vec3_is_zero(way))
+    if (!sheaf_owns(t->job->own, state, light->event) || vec3_length(way) <= too_close(light))
         return vec3_all(0);
     sheaf_vec3 direction = vec3_unit(way);
     vec3_put(&t->scatter.onward, 0, direction);
@@ -205,6 +224,31 @@ static sheaf_vec3 glow(struct tools *t, const struct vertex *at, uint32_t state)
     sheaf_site site = {at->position, at->normal};
     sheaf_vec3 value = emitted(t, &t->scene->lights[at->shape->light].object, site, at->back);
     return vec3_scale(value, sheaf_ratio(1, fabsf(vec3_dot(at->normal, at->back))));
+}
+
+/* What the path's ray gains, up to `length`, in one of the lights if that is a box. */
+static sheaf_vec3 box_glow(struct tools *t, const struct path *path, float length) {
+    if (!sheaf_owns(t->job->own, path->state, SHEAF_VOLUME_LIGHT))
+        return vec3_all(0);
+    const sheaf_source *light = &t->scene->lights[next_bits(&t->random) % t->scene->light_count];
+    const sheaf_box *box = box_of(light);
+    float from = 0;
+    float to = path->specular ? length : fminf(length, too_close(light) - path->travelled);
+    for (int k = 0; box && k < 3; k++) {
+        sheaf_vec3 normal = vec3_cross(box->edges[(k + 1) % 3], box->edges[(k + 2) % 3]);
+        float climb = vec3_dot(normal, path->ray.direction);
+        float first = vec3_dot(normal, vec3_sub(box->corner, path->ray.origin));
+        float second = first + vec3_dot(normal, box->edges[k]);
+        from = fmaxf(from, fminf(first / climb, second / climb));
+        to = fminf(to, fmaxf(first / climb, second / climb));
+    }
+    if (!box || to <= from)
+        return vec3_all(0);
+    float distance = from + (to - from) * uniform(t);
+    sheaf_site site = {vec3_step(path->ray.origin, path->ray.direction, distance)};
+    sheaf_vec3 value = emitted(t, &light->object, site, vec3_neg(path->ray.direction));
+    return vec3_scale(vec3_mul(value, transmittance(t, path->ray, distance)),
+                      (to - from) * (float)t->scene->light_count);
 }
 
 static float rate_of(float left, float length, float typical) {
@@ -307,6 +351,7 @@ static void bounce(struct tools *t, const struct vertex *at, struct path *path) 
         count(t, path, direct_light(t, at, path->state));
         path->ray = leave(at, turn_rough(t, at, &path->throughput));
     }
+    path->travelled = 0;
     float survival = path->depth < 3 ? 1 : fminf(vec3_largest(path->throughput), 1);
     path->throughput = vec3_scale(path->throughput, uniform(t) < survival ? 1 / survival : 0);
 }
@@ -316,6 +361,7 @@ static sheaf_vec3 walk(struct tools *t, struct ray ray) {
     while (t->job->own->ahead[path.state] && !vec3_is_zero(path.throughput)) {
         t->job->work += 500;
         float length = intersect(t, path.ray, SHEAF_FAR);
+        count(t, &path, box_glow(t, &path, length));
         float distance = fly(t, path.ray, length, &path.throughput);
         if (distance == length && t->hit.shape[0] == SHEAF_NONE)
             break;
@@ -348,7 +394,7 @@ static void gather(const void *self, sheaf_job *job, sheaf_samples *samples) {
 }
 
 static const sheaf_claim claims[] = {
-    {"A .* E | L [DV] .* E", 1, "everything that a camera walk can find"},
+    {"[AG] .* E | L [DV] .* E", 1, "everything that a camera walk can find"},
     {0},
 };
 

@@ -334,6 +334,10 @@ FIELD(sheaf_host, weigh, 112, void (*)(sheaf_job *, const sheaf_ends *, sheaf_ve
 FIELD(sheaf_host, deposit, 120, void (*)(sheaf_job *, const sheaf_deposits *));
 FIELD(sheaf_host, keep, 128, void *(*)(sheaf_job *, size_t, float, float, float, float));
 FIELD(sheaf_host, cross, 136, void (*)(sheaf_job *, const sheaf_crossings *));
+
+FROZEN(sheaf_slabs, 96, 8);
+FIELD(sheaf_slabs, corner, 0, sheaf_dvec3);
+FIELD(sheaf_slabs, across, 24, sheaf_dvec3[3]);
 NUMBER(SHEAF_UNBIASED, 1);
 NUMBER(SHEAF_CONSISTENT, 2);
 NUMBER(SHEAF_BIASED, 3);
@@ -576,6 +580,7 @@ NUMBER(SHEAF_BY_CHANCE, 10);
 TEXT(SHEAF_TRAIT_POINT, "sheaf.point/1");
 TEXT(SHEAF_TRAIT_PARALLELOGRAM, "sheaf.parallelogram/1");
 TEXT(SHEAF_TRAIT_BOX, "sheaf.box/1");
+NUMBER(SHEAF_MOST_BOXES, 64);
 TEXT(SHEAF_TRAIT_MIRROR, "sheaf.mirror/1");
 TEXT(SHEAF_TRAIT_SMOOTH_DIELECTRIC, "sheaf.smooth-dielectric/1");
 TEXT(SHEAF_TRAIT_HOMOGENEOUS, "sheaf.homogeneous/1");

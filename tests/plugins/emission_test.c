@@ -48,6 +48,7 @@ static void emission_follows_its_density_and_sums_to_the_power(void **state) {
         {CONE "'angle': 0.05, 'blend': 0.025", PI * (2 - cos(PI / 3600) - cos(PI / 7200))},
         {"'type': 'area', 'radiance': [1, 2, 3]", 6 * PI},
         {"'type': 'area', 'radiance': [1, 2, 3], 'two_sided': true", 12 * PI},
+        {"'type': 'volume', 'radiance': [1, 2, 3], 'u': [-2, 0, 0], 'w': [1, 1, 3]", 24 * PI},
     };
     for (size_t k = 0; k < G_N_ELEMENTS(cases); k++) {
         const char *keys = cases[k].keys;
@@ -141,6 +142,32 @@ static void positions_cover_their_shapes(void **state) {
     }
 }
 
+static void a_volume_keeps_the_strata_of_its_pair(void **state) {
+    (void)state;
+    g_autoptr(Subject) subject = subject_try("'lights': [{'type': 'volume', 'transform': [{'scale': 16}]}]");
+    unsigned counts[16][16][16] = {0};
+    for (uint32_t first = 0; first < 4096; first += SHEAF_BATCH) {
+        sheaf_emission batch = {0};
+        place(subject, &batch, first);
+        for (size_t i = 0; i < SHEAF_BATCH; i++)
+            assert_int_equal(
+                ++counts[(int)batch.position.x[i]][(int)batch.position.y[i]][(int)batch.position.z[i]], 1);
+    }
+}
+
+static void volumes_are_limited_in_number(void **state) {
+    (void)state;
+    g_autoptr(GString) lights = g_string_new("{'type': 'point'}");
+    for (int count = 1; count <= SHEAF_MOST_BOXES + 1; count++) {
+        g_string_append(lights, ", {'type': 'volume'}");
+        if (count < SHEAF_MOST_BOXES)
+            continue;
+        g_autoptr(Subject) subject = subject_try("'lights': [%s]", lights->str);
+        assert_int_equal(subject->error && strstr(subject->error->message, "at most 64"),
+                         count > SHEAF_MOST_BOXES);
+    }
+}
+
 static void misplaced_lights_are_refused(void **state) {
     (void)state;
     static const char *const cases[][2] = {
@@ -148,6 +175,11 @@ static void misplaced_lights_are_refused(void **state) {
         {"'shapes': [{" QUAD ", 'light': {'type': 'point'}}]", "use \"area\""},
         {"'shapes': [{" QUAD ", 'light': {'type': 'spot'}}]", "use \"area\""},
         {"'lights': [{'type': 'spot', 'direction': [0, 0, 0]}]", "direction is zero"},
+        {"'shapes': [{" QUAD ", 'light': {'type': 'volume'}}]", "use \"area\""},
+        {"'lights': [{'type': 'volume', 'w': [0, 0, 0]}]", "is flat"},
+        {"'lights': [{'type': 'volume', 'u': [0.1, 0.2, 0.3], 'v': [0.4, 0.5, 0.6], 'w': [0.7, 0.8, 0.9]}]",
+         "is flat"},
+        {"'lights': [{'type': 'volume', 'transform': [{'scale': 1e10}]}]", "volume must lie"},
     };
     for (size_t k = 0; k < G_N_ELEMENTS(cases); k++) {
         g_autoptr(Subject) subject = subject_try("%s", cases[k][0]);
@@ -160,6 +192,8 @@ int main(void) {
         cmocka_unit_test(emission_follows_its_density_and_sums_to_the_power),
         cmocka_unit_test(a_spot_fades_by_a_smoothstep_of_the_cosine),
         cmocka_unit_test(positions_cover_their_shapes),
+        cmocka_unit_test(a_volume_keeps_the_strata_of_its_pair),
+        cmocka_unit_test(volumes_are_limited_in_number),
         cmocka_unit_test(misplaced_lights_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

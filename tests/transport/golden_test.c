@@ -19,6 +19,9 @@
 #define QUAD_A                                                                                  \
     RAY_A "shapes.1={'type': 'quad', 'corner': [-1, 2, -0.5], 'u': [2, 0, 0], 'v': [0, 0, 1], " \
           "'material': " BLACK ", 'light': {'type': 'area', 'radiance': 1}};"
+#define BOX_A                                                                                    \
+    RAY_A "lights=[{'type': 'volume', 'corner': [-1, 2, -0.5], 'u': [2, 0, 0], 'v': [0, 0, 1], " \
+          "'w': [0, 0.5, 0]}];"
 
 /* No beam would cross a view of no width. What a slit adds is of second order in its width. */
 #define SLIT(degrees) "splat; film.width=32; film.height=32; camera.fov=" #degrees
@@ -47,6 +50,9 @@ static void direct_light(G_GNUC_UNUSED void **state) {
         {"A, point", POINT_A, "L V E", "path", 7.258347e-3, 16, 0.002},
         {"A, point", POINT_A, "L V E", "naive", 7.258347e-3, 12, 0.01},
         {"A, point", POINT_A, "L V E", SLIT(2), 7.258347e-3, 16, 0.01},
+        {"A, box", BOX_A, "L V E", "path", 6.130700e-3, 16, 0.002},
+        {"A, box", BOX_A, "L V E", "naive", 6.130700e-3, 12, 0.01},
+        {"A, box", BOX_A, "L V E", SLIT(2), 6.130700e-3, 48, 0.01},
         {"B", RAY_B, "L V E", "path", 3.452771e-4, 16, 0.002},
         {"B", RAY_B, "L V E", SLIT(2), 3.452771e-4, 32, 0.02},
         {"D", RAY_D, "L V T T E", "path", 1.460267e-4, 16, 0.002},
@@ -73,20 +79,6 @@ static void caustics(G_GNUC_UNUSED void **state) {
         {"C", RAY_C, "L T I T V E", SLIT(2), 5.317078e-6, 24, 0.04},
     };
     check_all(values, G_N_ELEMENTS(values));
-}
-
-/* A glowing box is point lights at the nodes of a Gauss-Legendre rule. */
-static void glowing_box(G_GNUC_UNUSED void **state) {
-    static const double node[] = {-0.8611363116, -0.3399810436, 0.3399810436, 0.8611363116};
-    static const double weight[] = {0.3478548451, 0.6521451549, 0.6521451549, 0.3478548451};
-    g_autoptr(GString) lights = g_string_new(NULL);
-    for (int k = 0; k < 64; k++)
-        g_string_append_printf(lights,
-                               "%s{'type': 'point', 'position': [%.9f, %.9f, %.9f], 'intensity': %.9f}",
-                               k ? "," : "", node[k % 4], 2.25 + node[k / 4 % 4] / 4, node[k / 16] / 2,
-                               weight[k % 4] * weight[k / 4 % 4] * weight[k / 16] / 8);
-    expect_mean(estimate(16, RAY_A "lights=[%s]; render.paths=L V E; strategies=path", lights->str),
-                6.130700e-3, 0.002, "A, box, path");
 }
 
 static Estimate past_the_axis(double miss) {
@@ -139,7 +131,6 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         statistical_test(direct_light),
         statistical_test(caustics),
-        statistical_test(glowing_box),
         statistical_test(rays_that_graze_the_axis),
         cmocka_unit_test(only_the_mixture_has_a_variance),
     };

@@ -1,5 +1,5 @@
 /* Lights. A light that is attached to a shape (sheaf_setup.shape) is found by rays that hit the
- * shape; any other light is only ever sampled. */
+ * shape, and one with SHEAF_TRAIT_BOX by rays that cross its box; any other is only ever sampled. */
 #ifndef SHEAF_LIGHT_H
 #define SHEAF_LIGHT_H
 
@@ -11,12 +11,12 @@ typedef struct SHEAF_ALIGNED sheaf_emission {
     sheaf_moments moment;
     float u[2][SHEAF_BATCH]; /* place, emit: a stratified pair, uniform in [0, 1) */
     sheaf_vec3s position;    /* place: out; else in */
-    sheaf_vec3s normal;      /* likewise: the outer geometric normal, or zero for a point */
+    sheaf_vec3s normal;      /* likewise: the outer geometric normal, or zero without a shape */
     sheaf_vec3s direction;   /* in which light leaves. emit: out; evaluate: in */
-    /* Out, from emit and evaluate: radiance times |cosine|, or a point's intensity. Not divided by anything.
-     */
+    /* Out, from emit and evaluate: radiance times |cosine|, a point's intensity, or a box's radiance per
+     * length. Not divided by anything. */
     sheaf_vec3s value;
-    float position_density[SHEAF_BATCH];  /* out, from all three: of `place`, per area; 1 for a point */
+    float position_density[SHEAF_BATCH];  /* out, from all three: per area or volume; 1 for a point */
     float direction_density[SHEAF_BATCH]; /* out, from emit and evaluate: of `emit`, per steradian */
 } sheaf_emission;
 

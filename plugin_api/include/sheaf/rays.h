@@ -3,7 +3,7 @@
 #define SHEAF_RAYS_H
 
 #include <sheaf/host.h>
-#include <sheaf/traits.h>
+#include <sheaf/maths/box.h>
 
 /* How much of its size rounding may move a coordinate, with room to spare. */
 #define SHEAF_ROUNDING (1.0F / 1048576)
@@ -19,11 +19,14 @@ SHEAF_INLINE uint32_t sheaf_shape_lobes(const sheaf_scene *scene, const sheaf_sh
     return ((const sheaf_material *)material->plugin->table)->lobes(material->self);
 }
 
-/* Roughly where a light is: its point, or the centre of its shape. The origin if it has neither. */
+/* Roughly where a light is: its point, or the centre of its box or shape. The origin if it has none. */
 SHEAF_INLINE sheaf_vec3 sheaf_light_centre(const sheaf_scene *scene, const sheaf_source *light) {
     const sheaf_point *point = (const sheaf_point *)sheaf_trait(&light->object, SHEAF_TRAIT_POINT);
     if (point)
         return point->position;
+    const sheaf_box *box = (const sheaf_box *)sheaf_trait(&light->object, SHEAF_TRAIT_BOX);
+    if (box)
+        return sheaf_box_point(box, vec3_all(0.5F));
     return light->shape == SHEAF_NONE ? vec3_all(0) : scene->shapes[light->shape]->centre;
 }
 

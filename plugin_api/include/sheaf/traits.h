@@ -21,6 +21,7 @@ typedef struct sheaf_parallelogram {
 /* A light that glows evenly, and alike in all directions, throughout a parallelepiped. Its `value` is
  * radiance per unit length, and its positions are drawn per unit volume. */
 #define SHEAF_TRAIT_BOX "sheaf.box/1"
+#define SHEAF_MOST_BOXES 64 /* in a scene, since every ray is tested against each */
 typedef struct sheaf_box {
     sheaf_vec3 corner, edges[3];
 } sheaf_box;

@@ -1,4 +1,6 @@
 /* The histograms of lights, materials and phase functions. */
+#include <sheaf/maths/box.h>
+
 #include "histogram.h"
 #include "variants.h"
 
@@ -190,6 +192,40 @@ static sheaf_verdict check_positions(sheaf_trial *trial, Instance *instance) {
     return histogram_judge(trial, &histogram, "positions", PARTS);
 }
 
+/* Of a grid of 4 x 4 x 6 cells; BINS if the point is outside the box by more than rounding. */
+static size_t bin_in_box(const sheaf_slabs *box, sheaf_vec3 point) {
+    static const float cells[] = {4, 4, BINS / 16.0F};
+    size_t bin = 0;
+    for (size_t k = 0; k < 3; k++) {
+        float share = (float)dvec3_dot(dvec3_sub(vec3_widen(point), box->corner), box->across[k]);
+        if (!(fabsf(share - 0.5F) < 0.501F))
+            return BINS;
+        bin = bin * (size_t)cells[k] + (size_t)sheaf_clamp(share * cells[k], 0, cells[k] - 1);
+    }
+    return bin;
+}
+
+static sheaf_verdict check_box(sheaf_trial *trial, Instance *instance, const sheaf_box *box) {
+    const sheaf_light *light = instance->plugin->table;
+    const sheaf_slabs slabs = sheaf_box_slabs(box);
+    double uniform = 1 / fabs(sheaf_box_volume(box));
+    Histogram histogram = {0};
+    for (size_t done = 0; done < DRAWS; done += SHEAF_BATCH) {
+        sheaf_emission batch = {.count = SHEAF_BATCH};
+        for (size_t i = 0; i < (size_t)2 * SHEAF_BATCH; i++)
+            batch.u[i % 2][i / 2] = roll(&instance->dice);
+        light->place(instance->self, &batch);
+        for (size_t i = 0; i < SHEAF_BATCH; i++) {
+            size_t bin = bin_in_box(&slabs, vec3_at(&batch.position, i));
+            if (bin == BINS || !(fabs(batch.position_density[i] / uniform - 1) < 1e-4))
+                return FAILED("place gives a point outside its box, or a density other than 1 / volume");
+            histogram_add(&histogram, true, bin, uniform, uniform);
+            histogram_add(&histogram, false, (size_t)(roll(&instance->dice) * BINS), uniform, uniform);
+        }
+    }
+    return histogram_judge(trial, &histogram, "positions", PARTS);
+}
+
 static sheaf_verdict inspect_light(sheaf_trial *trial, Instance *instance) {
     Sampler sampler = {instance, .emission = {.count = SHEAF_BATCH}};
     for (size_t i = 0; i < SHEAF_BATCH; i++) {
@@ -198,7 +234,10 @@ static sheaf_verdict inspect_light(sheaf_trial *trial, Instance *instance) {
     }
     ((const sheaf_light *)instance->plugin->table)->place(instance->self, &sampler.emission);
     sheaf_verdict verdict = check_directions(trial, &sampler);
-    return verdict.outcome == SHEAF_PASS && instance->carrier ? check_positions(trial, instance) : verdict;
+    const sheaf_box *box = sheaf_trait(&(sheaf_object){instance->plugin, instance->self}, SHEAF_TRAIT_BOX);
+    if (verdict.outcome != SHEAF_PASS || !(box || instance->carrier))
+        return verdict;
+    return box ? check_box(trial, instance, box) : check_positions(trial, instance);
 }
 
 static sheaf_verdict inspect_scatterer(sheaf_trial *trial, Instance *instance) {

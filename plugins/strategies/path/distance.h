@@ -7,12 +7,13 @@
 
 /* Draws a distance below `length` along a ray that starts at `start` from the light, as x, with its density
  * as y. Equal angles at the light cancel the inverse square; in thick fog an exponential takes some of the
- * draws. */
+ * draws. Rays that pass the light within `blur` are treated much alike. */
 SHEAF_INLINE sheaf_pair draw_distance(sheaf_vec3 start, sheaf_vec3 direction, float length, float extinction,
-                                      float u) {
-    float square = vec3_dot(start, start);
+                                      float blur, float u) {
+    float square = vec3_dot(start, start) + blur * blur;
     float along = vec3_dot(start, direction);
-    float miss = sheaf_max(vec3_length(vec3_cross(start, direction)), 1e-6F * sqrtf(square));
+    sheaf_vec3 across = vec3_cross(start, direction);
+    float miss = sheaf_max(sqrtf(vec3_dot(across, across) + blur * blur), 1e-6F * sqrtf(square));
     float sweep = sheaf_angle(miss * length, square + length * along);
     float opacity = sheaf_opacity(extinction * length);
     float thick = sheaf_clamp(0.8F - 4 / (4 + extinction * extinction * square), 0, 0.7F);

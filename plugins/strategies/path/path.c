@@ -1,41 +1,22 @@
 /* path: the volumetric camera walk.
  *
  * Each ray connects to a light twice: from a point of the fog along it, and from the surface that ends it.
- * Rays that hit a lamp count too, weighed against those connections by the power heuristic. It cannot find
- * a light behind glass unless a ray happens to hit it, so it never finds a point light's caustics. */
-#include <sheaf/walk.h>
+ * Rays that hit a lamp or cross a glowing box count too, weighed against those connections by the power
+ * heuristic. It cannot find a light behind glass unless a ray happens to hit it, so it never finds a point
+ * light's caustics. */
+#include "path.h"
+
+#include <stdlib.h>
 
 #include "distance.h"
 
-enum { DRAW_LIGHT, DRAW_PLACE, FEW_LIGHTS = 4 };
+enum { FEW_LIGHTS = 4 };
 
+/* Of a box's mean chord. Fog closer than that to a point of it is left mostly to the rays that cross it. */
+static const float BOX_BLUR = 0.1F;
 static const double CONNECTION_WORK = 20; /* nanoseconds */
 
-typedef struct {
-    sheaf_job *job;
-    sheaf_samples *samples;
-    sheaf_walk walk;
-    /* This step's point on a light for each lane, or the point that its ray hit. */
-    sheaf_emission lamp;
-    SHEAF_ALIGNED int32_t light[SHEAF_BATCH];
-    SHEAF_ALIGNED float clearance[SHEAF_BATCH]; /* of the light's shape; 0 if it has none */
-    SHEAF_ALIGNED float u[SHEAF_BATCH];         /* for the distance in fog */
-    float chance; /* the host allows for picking the light; this takes that back if it was not picked */
-} Tracer;
-
-SHEAF_INLINE float power_heuristic(float own, float other) {
-    float ratio = other / own;
-    return 1 / (1 + ratio * ratio);
-}
-
-/* How much likelier a connection is to come from a point of fog, at a distance from the light, than a walk is
- * to stop there. */
-SHEAF_INLINE float eagerness(bool in_fog, float distance, float extinction) {
-    return in_fog ? sheaf_clamp(1 / (SHEAF_PI_F * distance * extinction), 1, 1e12F) : 1;
-}
-
-/* Completes the ends of paths, given the light's end and the eye's end of those that have not turned yet. */
-static void weigh_in_mixture(const Tracer *tracer, sheaf_ends *ends, sheaf_vec3s *value) {
+void weigh_in_mixture(const Tracer *tracer, sheaf_ends *ends, sheaf_vec3s *value) {
     const sheaf_walk *walk = &tracer->walk;
     ends->count = walk->ray.count;
     ends->moment = walk->ray.moment;
@@ -50,61 +31,12 @@ static void weigh_in_mixture(const Tracer *tracer, sheaf_ends *ends, sheaf_vec3s
     tracer->job->host->weigh(tracer->job, ends, value);
 }
 
-static void add_radiance(const Tracer *tracer, const sheaf_vec3s *value) {
+void add_radiance(const Tracer *tracer, const sheaf_vec3s *value) {
     sheaf_vec3s *radiance = &tracer->samples->radiance;
     for (size_t i = 0; i < tracer->walk.ray.count; i++) {
         size_t lane = tracer->walk.lane[i];
         vec3_put(radiance, lane, vec3_add(vec3_at(radiance, lane), vec3_at(value, i)));
     }
-}
-
-static void weigh_hits(const Tracer *tracer, sheaf_vec3s *value) {
-    const sheaf_walk *walk = &tracer->walk;
-    sheaf_ends ends;
-    SHEAF_LANES(i, walk->ray.count) {
-        ends.at_eye.event[i] = SHEAF_AREA_LIGHT;
-        vec3_put(&ends.at_eye.direction, i, vec3_at(&walk->ray.direction, i));
-        ends.at_light.event[i] = walk->event[i];
-        ends.at_eye.distance[i] = ends.at_light.distance[i] = walk->travelled[i] + walk->vertex.distance[i];
-        ends.at_light.density[i] = walk->density[i];
-        ends.at_light.extinction[i] = walk->extinction[i];
-    }
-    weigh_in_mixture(tracer, &ends, value);
-}
-
-static void count_hits(Tracer *tracer) {
-    sheaf_job *job = tracer->job;
-    const sheaf_walk *walk = &tracer->walk;
-    bool any = false;
-    for (size_t i = 0; i < walk->ray.count; i++) {
-        bool counts = sheaf_owns(job->own, walk->state[i], SHEAF_AREA_LIGHT) &&
-                      walk->vertex.shape[i] != SHEAF_NONE && sheaf_counts_depth(job->scene, walk->depth[i]);
-        tracer->light[i] = counts ? job->scene->shapes[walk->vertex.shape[i]]->light : SHEAF_NONE;
-        any |= tracer->light[i] != SHEAF_NONE;
-    }
-    if (!any)
-        return;
-    sheaf_emission *lamp = &tracer->lamp;
-    lamp->position = walk->vertex.position;
-    lamp->normal = walk->vertex.normal;
-    SHEAF_LANES(i, lamp->count)
-        vec3_put(&lamp->direction, i, vec3_neg(vec3_at(&walk->ray.direction, i)));
-    job->host->shine(job, tracer->light, lamp);
-
-    sheaf_vec3s value;
-    SHEAF_LANES(i, lamp->count) {
-        float cosine = fabsf(vec3_dot(vec3_at(&lamp->normal, i), vec3_at(&lamp->direction, i)));
-        float distance = walk->travelled[i] + walk->vertex.distance[i];
-        float connection = lamp->position_density[i] * distance * distance / cosine *
-                           eagerness(sheaf_is_fog(walk->event[i]), distance, walk->extinction[i]);
-        float weight = walk->density[i] > 0 ? power_heuristic(walk->density[i], connection) : 1;
-        sheaf_vec3 carried = vec3_mul(vec3_at(&walk->throughput, i), vec3_at(&walk->flight.transmittance, i));
-        sheaf_vec3 radiance = vec3_scale(vec3_mul(carried, vec3_at(&lamp->value, i)), weight / cosine);
-        vec3_put(&value, i, vec3_if((tracer->light[i] != SHEAF_NONE) & (cosine > 0), radiance));
-    }
-    if (job->mixed)
-        weigh_hits(tracer, &value);
-    add_radiance(tracer, &value);
 }
 
 /* On the given light or, with SHEAF_NONE, on one that each lane picks. */
@@ -127,6 +59,7 @@ static void place_lamps(Tracer *tracer, int32_t light) {
     for (size_t i = 0; i < tracer->lamp.count; i++) {
         int32_t shape = job->scene->lights[tracer->light[i]].shape;
         tracer->clearance[i] = shape == SHEAF_NONE ? 0 : sheaf_clearance(job->scene->shapes[shape]);
+        tracer->chord[i] = tracer->path->chords[tracer->light[i]];
     }
 }
 
@@ -167,7 +100,9 @@ static void connect(Tracer *tracer, uint32_t count, const sheaf_vertices *at, sh
         float cosine = fabsf(vec3_dot(vec3_at(&lamp->normal, i), vec3_at(&lamp->direction, i)));
         float eager =
             eagerness(at->shape[i] == SHEAF_NONE, link->ray.length[i], tracer->walk.flight.extinction[i]);
-        connection[i] = tracer->clearance[i] > 0 ? eager * density / cosine : INFINITY;
+        float secant = tracer->clearance[i] > 0 ? 1 / cosine : INFINITY;
+        float chord = tracer->chord[i];
+        connection[i] = eager * density * (chord > 0 ? chord : secant);
         sheaf_vec3 arriving = vec3_scale(vec3_at(&lamp->value, i), sheaf_ratio(tracer->chance, density));
         vec3_put(&link->value, i, vec3_mul(vec3_at(&link->value, i), arriving));
     }
@@ -233,8 +168,8 @@ static void connect_fog(Tracer *tracer) {
         sheaf_vec3 direction = vec3_at(&walk->ray.direction, i);
         sheaf_vec3 from_light =
             vec3_sub(vec3_step(origin, direction, start[i]), vec3_at(&tracer->lamp.position, i));
-        sheaf_pair drawn =
-            draw_distance(from_light, direction, length[i], walk->flight.extinction[i], tracer->u[i]);
+        sheaf_pair drawn = draw_distance(from_light, direction, length[i], walk->flight.extinction[i],
+                                         BOX_BLUR * tracer->chord[i], tracer->u[i]);
         weight[i] = length[i] > 0 ? sheaf_ratio(1, drawn.y) : 0;
         sheaf_moment_copy(&flight.moment, i, &walk->ray.moment, i);
         vec3_put(&flight.origin, i, origin);
@@ -294,17 +229,20 @@ static void connect_lights(Tracer *tracer) {
 }
 
 static void gather(const void *self, sheaf_job *job, sheaf_samples *samples) {
-    (void)self;
     Tracer tracer;
+    tracer.path = self;
     tracer.job = job;
     tracer.samples = samples;
     sheaf_walk *walk = &tracer.walk;
-    sheaf_walk_from_eye(walk, samples, SHEAF_ANY_SCATTERING | SHEAF_BIT(SHEAF_AREA_LIGHT));
+    sheaf_walk_from_eye(walk, samples,
+                        SHEAF_ANY_SCATTERING | SHEAF_BIT(SHEAF_AREA_LIGHT) | SHEAF_BIT(SHEAF_VOLUME_LIGHT));
     while (walk->ray.count) {
         job->host->trace(job, walk);
         tracer.lamp.count = walk->ray.count;
         tracer.lamp.moment = walk->ray.moment;
         count_hits(&tracer);
+        for (uint32_t k = 0; k < tracer.path->glow_count; k++)
+            count_glow(&tracer, &tracer.path->glows[k]);
         if (may_follow(&tracer, SHEAF_ANY_LIGHT))
             connect_lights(&tracer);
         walk->lured = may_follow(&tracer, SHEAF_ANY_FOG);
@@ -318,7 +256,7 @@ static void gather(const void *self, sheaf_job *job, sheaf_samples *samples) {
 }
 
 static void density(const void *self, sheaf_job *job, const sheaf_ends *ends, float *result) {
-    (void)self;
+    const Path *path = self;
     sheaf_emission lamp;
     sheaf_shine_at_ends(job, ends, &lamp);
     const sheaf_end *end = &ends->at_light;
@@ -329,15 +267,40 @@ static void density(const void *self, sheaf_job *job, const sheaf_ends *ends, fl
         connection *= eagerness(sheaf_is_fog(end->event[i]), end->distance[i], end->extinction[i]);
         result[i] = (end->density[i] > 0 ? connection : 0) + (has_area ? 1.0F : 0.0F);
     }
+    for (size_t i = 0; path->glow_count && i < ends->count; i++)
+        result[i] += ends->light[i] == SHEAF_NONE ? 0 : sheaf_ratio(1, path->chords[ends->light[i]]);
+}
+
+static bool init(void *self, const sheaf_setup *setup) {
+    Path *path = self;
+    const sheaf_scene *scene = setup->scene;
+    path->chords = calloc(scene->light_count + 1, sizeof *path->chords);
+    if (!path->chords)
+        return setup->refuse(setup, "out of memory");
+    for (uint32_t k = 0; k < scene->light_count; k++) {
+        if (scene->lights[k].event != SHEAF_VOLUME_LIGHT)
+            continue;
+        Glow *glow = &path->glows[path->glow_count++];
+        *glow = (Glow){sheaf_box_slabs(sheaf_trait(&scene->lights[k].object, SHEAF_TRAIT_BOX)), (int32_t)k};
+        const sheaf_dvec3 *across = glow->slabs.across; /* 4 volume / surface, by Cauchy's formula */
+        path->chords[k] =
+            (float)(2 / (dvec3_length(across[0]) + dvec3_length(across[1]) + dvec3_length(across[2])));
+    }
+    return true;
+}
+
+static void destroy(void *self) {
+    Path *path = self;
+    free(path->chords);
 }
 
 static const sheaf_claim claims[] = {
-    {"A S* E | L [DV] E", 90, "lamps and direct light"},
+    {"[AG] S* E | L [DV] E", 90, "lamps and direct light"},
     {"L [DV] S+ E", 80, "direct light, seen through glass or in a mirror"},
     {"L [DV] .* S E", 70, "indirect light, seen through glass or in a mirror"},
     {"L [DV] .* (D | S N) E", 60, "indirect light on surfaces, and through glass into near fog"},
     {"L [DV] .* E", 40, "indirect light in fog"},
-    {"A S+ .* E", SHEAF_BY_CHANCE, "caustics of lamps that a ray can hit"},
+    {"[AG] S+ .* E", SHEAF_BY_CHANCE, "caustics of lamps that a ray can hit"},
     {0},
 };
 
@@ -346,6 +309,9 @@ static const sheaf_plugin path = {
     .kind = SHEAF_STRATEGY,
     .name = "path",
     .help = "the camera walk, with light sampling in fog and on surfaces",
+    .instance_size = sizeof(Path),
+    .init = init,
+    .destroy = destroy,
     .table =
         &(const sheaf_strategy){
             .size = sizeof(sheaf_strategy),

@@ -1,0 +1,124 @@
+/* Light that a ray finds by itself: on the lamp that ends it, and in the glowing boxes that it crosses. */
+#include "path.h"
+
+static const float EVEN_SHARE = 0.25F; /* of the points in a box, for colours that the fog dims less */
+static const double BOX_WORK = 3;      /* nanoseconds a lane */
+
+static void weigh_hits(const Tracer *tracer, uint32_t event, const float *along, sheaf_vec3s *value) {
+    const sheaf_walk *walk = &tracer->walk;
+    sheaf_ends ends;
+    SHEAF_LANES(i, walk->ray.count) {
+        ends.at_eye.event[i] = event;
+        vec3_put(&ends.at_eye.direction, i, vec3_at(&walk->ray.direction, i));
+        ends.at_eye.density[i] = 0;
+        ends.at_light.event[i] = walk->event[i];
+        ends.at_eye.distance[i] = ends.at_light.distance[i] = walk->travelled[i] + along[i];
+        ends.at_light.density[i] = walk->density[i];
+        ends.at_light.extinction[i] = walk->extinction[i];
+    }
+    weigh_in_mixture(tracer, &ends, value);
+}
+
+/* Counts the light at tracer->lamp, which lies `along` each ray. `extent` turns the light's value into
+ * radiance, and `nominal` is what the weights take it to be. */
+static void count_light(Tracer *tracer, uint32_t event, const float *along, const sheaf_vec3s *transmittance,
+                        const float *extent, const float *nominal) {
+    sheaf_job *job = tracer->job;
+    const sheaf_walk *walk = &tracer->walk;
+    sheaf_emission *lamp = &tracer->lamp;
+    SHEAF_LANES(i, lamp->count)
+        vec3_put(&lamp->direction, i, vec3_neg(vec3_at(&walk->ray.direction, i)));
+    job->host->shine(job, tracer->light, lamp);
+
+    sheaf_vec3s value;
+    SHEAF_LANES(i, lamp->count) {
+        float distance = walk->travelled[i] + along[i];
+        float connection = lamp->position_density[i] * distance * distance * nominal[i] *
+                           eagerness(sheaf_is_fog(walk->event[i]), distance, walk->extinction[i]);
+        float weight = walk->density[i] > 0 ? power_heuristic(walk->density[i], connection) : 1;
+        sheaf_vec3 carried = vec3_mul(vec3_at(&walk->throughput, i), vec3_at(transmittance, i));
+        sheaf_vec3 radiance = vec3_scale(vec3_mul(carried, vec3_at(&lamp->value, i)), weight * extent[i]);
+        vec3_put(&value, i, vec3_if(tracer->light[i] != SHEAF_NONE, radiance));
+    }
+    if (job->mixed)
+        weigh_hits(tracer, event, along, &value);
+    add_radiance(tracer, &value);
+}
+
+static bool ends_path(const Tracer *tracer, size_t i, uint32_t event) {
+    return sheaf_owns(tracer->job->own, tracer->walk.state[i], event) &&
+           sheaf_counts_depth(tracer->job->scene, tracer->walk.depth[i]);
+}
+
+void count_hits(Tracer *tracer) {
+    const sheaf_walk *walk = &tracer->walk;
+    bool any = false;
+    for (size_t i = 0; i < walk->ray.count; i++) {
+        bool counts = walk->vertex.shape[i] != SHEAF_NONE && ends_path(tracer, i, SHEAF_AREA_LIGHT);
+        tracer->light[i] = counts ? tracer->job->scene->shapes[walk->vertex.shape[i]]->light : SHEAF_NONE;
+        any |= tracer->light[i] != SHEAF_NONE;
+    }
+    if (!any)
+        return;
+    tracer->lamp.position = walk->vertex.position;
+    tracer->lamp.normal = walk->vertex.normal;
+    SHEAF_ALIGNED float secant[SHEAF_BATCH];
+    SHEAF_LANES(i, walk->ray.count)
+        secant[i] = sheaf_ratio(
+            1, fabsf(vec3_dot(vec3_at(&walk->vertex.normal, i), vec3_at(&walk->ray.direction, i))));
+    count_light(tracer, SHEAF_AREA_LIGHT, walk->vertex.distance, &walk->flight.transmittance, secant, secant);
+}
+
+/* Draws a share of a stretch with this optical depth, as x, with its density as y. */
+SHEAF_INLINE sheaf_pair draw_share(float depth, float u) {
+    float opacity = sheaf_opacity(depth);
+    float even = depth > 0.1F ? EVEN_SHARE : 1;
+    float by_depth =
+        sheaf_optical_depth(sheaf_min(opacity * (u - even) / (1 - even), SHEAF_BELOW_ONE)) / depth;
+    float share = sheaf_clamp(u < even ? u / even : by_depth, 0, 1);
+    return (sheaf_pair){share, even + sheaf_ratio((1 - even) * depth * sheaf_exp(-depth * share), opacity)};
+}
+
+/* Finds where each ray enters the box and how far it runs in it, and returns whether any does that counts. */
+static bool enter_box(Tracer *tracer, const Glow *glow, float *entry, float *length) {
+    const sheaf_walk *walk = &tracer->walk;
+    const sheaf_slabs slabs = glow->slabs;
+    SHEAF_LANES(i, walk->ray.count) {
+        sheaf_dpair within =
+            sheaf_within_box(&slabs, vec3_widen(vec3_at(&walk->ray.origin, i)),
+                             vec3_widen(vec3_at(&walk->ray.direction, i)), walk->vertex.distance[i]);
+        entry[i] = sheaf_min((float)within.x, walk->vertex.distance[i]);
+        length[i] = sheaf_max((float)(within.y - within.x), 0);
+    }
+    bool any = false;
+    for (size_t i = 0; i < walk->ray.count; i++) {
+        bool counts = length[i] > 0 && ends_path(tracer, i, SHEAF_VOLUME_LIGHT);
+        tracer->light[i] = counts ? glow->light : SHEAF_NONE;
+        any |= counts;
+    }
+    tracer->job->work += BOX_WORK * walk->ray.count;
+    return any;
+}
+
+void count_glow(Tracer *tracer, const Glow *glow) {
+    const sheaf_walk *walk = &tracer->walk;
+    SHEAF_ALIGNED float entry[SHEAF_BATCH];
+    SHEAF_ALIGNED float extent[SHEAF_BATCH];
+    SHEAF_ALIGNED float nominal[SHEAF_BATCH];
+    if (!enter_box(tracer, glow, entry, extent))
+        return;
+    float chord = tracer->path->chords[glow->light];
+    sheaf_flight flight = walk->flight;
+    SHEAF_LANES(i, walk->ray.count) {
+        sheaf_pair drawn =
+            draw_share(flight.extinction[i] * extent[i], sheaf_walk_random(walk, i, DRAW_GLOW).x);
+        flight.length[i] = entry[i] + drawn.x * extent[i];
+        extent[i] /= drawn.y;
+        nominal[i] = chord;
+        vec3_put(&tracer->lamp.position, i,
+                 vec3_step(vec3_at(&flight.origin, i), vec3_at(&flight.direction, i), flight.length[i]));
+        vec3_put(&tracer->lamp.normal, i, vec3_all(0));
+    }
+    tracer->job->host->transmit(tracer->job, walk->ray.medium, &flight);
+    count_light(tracer, SHEAF_VOLUME_LIGHT, flight.length, &flight.transmittance, extent, nominal);
+}
