@@ -52,11 +52,14 @@ static void the_glow_has_its_closed_form(G_GNUC_UNUSED void **state) {
 #define SCATTERED "render.paths=G .* [DV] E;"
 
 static void walkers_agree(const char *name, const char *changes) {
-    static const char *const plans[] = {"splat", "path+splat", "naive", "auto"};
-    Estimate walked = estimate(24, GLOWING_ROOM "%s strategies=path", changes);
+    static const struct {
+        const char *name;
+        unsigned passes;
+    } plans[] = {{"splat", 6}, {"path+splat", 4}, {"naive", 12}, {"auto", 6}};
+    Estimate walked = estimate(12, GLOWING_ROOM "%s strategies=path", changes);
     for (size_t k = 0; k < G_N_ELEMENTS(plans); k++)
-        expect_same(estimate(12, GLOWING_ROOM "%s strategies=%s", changes, plans[k]), walked, 0.015, "%s, %s",
-                    name, plans[k]);
+        expect_same(estimate(plans[k].passes, GLOWING_ROOM "%s strategies=%s", changes, plans[k].name),
+                    walked, 0.015, "%s, %s", name, plans[k].name);
 }
 
 static void from_outside(G_GNUC_UNUSED void **state) {
@@ -85,8 +88,23 @@ static void caustics(G_GNUC_UNUSED void **state) {
         BALL_SCENE "lights.0={'type': 'volume', 'corner': [-1.5, 1.2, -1.5], 'u': [3, 0, 0], 'w': [0, 0, 3]};"
                    "camera.fov=25; camera.to.1=-1.7; render.paths=G T T O E;";
     Estimate splatted = estimate(16, "%s strategies=splat", scene);
-    expect_same(estimate(64, "%s strategies=path", scene), splatted, 0.03, "caustics, path");
+    expect_same(estimate(40, "%s strategies=path", scene), splatted, 0.03, "caustics, path");
     expect_same(estimate(8, "%s strategies=ball-caustic", scene), splatted, 0.02, "caustics, members");
+}
+
+static Estimate scaled(double scale) {
+    return estimate(2,
+                    GREY_FOG "film={'width': 16, 'height': 16}; strategies=path+splat; render.max_depth=2;"
+                             "lights=[{'type': 'volume', 'corner': [-0.5, -0.4, -1.5], 'radiance': %g, "
+                             "'transform': [{'scale': %g}]}];"
+                             "media.fog.sigma_s=%g; media.fog.sigma_a=0; render.paths=G V+ E",
+                    1 / scale, scale, 0.5 / scale);
+}
+
+static void scale_changes_nothing(G_GNUC_UNUSED void **state) {
+    Estimate usual = scaled(1);
+    expect_same(scaled(1000), usual, 0.02, "1000 times the size");
+    expect_same(scaled(0.001), usual, 0.02, "a thousandth of the size");
 }
 
 /* No radiance in the box exceeds that along its diagonal, so a sample far above it is a firefly. */
@@ -123,6 +141,7 @@ int main(void) {
         statistical_test(across_a_boundary),
         statistical_test(the_mixture_counts_all_light_once),
         statistical_test(caustics),
+        statistical_test(scale_changes_nothing),
         cmocka_unit_test(no_firefly_inside_the_box),
         cmocka_unit_test(auto_misses_nothing),
     };

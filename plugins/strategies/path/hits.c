@@ -1,8 +1,8 @@
 /* Light that a ray finds by itself: on the lamp that ends it, and in the glowing boxes that it crosses. */
+#include "distance.h"
 #include "path.h"
 
-static const float EVEN_SHARE = 0.25F; /* of the points in a box, for colours that the fog dims less */
-static const double BOX_WORK = 3;      /* nanoseconds a lane */
+static const double BOX_WORK = 3; /* nanoseconds a lane */
 
 static void weigh_hits(const Tracer *tracer, uint32_t event, const float *along, sheaf_vec3s *value) {
     const sheaf_walk *walk = &tracer->walk;
@@ -69,16 +69,6 @@ void count_hits(Tracer *tracer) {
     count_light(tracer, SHEAF_AREA_LIGHT, walk->vertex.distance, &walk->flight.transmittance, secant, secant);
 }
 
-/* Draws a share of a stretch with this optical depth, as x, with its density as y. */
-SHEAF_INLINE sheaf_pair draw_share(float depth, float u) {
-    float opacity = sheaf_opacity(depth);
-    float even = depth > 0.1F ? EVEN_SHARE : 1;
-    float by_depth =
-        sheaf_optical_depth(sheaf_min(opacity * (u - even) / (1 - even), SHEAF_BELOW_ONE)) / depth;
-    float share = sheaf_clamp(u < even ? u / even : by_depth, 0, 1);
-    return (sheaf_pair){share, even + sheaf_ratio((1 - even) * depth * sheaf_exp(-depth * share), opacity)};
-}
-
 /* Finds where each ray enters the box and how far it runs in it, and returns whether any does that counts. */
 static bool enter_box(Tracer *tracer, const Glow *glow, float *entry, float *length) {
     const sheaf_walk *walk = &tracer->walk;
@@ -100,23 +90,40 @@ static bool enter_box(Tracer *tracer, const Glow *glow, float *entry, float *len
     return any;
 }
 
+/* The distance at which a ray's weight has fallen to a half, where connections have this density per
+ * steradian and squared distance. */
+SHEAF_INLINE float reach_of(const sheaf_walk *walk, size_t i, float connections) {
+    float square = walk->density[i] / connections;
+    float in_fog = SHEAF_PI_F * walk->extinction[i] * square;
+    return sheaf_min(sqrtf(square), sheaf_is_fog(walk->event[i]) ? in_fog : INFINITY);
+}
+
+/* A scattered ray keeps weight only near its start, so its point is drawn there. Any other draws evenly, but
+ * for the fog. */
 void count_glow(Tracer *tracer, const Glow *glow) {
     const sheaf_walk *walk = &tracer->walk;
     SHEAF_ALIGNED float entry[SHEAF_BATCH];
     SHEAF_ALIGNED float extent[SHEAF_BATCH];
-    SHEAF_ALIGNED float nominal[SHEAF_BATCH];
+    SHEAF_ALIGNED float nominal[SHEAF_BATCH] = {0};
     if (!enter_box(tracer, glow, entry, extent))
         return;
     float chord = tracer->path->chords[glow->light];
+    float connections = glow->density * chord;
     sheaf_flight flight = walk->flight;
     SHEAF_LANES(i, walk->ray.count) {
-        sheaf_pair drawn =
-            draw_share(flight.extinction[i] * extent[i], sheaf_walk_random(walk, i, DRAW_GLOW).x);
-        flight.length[i] = entry[i] + drawn.x * extent[i];
-        extent[i] /= drawn.y;
+        sheaf_vec3 direction = vec3_at(&flight.direction, i);
+        float reach = reach_of(walk, i, connections);
+        float even = 1000 * extent[i];
+        float behind = walk->travelled[i] + entry[i];
+        bool scattered = walk->density[i] > 0;
+        sheaf_pair drawn = draw_distance(vec3_if(scattered, vec3_scale(direction, behind)), direction,
+                                         extent[i], flight.extinction[i], scattered ? reach : even,
+                                         sheaf_walk_random(walk, i, DRAW_GLOW).x);
+        flight.length[i] = entry[i] + drawn.x;
+        extent[i] = sheaf_ratio(1, drawn.y);
         nominal[i] = chord;
         vec3_put(&tracer->lamp.position, i,
-                 vec3_step(vec3_at(&flight.origin, i), vec3_at(&flight.direction, i), flight.length[i]));
+                 vec3_step(vec3_at(&flight.origin, i), direction, flight.length[i]));
         vec3_put(&tracer->lamp.normal, i, vec3_all(0));
     }
     tracer->job->host->transmit(tracer->job, walk->ray.medium, &flight);

@@ -281,7 +281,9 @@ static bool init(void *self, const sheaf_setup *setup) {
         if (scene->lights[k].event != SHEAF_VOLUME_LIGHT)
             continue;
         Glow *glow = &path->glows[path->glow_count++];
-        *glow = (Glow){sheaf_box_slabs(sheaf_trait(&scene->lights[k].object, SHEAF_TRAIT_BOX)), (int32_t)k};
+        const sheaf_box *box = sheaf_trait(&scene->lights[k].object, SHEAF_TRAIT_BOX);
+        *glow = (Glow){sheaf_box_slabs(box), (int32_t)k,
+                       (float)(scene->lights[k].probability / fabs(sheaf_box_volume(box)))};
         const sheaf_dvec3 *across = glow->slabs.across; /* 4 volume / surface, by Cauchy's formula */
         path->chords[k] =
             (float)(2 / (dvec3_length(across[0]) + dvec3_length(across[1]) + dvec3_length(across[2])));

@@ -10,6 +10,7 @@ enum { DRAW_LIGHT, DRAW_PLACE, DRAW_GLOW };
 typedef struct {
     sheaf_slabs slabs;
     int32_t light;
+    float density; /* of a connection's point, with the choice of the light */
 } Glow;
 
 typedef struct {
