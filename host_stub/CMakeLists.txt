@@ -17,7 +17,7 @@ target_compile_definitions(sheaf_core PRIVATE EMBREE_RELEASE="${embree_VERSION}"
 target_compile_options(sheaf_core PRIVATE -fno-math-errno -fno-trapping-math)
 
 # The host's hot loops are built for each instruction set and picked at run time, as plugins are.
-file(GLOB transport CONFIGURE_DEPENDS transport/*.c)
+file(GLOB_RECURSE transport CONFIGURE_DEPENDS transport/*.c)
 if(transport)
   sheaf_add_plugin(transport ${transport} DESTINATION ${PROJECT_BINARY_DIR}/host)
   target_link_libraries(transport-settings INTERFACE host_settings embree)

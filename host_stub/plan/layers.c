@@ -55,7 +55,8 @@ static bool add_part(Auction *auction, Layer *layer, const sheaf_plugin *strateg
         return refuse(error, "a mixture has at most %d parts", MOST_PARTS);
     if (layer->parts->len && !can_mix(layer_part(layer, 0)->plugin, strategy, error))
         return false;
-    if (member && strcmp(member->measure, SHEAF_MEASURE_SEGMENT_LIGHT) != 0)
+    if (member && strcmp(member->measure, SHEAF_MEASURE_SEGMENT_LIGHT) != 0 &&
+        strcmp(member->measure, SHEAF_MEASURE_SEGMENT_SURFACE) != 0)
         return refuse(error, "strategy \"%s\" has the unknown measure \"%s\"", strategy->name,
                       member->measure);
     if (!scene_instantiate(auction->scene, strategy, &part, error))

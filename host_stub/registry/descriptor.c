@@ -110,7 +110,7 @@ static bool check_declaration(const sheaf_strategy *strategy, GError **error) {
 static bool adopt_shape(Adopted *copy, GError **error) {
     if (copy->strategy.member)
         return WIDEN(member, copy->strategy.member) && HAS(member, measure) && HAS(member, cross) &&
-               HAS(member, density);
+               HAS(member, density) && HAS(member, ways);
     if (copy->strategy.walker)
         return WIDEN(walker, copy->strategy.walker) &&
                (!copy->walker.gather != !copy->walker.shoot ||

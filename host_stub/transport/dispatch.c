@@ -78,10 +78,7 @@ static void blank(const Call *call, const int32_t *id, AnyBatch *batch) {
 static void dispatch(sheaf_job *job, const Call *call, const int32_t *id, void *any_batch) {
     AnyBatch *batch = any_batch;
     uint32_t count = batch->count;
-    uint32_t differences = 0;
-    for (size_t i = 0; i < count; i++)
-        differences |= (uint32_t)(id[i] ^ id[0]);
-    if (count && !differences && id[0] != SHEAF_NONE) {
+    if (count && row_is_alike(id, count) && id[0] != SHEAF_NONE) {
         run_checked(job, call, id[0], batch);
         return;
     }

@@ -67,3 +67,10 @@ void find_focus(sheaf_job *job, Choice *lights, Choice *balls) {
     *lights = choice_of(by_light, scene->light_count, UNINFORMED);
     *balls = choice_of(by_ball, scene->ball_count, UNINFORMED);
 }
+
+sheaf_cone lobe_of(const sheaf_source *light) {
+    const sheaf_point *point = sheaf_trait(&light->object, SHEAF_TRAIT_POINT);
+    if (point && point->cone_cosine > -1)
+        return (sheaf_cone){point->axis, sheaf_max(1 - point->cone_cosine, SHEAF_ROUNDING / 16) / 2};
+    return (sheaf_cone){{0, 1, 0}, light->shape == SHEAF_NONE ? SHEAF_ALL_ROUND : SHEAF_LAMBERTIAN};
+}

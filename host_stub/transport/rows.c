@@ -83,3 +83,29 @@ void rows_unpack(void *to, const void *from, Rows rows, const Lanes *lanes) {
                   (load(&target[row][spread]) & kept) | (shuffle(load(&source[row][packed]), order) & ~kept));
     }
 }
+
+uint64_t rows_alike(const void *batch, Rows rows, uint32_t count) {
+    Row *source = rows_in(batch, rows);
+    uint64_t alike = 0;
+    for (size_t row = 0; row < rows.count; row++)
+        alike |= (uint64_t)(source[row][0] == source[row][count - 1] && row_is_alike(source[row], count))
+                 << row;
+    return alike;
+}
+
+void rows_gather(void *to, size_t first, const void *from, Rows rows, uint64_t alike, const int32_t *lanes,
+                 uint32_t count) {
+    Row *target = rows_in(to, rows);
+    Row *source = rows_in(from, rows);
+    for (size_t row = 0; row < rows.count; row++) {
+        uint32_t *out = &target[row][first];
+        const uint32_t *in = source[row];
+        if (alike >> row & 1U) {
+            uint32_t all = in[0];
+            for (size_t k = 0; k < count; k++)
+                out[k] = all;
+        } else {
+            SHEAF_INDEPENDENT for (size_t k = 0; k < count; k++) out[k] = in[lanes[k]];
+        }
+    }
+}

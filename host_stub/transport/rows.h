@@ -30,10 +30,25 @@ static inline void lanes_add_if(Lanes *lanes, size_t lane, bool chosen) {
     lanes->count += chosen;
 }
 
+static inline bool row_is_alike(const void *lanes, uint32_t count) {
+    const uint32_t __attribute__((may_alias)) *row = lanes;
+    uint32_t differences = 0;
+    for (size_t i = 0; i < count; i++)
+        differences |= row[i] ^ row[0];
+    return !differences;
+}
+
 /* Moves the chosen lanes to the front of `to`, which may be `from`. */
 void rows_pack(void *to, const void *from, Rows rows, const Lanes *lanes);
 
 /* The reverse, into another batch. */
 void rows_unpack(void *to, const void *from, Rows rows, const Lanes *lanes);
+
+/* A bit for each of the rows, up to 64, in which the first `count` lanes are all alike. */
+uint64_t rows_alike(const void *batch, Rows rows, uint32_t count);
+
+/* Writes lane from[k] to lane first + k of another batch. Rows that are `alike` cost less. */
+void rows_gather(void *to, size_t first, const void *from, Rows rows, uint64_t alike, const int32_t *lanes,
+                 uint32_t count);
 
 #endif

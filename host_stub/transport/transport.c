@@ -15,6 +15,7 @@ static const sheaf_host HOST = {
     .emit = emit,
     .shine = shine,
     .transmit = transmit,
+    .scatter = scatter_sample,
     .launch = launch_into_media,
     .trace = trace,
     .land = land,
@@ -36,8 +37,11 @@ static void study_lights(Stage *stage) {
     g_autoptr(GHashTable) faults = g_hash_table_new(NULL, NULL);
     Worker worker = {.job.scene = scene, .stage = stage, .faults = faults};
     stage->light_media = g_new(int32_t, scene->light_count);
-    for (uint32_t k = 0; k < scene->light_count; k++)
+    stage->lobes_of_lights = g_new(sheaf_cone, scene->light_count);
+    for (uint32_t k = 0; k < scene->light_count; k++) {
         stage->light_media[k] = medium_around(&worker.job, (int32_t)k);
+        stage->lobes_of_lights[k] = lobe_of(&scene->lights[k]);
+    }
     find_focus(&worker.job, &stage->focused_lights, &stage->balls);
 }
 
@@ -71,6 +75,7 @@ static void stage_free(Stage *stage) {
     choice_free(&stage->focused_lights);
     choice_free(&stage->balls);
     g_free(stage->light_media);
+    g_free(stage->lobes_of_lights);
     g_free(stage);
 }
 

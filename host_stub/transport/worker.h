@@ -29,6 +29,7 @@ struct Stage {
     Choice lights;
     Choice focused_lights, balls; /* for the caustics of balls */
     int32_t *light_media;
+    sheaf_cone *lobes_of_lights; /* as in sheaf_segments; a lamp's axis varies */
     bool has_interfaces, disperses;
 };
 
@@ -83,6 +84,8 @@ Choice choice_of(const double *weights, uint32_t count, double uninformed);
 void choice_free(Choice *choice);
 void find_focus(sheaf_job *job, Choice *lights, Choice *balls);
 
+sheaf_cone lobe_of(const sheaf_source *light);
+
 /* probe.c */
 Probe probe(const Stage *stage);
 
@@ -98,14 +101,9 @@ void bend(sheaf_job *job, const sheaf_walk *walk, const sheaf_vertices *at, shea
 /* eye.c */
 void gather(Worker *worker, const Task *task, const sheaf_tile *strip, const float *rates, float *work);
 
-/* members.c */
+/* members/ */
 void gather_members(sheaf_job *job, sheaf_samples *samples);
 void cross(sheaf_job *job, const sheaf_crossings *crossings);
-
-/* integrand.c. Completes the geometry of the records, and drops those that are no light path. */
-void complete_records(sheaf_job *job, sheaf_records *records);
-/* Multiplies `value` by what the light of each record brings to its point, per unit of spread. */
-void carry_light(sheaf_job *job, const sheaf_records *records, const int32_t *medium, sheaf_vec3s *value);
 
 /* weigh.c */
 void weigh(sheaf_job *job, const sheaf_ends *ends, sheaf_vec3s *value);

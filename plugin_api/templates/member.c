@@ -46,7 +46,8 @@ static const sheaf_strategy strategy = {
     .needs = SHEAF_NEEDS_FOG,
     .infinite_variance = true,
     .claims = (const sheaf_claim[]){{"L V .* E", 20, "direct light in fog, however it is seen"}, {0}},
-    .member = &(const sheaf_member){sizeof(sheaf_member), SHEAF_MEASURE_SEGMENT_LIGHT, cross, density},
+    .member = &(const sheaf_member){sizeof(sheaf_member), SHEAF_MEASURE_SEGMENT_LIGHT, SHEAF_STRAIGHT, cross,
+                                    density},
 };
 
 static const sheaf_plugin plugin = {

@@ -8,20 +8,14 @@
 
 static const double TRY_WORK = 35; /* nanoseconds */
 
-/* 1 - cos of the half angle that the ball fills, seen from the light. */
-SHEAF_INLINE double opening_of(double radius, double separation) {
-    double sine2 = radius * radius / (separation * separation);
-    return sine2 / (1 + sheaf_droot(1 - sine2));
-}
-
 static void sweep(const sheaf_ball_tries *tries, sheaf_crossings *roots) {
-    roots[0] = roots[1] = tries->crossings;
+    roots[0].count = roots[1].count = tries->crossings.count;
+    roots[0].gives = roots[1].gives = 0;
     SHEAF_LANES(i, tries->crossings.count) {
         sheaf_dvec3 axis = dvec3_at(&tries->axis, i);
         sheaf_dvec3 origin = dvec3_at(&tries->origin, i);
         sheaf_dvec3 direction = dvec3_at(&tries->direction, i);
-        double drop = tries->u[i] * opening_of(tries->radius[i], tries->separation[i]);
-        sheaf_dpair emitted = {1 - drop, sqrt(drop * (2 - drop))};
+        sheaf_dpair emitted = sheaf_draw_at_ball(tries->radius[i], tries->separation[i], tries->u[i]);
         double miss = tries->separation[i] * emitted.y;
         double sine = miss / tries->radius[i];
         double cosine = sheaf_droot(1 - sine * sine);
@@ -31,13 +25,15 @@ static void sweep(const sheaf_ball_tries *tries, sheaf_crossings *roots) {
         for (int root = 0; root < 2; root++) {
             sheaf_meeting meeting =
                 sheaf_revolve(leaving, origin, direction, root ? -1 : 1, tries->radius[i] * cosine);
+            roots[root].segment[i] = tries->crossings.segment[i];
+            roots[root].chords[i] = tries->crossings.chords[i];
             roots[root].distance[i] = meeting.distance;
             dvec3_put(&roots[root].emitted, i, dvec3_blend(axis, emitted.x, meeting.side, emitted.y));
         }
     }
 }
 
-static void cross(const void *self, sheaf_job *job, const sheaf_segments *segments) {
+static void hourglass_cross(const void *self, sheaf_job *job, const sheaf_segments *segments) {
     (void)self;
     for (uint32_t attempt = 0; attempt < SHEAF_BALL_TRIES; attempt++) {
         sheaf_ball_tries tries;
@@ -50,7 +46,8 @@ static void cross(const void *self, sheaf_job *job, const sheaf_segments *segmen
     }
 }
 
-static void density(const void *self, sheaf_job *job, const sheaf_records *records, double *result) {
+static void hourglass_density(const void *self, sheaf_job *job, const sheaf_records *records,
+                              double *result) {
     (void)self;
     (void)job;
     SHEAF_LANES(k, records->crossing.count) {
@@ -60,28 +57,21 @@ static void density(const void *self, sheaf_job *job, const sheaf_records *recor
         double off_axis =
             dvec3_length(dvec3_cross(dvec3_sub(dvec3_at(&records->point, k), centre), axis)) / separation;
         double facing =
-            fabs(dvec3_dot(dvec3_at(&records->segment.direction, k), dvec3_at(&records->sheet_normal, k)));
-        double own = records->spread[k] * off_axis * facing / opening_of(records->radius[k], separation);
-        result[k] = records->radius[k] > 0 ? sheaf_try_density(records, k) * own : 0;
+            fabs(dvec3_dot(sheaf_direction_at(&records->segment, k), dvec3_at(&records->sheet_normal, k)));
+        double own =
+            records->spread[k] * off_axis * facing / sheaf_ball_opening(records->radius[k], separation);
+        result[k] = sheaf_try_density(records, k) * own;
     }
 }
 
-static const sheaf_plugin hourglass = {
-    .size = sizeof(sheaf_plugin),
-    .kind = SHEAF_STRATEGY,
-    .name = "hourglass",
-    .help = "a ray through a glass ball, swept round its axis",
-    .table =
-        &(const sheaf_strategy){
-            .size = sizeof(sheaf_strategy),
-            .bias = SHEAF_UNBIASED,
-            .needs = SHEAF_NEEDS_FOG | SHEAF_NEEDS_BALL,
-            .infinite_variance = true,
-            .claims =
-                (const sheaf_claim[]){{"L B V .* E", 20, "a ball's caustic in fog, however it is seen"}, {0}},
-            .member =
-                &(const sheaf_member){sizeof(sheaf_member), SHEAF_MEASURE_SEGMENT_LIGHT, cross, density},
-        },
-};
+static const sheaf_claim claims[] = {{"L B V .* E", 20, "a ball's caustic in fog, however it is seen"}, {0}};
+
+SHEAF_MEMBER(hourglass, "hourglass", "a ray through a glass ball, swept round its axis",
+             SHEAF_BY_BALL | SHEAF_MIRRORED, .bias = SHEAF_UNBIASED,
+             .needs = SHEAF_NEEDS_FOG | SHEAF_NEEDS_BALL, .infinite_variance = true, .claims = claims,
+             .sweeps = "Draws an angle from the axis through the light and the centre, and sweeps the "
+                       "azimuth and the travel",
+             .singular = "touches the surface, or meets the axis",
+             .use = "With `meridian`, for any ball's caustic");
 
 SHEAF_PLUGINS(&hourglass);

@@ -1,5 +1,4 @@
-/* meridian: a member for the caustic of a glass ball, and the preset `ball-caustic`, which mixes it with
- * `hourglass`.
+/* meridian: a member for the caustic of a glass ball, and the presets that mix it with `hourglass`.
  *
  * It draws a half-plane through the ball's axis, which cuts the camera segment in one point, and finds every
  * ray from the light through the ball to that point. Its density vanishes on the caustic's envelope, so alone
@@ -123,10 +122,8 @@ static void report(Solver *solver, size_t k) {
     size_t n = found->count++;
     double sine = solver->searches.sine[k] / solver->searches.light[k];
     found->segment[n] = tries->crossings.segment[i];
-    found->ball[n] = tries->crossings.ball[i];
     found->chords[n] = tries->crossings.chords[i];
     found->distance[n] = solver->points.distance[i];
-    dvec3_put(&found->light_position, n, dvec3_at(&tries->crossings.light_position, i));
     dvec3_put(&found->emitted, n,
               dvec3_blend(dvec3_at(&tries->axis, i), sheaf_droot(1 - sine * sine),
                           dvec3_at(&solver->points.side, i), owner < 0 ? -sine : sine));
@@ -145,7 +142,7 @@ static void move_search(Searches *searches, size_t to, size_t from) {
 
 static void solve(Solver *solver) {
     Searches *searches = &solver->searches;
-    solver->found.count = 0;
+    solver->found.count = solver->found.gives = 0;
     for (int iteration = 0; searches->count && iteration < MOST_ITERATIONS; iteration++) {
         iterate(searches);
         solver->job->work += ITERATION_WORK * searches->count;
@@ -200,7 +197,7 @@ static void search_windings(Solver *solver, int32_t i) {
     }
 }
 
-static void cross(const void *self, sheaf_job *job, const sheaf_segments *segments) {
+static void meridian_cross(const void *self, sheaf_job *job, const sheaf_segments *segments) {
     (void)self;
     Solver solver;
     solver.job = job;
@@ -209,44 +206,34 @@ static void cross(const void *self, sheaf_job *job, const sheaf_segments *segmen
         sheaf_try_balls(job->scene, segments, attempt, &solver.tries);
         draw_points(&solver.tries, &solver.points);
         for (int32_t i = 0; i < (int32_t)solver.tries.crossings.count; i++)
-            if (solver.points.distance[i] > 0)
+            if (solver.points.distance[i] > 0 && solver.tries.crossings.segment[i] != SHEAF_NONE)
                 search_windings(&solver, i);
         solve(&solver);
         job->work += TRY_WORK * solver.tries.crossings.count;
     }
 }
 
-static void density(const void *self, sheaf_job *job, const sheaf_records *records, double *result) {
+static void meridian_density(const void *self, sheaf_job *job, const sheaf_records *records, double *result) {
     (void)self;
     (void)job;
     SHEAF_LANES(k, records->crossing.count) {
         sheaf_dvec3 centre = dvec3_at(&records->centre, k);
         sheaf_dvec3 axis = dvec3_unit(dvec3_sub(centre, dvec3_at(&records->crossing.light_position, k)));
         sheaf_dvec3 side = dvec3_across(dvec3_sub(dvec3_at(&records->point, k), centre), axis);
-        Shadow shadow = shadow_of(dvec3_sub(dvec3_at(&records->segment.origin, k), centre),
-                                  dvec3_at(&records->segment.direction, k), records->segment.length[k], axis);
+        Shadow shadow = shadow_of(dvec3_sub(sheaf_origin_at(&records->segment, k), centre),
+                                  sheaf_direction_at(&records->segment, k), records->segment.length[k], axis);
         double own = shadow.moment / (shadow.sweep * dvec3_dot(side, side));
-        result[k] = (records->radius[k] > 0) & (shadow.sweep > 0) ? sheaf_try_density(records, k) * own : 0;
+        result[k] = shadow.sweep > 0 ? sheaf_try_density(records, k) * own : 0;
     }
 }
 
-static const sheaf_plugin meridian = {
-    .size = sizeof(sheaf_plugin),
-    .kind = SHEAF_STRATEGY,
-    .name = "meridian",
-    .help = "every ray through a glass ball, within one half-plane about its axis",
-    .table =
-        &(const sheaf_strategy){
-            .size = sizeof(sheaf_strategy),
-            .bias = SHEAF_UNBIASED,
-            .needs = SHEAF_NEEDS_FOG | SHEAF_NEEDS_BALL,
-            .infinite_variance = true,
-            .claims =
-                (const sheaf_claim[]){{"L B V .* E", 20, "a ball's caustic in fog, however it is seen"}, {0}},
-            .member =
-                &(const sheaf_member){sizeof(sheaf_member), SHEAF_MEASURE_SEGMENT_LIGHT, cross, density},
-        },
-};
+static const sheaf_claim claims[] = {{"L B V .* E", 20, "a ball's caustic in fog, however it is seen"}, {0}};
+
+SHEAF_MEMBER(meridian, "meridian", "every ray through a glass ball, within one half-plane about its axis",
+             SHEAF_BY_BALL | SHEAF_MIRRORED, .bias = SHEAF_UNBIASED,
+             .needs = SHEAF_NEEDS_FOG | SHEAF_NEEDS_BALL, .infinite_variance = true, .claims = claims,
+             .sweeps = "Draws an azimuth about the axis, and sweeps the angle from it and the travel",
+             .singular = "crosses the caustic's envelope", .use = "With `hourglass`, for any ball's caustic");
 
 static const sheaf_claim mixture_claims[] = {
     {"L B V S+ E", 80, "a ball's caustic in fog, seen through glass or in a mirror"},
@@ -268,7 +255,34 @@ static const sheaf_plugin ball_caustic = {
             .automatic = true,
             .claims = mixture_claims,
             .preset = "hourglass+meridian",
+            .singular = "touches the envelope, or meets the axis",
+            .use = "For a ball's caustic behind glass or near the eye, as `auto` does",
         },
 };
 
-SHEAF_PLUGINS(&meridian, &ball_caustic);
+static const sheaf_claim relay_claims[] = {
+    {"L (W B W? | B W) V S+ E", 75,
+     "a ball's caustic by way of flat mirrors, seen through glass or in a mirror"},
+    {"L W? B W? V .* E", 24, "a ball's caustic in fog, with or without flat mirrors on the way"},
+    {0},
+};
+
+static const sheaf_plugin mirror_relay = {
+    .size = sizeof(sheaf_plugin),
+    .kind = SHEAF_STRATEGY,
+    .name = "mirror-relay",
+    .help = "the caustic of a glass ball, with a flat mirror before it, after it or both",
+    .table =
+        &(const sheaf_strategy){
+            .size = sizeof(sheaf_strategy),
+            .bias = SHEAF_UNBIASED,
+            .needs = SHEAF_NEEDS_FOG | SHEAF_NEEDS_BALL | SHEAF_NEEDS_MIRROR,
+            .automatic = true,
+            .claims = relay_claims,
+            .preset = "hourglass+meridian",
+            .singular = "touches the envelope, or meets the axis",
+            .use = "For a ball among flat mirrors; `auto` takes it for what is seen in them",
+        },
+};
+
+SHEAF_PLUGINS(&meridian, &ball_caustic, &mirror_relay);

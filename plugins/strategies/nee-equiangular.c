@@ -31,23 +31,14 @@ SHEAF_INLINE double density_one(const void *self, sheaf_sightline line, double d
     return miss > 0 ? density : 0;
 }
 
-SHEAF_DIRECT_CROSS(cross, void, cross_one)
-SHEAF_DIRECT_DENSITY(density, void, density_one)
+SHEAF_DIRECT_CROSS(equiangular_cross, void, cross_one)
+SHEAF_DIRECT_DENSITY(equiangular_density, void, density_one)
 
-static const sheaf_plugin equiangular = {
-    .size = sizeof(sheaf_plugin),
-    .kind = SHEAF_STRATEGY,
-    .name = "nee-equiangular",
-    .help = "a point of the fog, drawn by its angle at the light",
-    .table =
-        &(const sheaf_strategy){
-            .size = sizeof(sheaf_strategy),
-            .bias = SHEAF_UNBIASED,
-            .needs = SHEAF_NEEDS_FOG,
-            .claims = (const sheaf_claim[]){{"L V .* E", 30, "direct light in fog, however it is seen"}, {0}},
-            .member =
-                &(const sheaf_member){sizeof(sheaf_member), SHEAF_MEASURE_SEGMENT_LIGHT, cross, density},
-        },
-};
+static const sheaf_claim claims[] = {{"L V .* E", 30, "direct light in fog, however it is seen"}, {0}};
+
+SHEAF_MEMBER(equiangular, "nee-equiangular", "a point of the fog, drawn by its angle at the light",
+             SHEAF_STRAIGHT, .bias = SHEAF_UNBIASED, .needs = SHEAF_NEEDS_FOG, .claims = claims,
+             .sweeps = "Draws a point of the camera ray by its angle at the light, and sweeps nothing",
+             .use = "As the baseline to beat in direct light, and a bounded partner for any member");
 
 SHEAF_PLUGINS(&equiangular);

@@ -20,8 +20,9 @@ static void crosses_twice(G_GNUC_UNUSED void **state) {
     for (int k = 0; k < 2; k++) {
         sheaf_records records;
         SHEAF_ALIGNED double found[SHEAF_BATCH] = {0};
-        complete(&tries, &roots[k], &records);
-        density(NULL, &(sheaf_job){.scene = &scene}, &records, found);
+        Passages passages;
+        complete(&tries, &roots[k], &records, &passages);
+        hourglass_density(NULL, &(sheaf_job){.scene = &scene}, &records, found);
         assert_near(-records.arriving.y[0], cos(0.2421959), 1e-7);
         assert_near(found[0] * OPENING / records.spread[0], 0.0638768, 1e-7);
     }

@@ -48,7 +48,7 @@ static void obstacles(G_GNUC_UNUSED void **state) {
 
 static void each_member_alone(G_GNUC_UNUSED void **state) {
     Estimate traced = estimate(32, BALL_SCENE "render.paths=L B V E; strategies=splat");
-    expect_same(estimate(64, BALL_SCENE "render.paths=L B V E; strategies=hourglass"), traced, 0.03,
+    expect_same(estimate(160, BALL_SCENE "render.paths=L B V E; strategies=hourglass"), traced, 0.03,
                 "hourglass");
     expect_same(estimate(64, BALL_SCENE "render.paths=L B V E; strategies=meridian"), traced, 0.03,
                 "meridian");

@@ -13,7 +13,7 @@ static void finds_all_three_connections(G_GNUC_UNUSED void **state) {
         {0.2153398, 1.383856, 0.921528}, {0.5925329, 2.311591, 0.914627}, {-0.7451666, 0.966709, 0.893930}};
     Solver solver = {0};
     static sheaf_records records;
-    static Chords chain;
+    static Passages passages;
     sheaf_job job = {.host = &(const sheaf_host){.cross = leave_in_solver}};
     solver.job = &job;
     make_try((sheaf_dvec3){0.05, -1.8, -5}, (sheaf_dvec3){0, 0, 1}, 0.5, &solver.tries);
@@ -23,16 +23,14 @@ static void finds_all_three_connections(G_GNUC_UNUSED void **state) {
     solve(&solver);
     assert_int_equal(solver.found.count, 3);
 
-    sheaf_vec3s passed = {.x = {1, 1, 1}};
-    complete(&solver.tries, &solver.found, &records);
-    enter_balls(&scene, &records, (const int32_t[3]){0}, &chain, &passed);
+    complete(&solver.tries, &solver.found, &records, &passages);
     for (size_t k = 0; k < 3; k++) {
         size_t i = 0;
         while (i < 2 && fabs(4 * solver.found.emitted.x[i] - golden[k].miss) > 0.01)
             i++;
         assert_near(4 * solver.found.emitted.x[i], golden[k].miss, 1e-7);
         assert_near(records.spread[i], golden[k].spread, 2e-6);
-        assert_near(passed.x[i], golden[k].passed, 2e-6);
+        assert_near(passed_by((float)passages.cosine[i], 1.5F, 1), golden[k].passed, 2e-6);
     }
 }
 

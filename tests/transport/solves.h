@@ -7,20 +7,13 @@
 
 #include "support/check.h"
 
-/* The members use these two names too. */
-#define cross host_cross
-#define Chain Chords
-#include "transport/integrand.c" // NOLINT(bugprone-suspicious-include)
-#undef cross
-#undef Chain
+#include "transport/members/ball.c" // NOLINT(bugprone-suspicious-include)
 
-void shine(sheaf_job *job, const int32_t *light, sheaf_emission *batch) {
-    fail_msg("a solve needs no light: %p %p %p", (void *)job, (const void *)light, (void *)batch);
-}
-
-void attenuate(sheaf_job *job, sheaf_rays *rays, sheaf_vec3s *value) {
-    fail_msg("a solve needs no ray: %p %p %p", (void *)job, (void *)rays, (void *)value);
-}
+/* A solve follows no light, so the linker may leave these undefined. */
+#pragma weak attenuate
+#pragma weak follow_legs
+#pragma weak rays_from_points
+#pragma weak reach_lights
 
 static const sheaf_scene scene = {
     .ball_count = 1,
@@ -30,7 +23,7 @@ static const sheaf_scene scene = {
 
 /* One try straight through the ball. */
 static void make_try(sheaf_dvec3 origin, sheaf_dvec3 direction, double u, sheaf_ball_tries *tries) {
-    *tries = (sheaf_ball_tries){.crossings = {.count = 1, .chords = {1}, .light_position.y = {4}},
+    *tries = (sheaf_ball_tries){.crossings = {.count = 1, .chords = {1}},
                                 .axis.y = {-1},
                                 .length = {10},
                                 .separation = {4},
@@ -41,15 +34,19 @@ static void make_try(sheaf_dvec3 origin, sheaf_dvec3 direction, double u, sheaf_
     dvec3_put(&tries->direction, 0, dvec3_unit(direction));
 }
 
-static void complete(const sheaf_ball_tries *tries, const sheaf_crossings *crossings,
-                     sheaf_records *records) {
+static void complete(const sheaf_ball_tries *tries, const sheaf_crossings *crossings, sheaf_records *records,
+                     Passages *passages) {
     *records = (sheaf_records){.crossing = *crossings};
     for (size_t k = 0; k < crossings->count; k++) {
-        dvec3_put(&records->segment.origin, k, dvec3_at(&tries->origin, 0));
-        dvec3_put(&records->segment.direction, k, dvec3_at(&tries->direction, 0));
+        dvec3_put(&records->crossing.light_position, k, dvec3_of(0, 4, 0));
+        vec3_put(&records->segment.direction, k, dvec3_narrow(dvec3_at(&tries->direction, 0)));
+        dvec3_put(
+            &records->point, k,
+            dvec3_step(dvec3_at(&tries->origin, 0), dvec3_at(&tries->direction, 0), crossings->distance[k]));
         records->segment.light_density[k] = records->segment.ball_chance[k] = 1;
+        records->segment.eta[k] = 1.5F;
     }
-    complete_records(&(sheaf_job){.scene = &scene}, records);
+    complete_balls(&scene, records, passages);
 }
 
 #endif

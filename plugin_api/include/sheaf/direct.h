@@ -4,8 +4,8 @@
 #ifndef SHEAF_DIRECT_H
 #define SHEAF_DIRECT_H
 
+#include <sheaf/maths/lobe.h>
 #include <sheaf/maths/random.h>
-#include <sheaf/member.h>
 
 /* A camera segment, as its point on the light sees it. */
 typedef struct sheaf_sightline {
@@ -14,9 +14,9 @@ typedef struct sheaf_sightline {
     double length;
     double foot; /* the distance along the line at which it is nearest to the light; may be off the segment */
     double miss; /* how near it is there */
-    double extinction;        /* a typical sigma_t of the fog */
-    sheaf_dvec3 light_normal; /* zero for a point */
-    double light_distance;    /* from the eye: a length in the scene's units */
+    double extinction;     /* a typical sigma_t of the fog */
+    sheaf_beam beam;       /* how the light shines */
+    double light_distance; /* from the eye: a length in the scene's units */
 } sheaf_sightline;
 
 /* The distances along a segment at which a primitive crosses it. The host drops those off the segment. */
@@ -26,29 +26,27 @@ typedef struct sheaf_roots {
 
 #define SHEAF_NO_ROOT (-1.0)
 
-SHEAF_INLINE sheaf_sightline sheaf_sightline_at(const sheaf_segments *segments, size_t i) {
-    sheaf_dvec3 origin = dvec3_sub(dvec3_at(&segments->origin, i), dvec3_at(&segments->light_position, i));
-    sheaf_dvec3 direction = dvec3_at(&segments->direction, i);
+SHEAF_INLINE sheaf_sightline sheaf_sightline_from(const sheaf_segments *segments, size_t i,
+                                                  sheaf_dvec3 light) {
+    sheaf_dvec3 origin = dvec3_sub(sheaf_origin_at(segments, i), light);
+    sheaf_dvec3 direction = sheaf_direction_at(segments, i);
     sheaf_sightline line = {origin,
                             direction,
                             segments->length[i],
                             -dvec3_dot(origin, direction),
                             dvec3_length(dvec3_cross(origin, direction)),
                             segments->extinction[i],
-                            vec3_widen(vec3_at(&segments->light_normal, i)),
-                            dvec3_length(dvec3_at(&segments->light_position, i))};
+                            sheaf_beam_at(segments, i),
+                            vec3_length(dvec3_narrow(light))};
     return line;
 }
 
-/* Makes lane i a crossing of segment i, lit straight from its point on the light. */
-SHEAF_INLINE void sheaf_direct_put(sheaf_crossings *crossings, const sheaf_segments *segments, size_t i,
-                                   double distance) {
-    crossings->segment[i] = (int32_t)i;
-    crossings->ball[i] = SHEAF_NONE;
-    crossings->chords[i] = 0;
-    crossings->distance[i] = distance;
-    dvec3_put(&crossings->light_position, i, dvec3_at(&segments->light_position, i));
-    dvec3_put(&crossings->emitted, i, dvec3_all(0));
+SHEAF_INLINE sheaf_sightline sheaf_sightline_at(const sheaf_segments *segments, size_t i) {
+    return sheaf_sightline_from(segments, i, sheaf_light_at(segments, i));
+}
+
+SHEAF_INLINE sheaf_sightline sheaf_sightline_of(const sheaf_records *records, size_t k) {
+    return sheaf_sightline_from(&records->segment, k, dvec3_at(&records->crossing.light_position, k));
 }
 
 /* sheaf_roots scalar(const type *self, sheaf_sightline line, sheaf_pair u), with u uniform in (0, 1) */
@@ -57,27 +55,28 @@ SHEAF_INLINE void sheaf_direct_put(sheaf_crossings *crossings, const sheaf_segme
         sheaf_crossings first;                                                                  \
         sheaf_crossings second;                                                                 \
         first.count = second.count = segments->count;                                           \
+        first.gives = second.gives = 0;                                                         \
         SHEAF_LANES(i, segments->count) {                                                       \
             sheaf_pair u = sheaf_random(segments->stream[i], segments->index[i], 0);            \
             sheaf_roots roots = scalar((const type *)self, sheaf_sightline_at(segments, i), u); \
-            sheaf_direct_put(&first, segments, i, roots.first);                                 \
-            sheaf_direct_put(&second, segments, i, roots.second);                               \
+            first.segment[i] = second.segment[i] = (int32_t)i;                                  \
+            first.distance[i] = roots.first;                                                    \
+            second.distance[i] = roots.second;                                                  \
         }                                                                                       \
         job->host->cross(job, &first);                                                          \
         job->host->cross(job, &second);                                                         \
     }
 
 /* double scalar(const type *self, sheaf_sightline line, double distance): the expected number of roots per
- * unit length there. The macro adds the density of the light's point, and gives 0 to light through a ball. */
-#define SHEAF_DIRECT_DENSITY(name, type, scalar)                                                       \
-    static void name(const void *self, sheaf_job *job, const sheaf_records *records, double *result) { \
-        (void)job;                                                                                     \
-        SHEAF_LANES(k, records->crossing.count) {                                                      \
-            double own = records->segment.light_density[k] *                                           \
-                         scalar((const type *)self, sheaf_sightline_at(&records->segment, k),          \
-                                records->crossing.distance[k]);                                        \
-            result[k] = records->radius[k] > 0 ? 0 : own;                                              \
-        }                                                                                              \
+ * unit length there. The macro adds the density of the light's point. */
+#define SHEAF_DIRECT_DENSITY(name, type, scalar)                                                           \
+    static void name(const void *self, sheaf_job *job, const sheaf_records *records, double *result) {     \
+        (void)job;                                                                                         \
+        SHEAF_LANES(k, records->crossing.count) {                                                          \
+            result[k] =                                                                                    \
+                records->segment.light_density[k] *                                                        \
+                scalar((const type *)self, sheaf_sightline_of(records, k), records->crossing.distance[k]); \
+        }                                                                                                  \
     }
 
 #endif

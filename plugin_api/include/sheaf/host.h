@@ -75,6 +75,9 @@ struct sheaf_host {
     void (*shine)(sheaf_job *job, const int32_t *light, sheaf_emission *batch); /* the light's evaluate */
     void (*transmit)(sheaf_job *job, const int32_t *medium, sheaf_flight *batch);
 
+    /* The `sample` of a material or a medium, numbered as in sheaf_vertices. */
+    void (*scatter)(sheaf_job *job, const int32_t *scatterer, sheaf_scatter *batch);
+
     /* A walk is a loop of trace, land and turn until no lane is left: see walk.h. */
     void (*launch)(sheaf_job *job, sheaf_walk *walk, const int32_t *light, const sheaf_emission *from);
     void (*trace)(sheaf_job *job, sheaf_walk *walk);

@@ -2,7 +2,12 @@
 
 #include "common.h"
 
-enum { STEPS = 12, REFINEMENTS = 40, FIRST_DIMENSION = 0x52554c };
+enum {
+    STEPS = 12,
+    REFINEMENTS = 40,
+    FIRST_DIMENSION = 0x52554c,
+    FROM_A_POINT = SHEAF_STRAIGHT | SHEAF_BY_SURFACE
+};
 
 /* Of the search through a ball, by the number of chords. */
 static const double CHORD_SHARES[] = {0.25, 0.625, 0.125};
@@ -20,17 +25,14 @@ typedef struct {
     int32_t chords;
 } Plane;
 
-static Plane plane_of(const sheaf_ball *ball, sheaf_dvec3 light, sheaf_dvec3 point, int32_t chords) {
+static Plane plane_of(const sheaf_ball *ball, double eta, sheaf_dvec3 light, sheaf_dvec3 point,
+                      int32_t chords) {
     sheaf_dvec3 toward = dvec3_scale(dvec3_sub(vec3_widen(ball->centre), light), 1.0 / ball->radius);
     sheaf_dvec3 target = dvec3_scale(dvec3_sub(point, vec3_widen(ball->centre)), 1.0 / ball->radius);
     sheaf_dvec3 axis = dvec3_unit(toward);
     sheaf_dvec3 side = dvec3_unit(dvec3_across(target, axis));
-    return (Plane){axis,
-                   side,
-                   dvec3_length(toward),
-                   ball->glass.eta,
-                   {dvec3_dot(target, axis), dvec3_dot(target, side), 0},
-                   chords};
+    return (Plane){
+        axis, side, dvec3_length(toward), eta, {dvec3_dot(target, axis), dvec3_dot(target, side), 0}, chords};
 }
 
 /* Of the ray that passes the centre at the signed distance `miss`. */
@@ -85,14 +87,12 @@ typedef struct {
     sheaf_dvec3 light;
 } Search;
 
-static void add_crossing(Search *search, int32_t ball, int32_t chords, sheaf_dvec3 emitted) {
+static void add_crossing(Search *search, int32_t chords, sheaf_dvec3 emitted) {
     sheaf_crossings *found = &search->found;
     size_t k = found->count++;
     found->segment[k] = search->segment;
-    found->ball[k] = ball;
     found->chords[k] = chords;
     found->distance[k] = search->distance;
-    dvec3_put(&found->light_position, k, search->light);
     dvec3_put(&found->emitted, k, emitted);
     if (found->count == SHEAF_BATCH) {
         search->job->host->cross(search->job, found);
@@ -100,17 +100,17 @@ static void add_crossing(Search *search, int32_t ball, int32_t chords, sheaf_dve
     }
 }
 
-static void search_ball(Search *search, int32_t ball, sheaf_dvec3 point, sheaf_pair u) {
+static void search_ball(Search *search, int32_t ball, double eta, sheaf_dvec3 point, sheaf_pair u) {
     const sheaf_scene *scene = search->job->scene;
     int32_t chords = (u.y > CHORD_SHARES[0]) + (u.y > CHORD_SHARES[0] + CHORD_SHARES[1]);
-    Plane plane = plane_of(&scene->balls[ball], search->light, point, chords);
+    Plane plane = plane_of(&scene->balls[ball], eta, search->light, point, chords);
     double before = overshoot(&plane, -1);
     for (int step = 0; step < STEPS && plane.separation > 1; step++) {
         double after = overshoot(&plane, step_edge(step + 1));
         if (before * after < 0) {
             sheaf_dvec3 ray =
                 emitted_at(&plane, root_between(&plane, step_edge(step), before, step_edge(step + 1), after));
-            add_crossing(search, ball, chords, dvec3_blend(plane.axis, ray.x, plane.side, ray.y));
+            add_crossing(search, chords, dvec3_blend(plane.axis, ray.x, plane.side, ray.y));
         }
         before = after;
     }
@@ -122,16 +122,17 @@ void ruler_cross(sheaf_job *job, const sheaf_segments *segments, double rate) {
         sheaf_pair u = sheaf_random(segments->stream[i], segments->index[i], FIRST_DIMENSION);
         if (u.y >= rate)
             continue;
-        sheaf_dvec3 origin = dvec3_at(&segments->origin, i);
+        sheaf_dvec3 origin = sheaf_origin_at(segments, i);
         search.segment = (int32_t)i;
-        search.light = dvec3_at(&segments->light_position, i);
+        search.light = sheaf_light_at(segments, i);
         double reach = reach_of(origin, search.light);
         double place = u.x * segments->length[i] / (segments->length[i] + reach);
         search.distance = reach * place / (1 - place);
-        add_crossing(&search, SHEAF_NONE, 0, dvec3_all(0));
-        if (segments->ball[i] != SHEAF_NONE)
-            search_ball(&search, segments->ball[i],
-                        dvec3_step(origin, dvec3_at(&segments->direction, i), search.distance),
+        if (segments->way & FROM_A_POINT)
+            add_crossing(&search, 0, dvec3_all(0));
+        if (segments->way == SHEAF_BY_BALL)
+            search_ball(&search, segments->ball[i], segments->eta[i],
+                        dvec3_step(origin, sheaf_direction_at(segments, i), search.distance),
                         sheaf_random(segments->stream[i], segments->index[i], FIRST_DIMENSION + 1));
     }
     job->host->cross(job, &search.found);
@@ -143,7 +144,7 @@ static double chance_of_ball(const sheaf_job *job, const sheaf_records *records,
     if (chords < 0 || chords >= (int32_t)COUNT(CHORD_SHARES) || !(records->spread[k] > 0))
         return 0;
     Plane plane =
-        plane_of(&job->scene->balls[records->crossing.ball[k]],
+        plane_of(&job->scene->balls[records->segment.ball[k]], records->segment.eta[k],
                  dvec3_at(&records->crossing.light_position, k), dvec3_at(&records->point, k), chords);
     double miss = dvec3_dot(dvec3_at(&records->crossing.emitted, k), plane.side) * plane.separation;
     int step = (int)fmin(fmax((miss + 1) * STEPS / 2, 0), STEPS - 1);
@@ -152,7 +153,7 @@ static double chance_of_ball(const sheaf_job *job, const sheaf_records *records,
 }
 
 static double reach_at(const sheaf_records *records, size_t k) {
-    return reach_of(dvec3_at(&records->segment.origin, k), dvec3_at(&records->crossing.light_position, k));
+    return reach_of(sheaf_origin_at(&records->segment, k), dvec3_at(&records->crossing.light_position, k));
 }
 
 double ruler_place(const sheaf_records *records, size_t k) {
@@ -164,6 +165,7 @@ double ruler_density(const sheaf_job *job, const sheaf_records *records, size_t 
     double reach = reach_at(records, k);
     double far = reach + records->crossing.distance[k];
     double along = (1 + reach / records->segment.length[k]) * reach / (far * far);
-    double way = records->crossing.ball[k] == SHEAF_NONE ? 1 : chance_of_ball(job, records, k);
+    double way = records->segment.way == SHEAF_BY_BALL ? chance_of_ball(job, records, k)
+                                                       : (records->segment.way & FROM_A_POINT) != 0;
     return rate * records->segment.light_density[k] * along * way;
 }

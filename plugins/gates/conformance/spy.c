@@ -38,7 +38,7 @@ static void inspect_inputs(const void *before, const void *after, size_t size) {
 static size_t region_of(const sheaf_records *records, size_t k) {
     size_t row = 2U * (records->segment.direction.y[k] < 0) + (ruler_place(records, k) > 0.5);
     size_t column = 2U * (records->segment.direction.x[k] > 0) +
-                    (records->radius[k] > 0 && records->crossing.chords[k] != 1);
+                    (records->segment.way == SHEAF_BY_BALL && records->crossing.chords[k] != 1);
     return row * SIDE + column;
 }
 

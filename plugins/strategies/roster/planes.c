@@ -1,12 +1,7 @@
 /* Photon planes. Each draws the direction in which a photon leaves a flat lamp, and sweeps two of the rest
  * into a plane: a line across the lamp along the photon's travel, or the whole lamp at one travel. A camera
  * ray that grazes the plane has no density, so none of them is bounded alone. */
-#include <sheaf/maths/random.h>
-#include <sheaf/maths/sampling.h>
-
 #include "quads.h"
-
-static const double PLANE_WORK = 20; /* nanoseconds */
 
 typedef struct {
     sheaf_dvec3 point, normal;
@@ -29,27 +24,22 @@ SHEAF_INLINE void cross_planes(sheaf_job *job, const sheaf_segments *segments, S
     Quads quads;
     sheaf_crossings crossings;
     const uint32_t count = crossings.count = segments->count;
+    crossings.gives = SHEAF_GIVES_POSITION;
     find_quads(job->scene, segments, NULL, count, &quads);
     SHEAF_LANES(i, count) {
         Quad quad = quad_at(&quads, i);
         sheaf_pair u = sheaf_random(segments->stream[i], segments->index[i], 0);
-        float cosine = (float)draw_lamp_cosine(u.x);
-        sheaf_vec3 emitted =
-            sheaf_around(dvec3_narrow(quad.normal), cosine, sheaf_root(1 - cosine * cosine), u.y);
-        Photon photon = {quad, dvec3_unit(vec3_widen(emitted)), dvec3_at(&segments->direction, i),
-                         segments->shared[i]};
+        Photon photon = {quad, sheaf_draw_direction((sheaf_beam){quad.normal, SHEAF_LAMBERTIAN}, u),
+                         sheaf_direction_at(segments, i), segments->shared[i]};
         Plane plane = sweep(photon, sheaf_random(segments->stream[i], segments->index[i], 1));
-        sheaf_dvec3 origin = dvec3_at(&segments->origin, i);
+        sheaf_dvec3 origin = sheaf_origin_at(segments, i);
         double distance = dvec3_dot(dvec3_sub(plane.point, origin), plane.normal) /
                           dvec3_dot(photon.direction, plane.normal);
         trace_back(quad, dvec3_step(origin, photon.direction, distance), photon.emitted, distance, &crossings,
                    i);
         crossings.segment[i] = (int32_t)i;
-        crossings.ball[i] = SHEAF_NONE;
-        crossings.chords[i] = 0;
     }
     job->host->cross(job, &crossings);
-    job->work += PLANE_WORK * count;
 }
 
 SHEAF_INLINE void plane_density(const sheaf_job *job, const sheaf_records *records, Jacobian *jacobian,
@@ -59,11 +49,12 @@ SHEAF_INLINE void plane_density(const sheaf_job *job, const sheaf_records *recor
     find_quads(job->scene, &records->segment, NULL, count, &quads);
     SHEAF_LANES(k, count) {
         Photon photon = {quad_at(&quads, k), dvec3_at(&records->arriving, k),
-                         dvec3_at(&records->segment.direction, k), records->segment.shared[k]};
-        double drawn = lamp_cosine_density(dvec3_dot(photon.emitted, photon.quad.normal)) / (2 * SHEAF_PI);
-        double own = light_chance(photon.quad, records, k) * drawn * records->spread[k] *
+                         sheaf_direction_at(&records->segment, k), records->segment.shared[k]};
+        double drawn =
+            sheaf_direction_density((sheaf_beam){photon.quad.normal, SHEAF_LAMBERTIAN}, photon.emitted);
+        double own = records->segment.light_chance[k] * drawn * records->spread[k] *
                      jacobian(photon, 1 / sqrt(records->spread[k]));
-        result[k] = (photon.quad.area > 0) & (records->radius[k] == 0) ? own : 0;
+        result[k] = photon.quad.area > 0 ? own : 0;
     }
 }
 
@@ -164,7 +155,7 @@ SHEAF_INLINE double continuous_jacobian(Photon photon, double travel) {
            perimeter(photon.quad);
 }
 
-#define PLANE(kind, name, help)                                                                          \
+#define PLANE(kind, name, help, ...)                                                                     \
     static void plane_##kind##_cross(const void *self, sheaf_job *job, const sheaf_segments *segments) { \
         (void)self;                                                                                      \
         cross_planes(job, segments, kind##_sweep);                                                       \
@@ -174,11 +165,23 @@ SHEAF_INLINE double continuous_jacobian(Photon photon, double travel) {
         (void)self;                                                                                      \
         plane_density(job, records, kind##_jacobian, result);                                            \
     }                                                                                                    \
-    MEMBER(plane_##kind, name, help, SHEAF_NEEDS_QUADS, true, direct_lamplight)
+    SHEAF_MEMBER(plane_##kind, name, help, SHEAF_STRAIGHT, HEAVY_TAILED(SHEAF_NEEDS_QUADS),              \
+                 .claims = direct_lamplight, __VA_ARGS__)
 
-PLANE(uv, "plane-uv", "the whole lamp, moved along one photon");
-PLANE(ut, "plane-ut", "a line along the lamp's first edge, swept along one photon");
-PLANE(vt, "plane-vt", "a line along the lamp's second edge, swept along one photon");
-PLANE(random, "plane-random", "a line across the lamp at a random angle, swept along one photon");
+PLANE(uv, "plane-uv", "the whole lamp, moved along one photon",
+      .sweeps = "Draws a direction and a travel, and sweeps the whole lamp",
+      .singular = "is parallel to the lamp", .use = "In a mixture, for a large lamp seen face on");
+PLANE(ut, "plane-ut", "a line along the lamp's first edge, swept along one photon",
+      .sweeps = "Draws a direction and a line along the first edge, and sweeps the line and the travel",
+      .singular = "lies in the plane", .use = "In a mixture, for a lamp that is long in that edge");
+PLANE(vt, "plane-vt", "a line along the lamp's second edge, swept along one photon",
+      .sweeps = "Draws a direction and a line along the second edge, and sweeps the line and the travel",
+      .singular = "lies in the plane", .use = "In a mixture, for a lamp that is long in that edge");
+PLANE(random, "plane-random", "a line across the lamp at a random angle, swept along one photon",
+      .sweeps = "Draws a direction and a line at any angle, and sweeps the line and the travel",
+      .singular = "lies in the plane", .use = "For study: `plane-continuous` is always better");
 PLANE(continuous, "plane-continuous",
-      "any line across the lamp, swept along one photon and weighed over all angles");
+      "any line across the lamp, swept along one photon and weighed over all angles",
+      .sweeps = "Draws a direction and a line at any angle, and sweeps the line and the travel",
+      .singular = "runs along the photon, or both are parallel to the lamp",
+      .use = "As the best single plane");

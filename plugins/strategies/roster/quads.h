@@ -15,22 +15,29 @@ typedef struct {
     double area;
 } Quad;
 
+static inline sheaf_parallelogram quad_of(const sheaf_scene *scene, int32_t light) {
+    const sheaf_parallelogram *trait = sheaf_trait(&scene->lights[light].object, SHEAF_TRAIT_PARALLELOGRAM);
+    return trait ? *trait : (sheaf_parallelogram){0};
+}
+
+SHEAF_INLINE void quad_put(Quads *quads, size_t k, sheaf_parallelogram quad) {
+    vec3_put(&quads->corner, k, quad.corner);
+    vec3_put(&quads->edge_u, k, quad.edge_u);
+    vec3_put(&quads->edge_v, k, quad.edge_v);
+}
+
 /* With `lanes`, quad k is that of segment lanes[k]. */
-static inline void find_quads(const sheaf_scene *scene, const sheaf_segments *segments, const int32_t *lanes,
+static inline void find_quads(const sheaf_scene *scene, const sheaf_segments *segments, const uint32_t *lanes,
                               uint32_t count, Quads *quads) {
-    int32_t known = SHEAF_NONE;
-    sheaf_parallelogram quad = {0};
-    for (size_t k = 0; k < count; k++) {
-        int32_t light = segments->light[lanes ? (size_t)lanes[k] : k];
-        if (light != known) {
-            const sheaf_parallelogram *trait =
-                sheaf_trait(&scene->lights[light].object, SHEAF_TRAIT_PARALLELOGRAM);
-            quad = trait ? *trait : (sheaf_parallelogram){0};
-            known = light;
-        }
-        vec3_put(&quads->corner, k, quad.corner);
-        vec3_put(&quads->edge_u, k, quad.edge_u);
-        vec3_put(&quads->edge_v, k, quad.edge_v);
+    int32_t known = segments->light[0];
+    sheaf_parallelogram quad = quad_of(scene, known);
+    SHEAF_LANES(k, count)
+        quad_put(quads, k, quad);
+    for (size_t k = 0; scene->light_count > 1 && k < count; k++) {
+        int32_t light = segments->light[lanes ? lanes[k] : k];
+        if (light != known)
+            quad = quad_of(scene, known = light);
+        quad_put(quads, k, quad);
     }
 }
 
@@ -55,12 +62,6 @@ SHEAF_INLINE void trace_back(Quad quad, sheaf_dvec3 point, sheaf_dvec3 emitted, 
     bool lit = (travel > 0) & (sheaf_dmin(u, v) >= 0) & (sheaf_dmax(u, v) <= quad.area);
     crossings->distance[k] = lit ? distance : -1;
     dvec3_put(&crossings->light_position, k, start);
-    dvec3_put(&crossings->emitted, k, emitted);
-}
-
-/* The chance with which record k's light was picked. */
-SHEAF_INLINE double light_chance(Quad quad, const sheaf_records *records, size_t k) {
-    return records->segment.light_density[k] * quad.area;
 }
 
 #endif

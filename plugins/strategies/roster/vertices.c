@@ -16,8 +16,8 @@ typedef enum { AT_ENTRY, AT_EXIT, AT_REFLECTION } Seed;
 /* The sweep is the same for each of them but for its axis, which is the normal at the vertex or its opposite.
  */
 SHEAF_INLINE void sweep_vertices(const sheaf_ball_tries *tries, const Quads *quads,
-                                 const sheaf_vec3s *normals, const sheaf_vec3s *centres, bool at_entry,
-                                 double sign, sheaf_crossings *crossings) {
+                                 const sheaf_vec3s *normals, bool at_entry, double sign,
+                                 sheaf_crossings *crossings) {
     SHEAF_LANES(i, tries->crossings.count) {
         double radius = tries->radius[i];
         sheaf_dvec3 normal = dvec3_unit(vec3_widen(vec3_at(normals, i)));
@@ -35,8 +35,9 @@ SHEAF_INLINE void sweep_vertices(const sheaf_ball_tries *tries, const Quads *qua
         sheaf_dvec3 emitted = dvec3_blend(line.axis, heading.x, meeting.side, heading.y);
         sheaf_dvec3 aside = dvec3_blend(meeting.side, heading.x, line.axis, -heading.y);
         sheaf_dvec3 entry = dvec3_blend(aside, line.miss, emitted, -radius * incidence.x);
-        trace_back(quad_at(quads, i), dvec3_add(vec3_widen(vec3_at(centres, i)), entry), emitted,
+        trace_back(quad_at(quads, i), dvec3_add(dvec3_at(&tries->centre, i), entry), emitted,
                    meeting.distance, crossings, i);
+        dvec3_put(&crossings->emitted, i, emitted);
     }
 }
 
@@ -50,22 +51,20 @@ SHEAF_INLINE void cross_vertices(sheaf_job *job, const sheaf_segments *segments,
         sheaf_ball_tries tries;
         Quads quads;
         sheaf_vec3s normals;
-        sheaf_vec3s centres;
         sheaf_try_balls(job->scene, segments, attempt, &tries);
         sheaf_crossings *tried = &tries.crossings;
-        find_quads(job->scene, segments, tried->segment, tried->count, &quads);
+        tried->gives = SHEAF_GIVES_POSITION;
+        find_quads(job->scene, segments, tries.lane, tried->count, &quads);
         for (size_t i = 0; i < tried->count; i++) {
-            sheaf_pair u = sheaf_random(segments->stream[tried->segment[i]],
-                                        segments->index[tried->segment[i]], DRAW_VERTEX + attempt);
+            sheaf_pair u = sheaf_random(segments->stream[tries.lane[i]], segments->index[tries.lane[i]],
+                                        DRAW_VERTEX + attempt);
             vec3_put(&normals, i, sheaf_in_cone(vec3_of(0, 0, 1), 2, u.x, u.y));
-            vec3_put(&centres, i, job->scene->balls[tried->ball[i]].centre);
             tried->chords[i] = seed == AT_REFLECTION ? 0 : tried->chords[i];
             tried->segment[i] = suits(seed, tried->chords[i]) ? tried->segment[i] : SHEAF_NONE;
         }
         for (int sign = -1; sign <= 1; sign += 2) {
-            sheaf_crossings crossings = *tried;
-            sweep_vertices(&tries, &quads, &normals, &centres, seed == AT_ENTRY, sign, &crossings);
-            job->host->cross(job, &crossings);
+            sweep_vertices(&tries, &quads, &normals, seed == AT_ENTRY, sign, tried);
+            job->host->cross(job, tried);
         }
         job->work += VERTEX_WORK * tried->count;
     }
@@ -92,33 +91,40 @@ SHEAF_INLINE void vertex_density(const sheaf_job *job, const sheaf_records *reco
 
         /* The cosine of incidence was drawn in proportion to itself, which cancels. */
         double tries = seed == AT_REFLECTION ? 1 : sheaf_chords_density(chords);
-        double drawn = light_chance(quad, records, k) * records->segment.ball_chance[k] * tries /
+        double drawn = tries * records->segment.light_chance[k] * records->segment.ball_chance[k] /
                        (2 * SHEAF_PI * radius * radius);
         double own = drawn * fabs(dvec3_dot(emitted, quad.normal)) * records->spread[k] *
                      sheaf_swept_area(dvec3_scale(vertex, 1 / radius), point, arriving,
-                                      dvec3_at(&records->segment.direction, k));
-        result[k] = (quad.area > 0) & (radius > 0) & suits(seed, chords) ? own : 0;
+                                      sheaf_direction_at(&records->segment, k));
+        result[k] = (quad.area > 0) & suits(seed, chords) ? own : 0;
     }
 }
 
-#define VERTEX(symbol, seed, name, help, pattern, paths)                                           \
-    static void symbol##_cross(const void *self, sheaf_job *job, const sheaf_segments *segments) { \
-        (void)self;                                                                                \
-        cross_vertices(job, segments, seed);                                                       \
-    }                                                                                              \
-    static void symbol##_density(const void *self, sheaf_job *job, const sheaf_records *records,   \
-                                 double *result) {                                                 \
-        (void)self;                                                                                \
-        vertex_density(job, records, seed, result);                                                \
-    }                                                                                              \
-    static const sheaf_claim symbol##_claims[] = {{pattern, 15, paths}, {0}};                      \
-    MEMBER(symbol, name, help, SHEAF_NEEDS_BALL | SHEAF_NEEDS_QUADS, true, symbol##_claims)
+#define VERTEX(symbol, seed, name, help, pattern, paths, ...)                                           \
+    static void symbol##_cross(const void *self, sheaf_job *job, const sheaf_segments *segments) {      \
+        (void)self;                                                                                     \
+        cross_vertices(job, segments, seed);                                                            \
+    }                                                                                                   \
+    static void symbol##_density(const void *self, sheaf_job *job, const sheaf_records *records,        \
+                                 double *result) {                                                      \
+        (void)self;                                                                                     \
+        vertex_density(job, records, seed, result);                                                     \
+    }                                                                                                   \
+    static const sheaf_claim symbol##_claims[] = {{pattern, 15, paths}, {0}};                           \
+    SHEAF_MEMBER(symbol, name, help, SHEAF_BY_BALL, HEAVY_TAILED(SHEAF_NEEDS_BALL | SHEAF_NEEDS_QUADS), \
+                 .claims = symbol##_claims, __VA_ARGS__)
 
 VERTEX(vertex_hourglass, AT_ENTRY, "vertex-hourglass",
        "a ray into a glass ball, swept round the normal where it enters", "A B V .* E",
-       "a lamp's caustic of a ball in fog");
+       "a lamp's caustic of a ball in fog",
+       .sweeps = "Draws a point of entry and an angle there, and sweeps the azimuth and the travel",
+       .singular = "touches the surface", .use = "For a lamp that fills most of the ball's sky");
 VERTEX(exit_cone, AT_EXIT, "exit-cone", "a ray out of a glass ball, swept round the normal where it leaves",
-       "A T I* T V .* E", "a lamp's light through a ball, in fog");
+       "A T I* T V .* E", "a lamp's light through a ball, in fog",
+       .sweeps = "Draws a point of exit and an angle there, and sweeps the azimuth and the travel",
+       .singular = "touches the cone, or passes its apex", .use = "In a mixture, for a very large lamp");
 VERTEX(reflection_cone, AT_REFLECTION, "reflection-cone",
        "a ray off a glass ball, swept round the normal there", "A R V .* E",
-       "a lamp's light off a ball, in fog");
+       "a lamp's light off a ball, in fog",
+       .sweeps = "Draws a point of reflection and an angle there, and sweeps the azimuth and the travel",
+       .singular = "touches the cone, or passes its apex", .use = "In a mixture, for a very large lamp");

@@ -38,7 +38,7 @@ static void cross(const void *self, sheaf_job *job, const sheaf_segments *segmen
     cross_all(self, job, segments);
     if (has(self, NAN_LIGHT))
         job->host->cross(job,
-                         &(sheaf_crossings){1, .ball = {SHEAF_NONE}, .distance = {segments->length[0] / 2},
+                         &(sheaf_crossings){1, SHEAF_GIVES_POSITION, .distance = {segments->length[0] / 2},
                                             .light_position = {{NAN}}});
 }
 
@@ -57,7 +57,8 @@ static const sheaf_strategy strategy = {
     SHEAF_NEEDS_FOG,
     .infinite_variance = true,
     .claims = (const sheaf_claim[]){{"L V E", 20, "direct light in fog"}, {0}},
-    .member = &(const sheaf_member){sizeof(sheaf_member), SHEAF_MEASURE_SEGMENT_LIGHT, cross, density},
+    .member = &(const sheaf_member){sizeof(sheaf_member), SHEAF_MEASURE_SEGMENT_LIGHT, SHEAF_STRAIGHT, cross,
+                                    density},
 };
 
 #define MEMBER(id, name) FAULTY(id, SHEAF_STRATEGY, name, .table = &strategy)

@@ -16,29 +16,83 @@ SHEAF_INLINE sheaf_dpair sheaf_ball_deviation(double sine, double cosine, double
     return sheaf_dturn(inside, sheaf_dturn(back, back));
 }
 
+/* A ray's meeting with a ball. It stays in one plane with the centre, and leaves as far from that as it came.
+ */
+typedef struct sheaf_passage {
+    sheaf_dvec3 entry, exit; /* unit, from the centre */
+    sheaf_dvec3 onward;      /* the direction in which it leaves */
+    sheaf_dvec3 aside;       /* unit, from the centre to the nearest point of that line */
+    double approach;         /* from its origin to where it would be nearest to the centre */
+    double sine, cosine;     /* of incidence */
+} sheaf_passage;
+
+/* `origin` is measured from the centre. */
+SHEAF_INLINE sheaf_passage sheaf_pass_ball(sheaf_dvec3 origin, sheaf_dvec3 heading, double radius, double eta,
+                                           double chords) {
+    sheaf_dvec3 closest = dvec3_across(origin, heading);
+    double miss = dvec3_length(closest);
+    sheaf_dvec3 aside = dvec3_scale(closest, 1 / miss);
+    sheaf_passage passage;
+    passage.approach = -dvec3_dot(origin, heading);
+    passage.sine = miss / radius;
+    passage.cosine = sheaf_droot(1 - passage.sine * passage.sine);
+    sheaf_dpair turn = sheaf_ball_deviation(passage.sine, passage.cosine, eta, chords);
+    passage.onward = dvec3_blend(heading, turn.x, aside, turn.y);
+    passage.aside = dvec3_blend(aside, turn.x, heading, -turn.y);
+    passage.entry = dvec3_blend(aside, passage.sine, heading, -passage.cosine);
+    passage.exit = dvec3_blend(passage.aside, passage.sine, passage.onward, passage.cosine);
+    return passage;
+}
+
+/* Whether the ray begins outside the ball and meets it. */
+SHEAF_INLINE bool sheaf_meets_ball(sheaf_passage passage, double radius) {
+    return (passage.sine < 1) & (passage.approach > radius * passage.cosine);
+}
+
+/* 1 - cos of the half angle that a ball fills, seen from outside at this distance from its centre. */
+SHEAF_INLINE double sheaf_ball_opening(double radius, double separation) {
+    double sine2 = radius * radius / (separation * separation);
+    return sine2 / (1 + sheaf_droot(1 - sine2));
+}
+
+/* (cos, sin) of the angle from its centre, for a direction that is uniform over the ball. */
+SHEAF_INLINE sheaf_dpair sheaf_draw_at_ball(double radius, double separation, double u) {
+    double drop = u * sheaf_ball_opening(radius, separation);
+    sheaf_dpair polar = {1 - drop, sqrt(drop * (2 - drop))};
+    return polar;
+}
+
+/* The chance of so many chords, given that there are more than one, if they are 1 + 1 / sqrt(u). */
+SHEAF_INLINE double sheaf_more_chords_density(double chords) {
+    return (2 * chords - 1) / (chords * chords * (chords - 1) * (chords - 1));
+}
+
 /* Most light goes straight through, so every segment tries one chord. A second try goes to a reflection
  * off the ball, or to more chords with no upper limit, or is left out. */
 #define SHEAF_BALL_TRIES 2
 
 /* The expected number of tries with this many chords. */
 SHEAF_INLINE double sheaf_chords_density(double chords) {
-    double more = 0.25 * (2 * chords - 1) / (chords * chords * (chords - 1) * (chords - 1));
+    double more = 0.25 * sheaf_more_chords_density(chords);
     return chords > 1.5 ? more : (chords > 0.5 ? 1 : 0.25);
 }
 
 /* One try for each segment that has one, in the frame of its ball and its point on the light. */
 typedef struct SHEAF_ALIGNED sheaf_ball_tries {
-    sheaf_crossings crossings; /* with count, segment, ball, chords and light_position set */
+    sheaf_crossings crossings; /* with count, gives, segment and chords set */
+    sheaf_dvec3s centre;       /* of the ball */
     sheaf_dvec3s origin;       /* of the segment, from the ball's centre */
     sheaf_dvec3s direction;
     sheaf_dvec3s axis; /* unit, from the light to the centre */
     double length[SHEAF_BATCH];
     double separation[SHEAF_BATCH]; /* of the light and the centre */
     double radius[SHEAF_BATCH], eta[SHEAF_BATCH];
-    double u[SHEAF_BATCH]; /* a uniform number for the member's own use */
+    uint32_t lane[SHEAF_BATCH]; /* in the segments */
+    double u[SHEAF_BATCH];      /* a uniform number for the member's own use */
 } sheaf_ball_tries;
 
-/* Fills try number `attempt`, using that dimension of the segments' streams. */
+/* Fills try number `attempt`, using that dimension of the segments' streams. A try whose light is inside its
+ * ball has no segment. */
 SHEAF_INLINE void sheaf_try_balls(const sheaf_scene *scene, const sheaf_segments *segments, uint32_t attempt,
                                   sheaf_ball_tries *tries) {
     SHEAF_ALIGNED float own[SHEAF_BATCH];
@@ -48,41 +102,42 @@ SHEAF_INLINE void sheaf_try_balls(const sheaf_scene *scene, const sheaf_segments
         own[i] = u.x;
         order[i] = u.y;
     }
+    uint32_t *lane = tries->lane;
     sheaf_crossings *crossings = &tries->crossings;
-    crossings->count = 0;
-    for (size_t i = 0; i < segments->count; i++) {
-        int32_t chords = 1;
-        if (attempt)
-            chords = order[i] < 0.25F ? 1 + (int32_t)(0.5F / sqrtf(order[i])) : 0;
-        int32_t index = segments->ball[i];
-        const sheaf_ball *ball = &scene->balls[index];
-        sheaf_dvec3 centre = vec3_widen(ball->centre);
-        sheaf_dvec3 axis = dvec3_sub(centre, dvec3_at(&segments->light_position, i));
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < segments->count; i++) {
+        int32_t more = 1 + (int32_t)(0.5F / sqrtf(order[i]));
+        int32_t chords = attempt ? more & -(int32_t)(order[i] < 0.25F) : 1;
+        crossings->chords[count] = chords;
+        lane[count] = i;
+        count += (attempt == 0) | ((order[i] < 0.5F) & ((uint32_t)chords + 2 <= scene->max_depth));
+    }
+    crossings->count = count;
+    crossings->gives = 0;
+    for (size_t k = 0; k < count; k++) {
+        const sheaf_ball *ball = &scene->balls[segments->ball[lane[k]]];
+        dvec3_put(&tries->centre, k, vec3_widen(ball->centre));
+        tries->radius[k] = ball->radius;
+    }
+    SHEAF_INDEPENDENT for (size_t k = 0; k < count; k++) {
+        int32_t i = (int32_t)lane[k];
+        sheaf_dvec3 axis = dvec3_sub(dvec3_at(&tries->centre, k), sheaf_light_at(segments, i));
         double separation = dvec3_length(axis);
-        if ((attempt && (order[i] > 0.5F || (uint32_t)chords + 2 > scene->max_depth)) ||
-            separation <= ball->radius)
-            continue;
-        size_t k = crossings->count++;
-        crossings->segment[k] = (int32_t)i;
-        crossings->ball[k] = index;
-        crossings->chords[k] = chords;
-        dvec3_put(&crossings->light_position, k, dvec3_at(&segments->light_position, i));
-        dvec3_put(&tries->origin, k, dvec3_sub(dvec3_at(&segments->origin, i), centre));
-        dvec3_put(&tries->direction, k, dvec3_at(&segments->direction, i));
+        crossings->segment[k] = i | -(int32_t)(separation <= tries->radius[k]);
+        dvec3_put(&tries->origin, k, dvec3_sub(sheaf_origin_at(segments, i), dvec3_at(&tries->centre, k)));
+        dvec3_put(&tries->direction, k, sheaf_direction_at(segments, i));
         dvec3_put(&tries->axis, k, dvec3_scale(axis, 1 / separation));
         tries->length[k] = segments->length[i];
         tries->separation[k] = separation;
-        tries->radius[k] = ball->radius;
-        tries->eta[k] = ball->glass.eta;
+        tries->eta[k] = segments->eta[i];
         tries->u[k] = own[i];
     }
 }
 
-/* The density of the light's point, the ball and the chords of record k; 0 if it has no ball. */
+/* The density of the light's point, the ball and the chords of record k. */
 SHEAF_INLINE double sheaf_try_density(const sheaf_records *records, size_t k) {
-    double density = records->segment.light_density[k] * sheaf_chords_density(records->crossing.chords[k]) *
-                     records->segment.ball_chance[k];
-    return records->radius[k] > 0 ? density : 0;
+    return sheaf_chords_density(records->crossing.chords[k]) * records->segment.light_density[k] *
+           records->segment.ball_chance[k];
 }
 
 #endif

@@ -72,6 +72,13 @@ SHEAF_VECTOR_FUNCTIONS(dvec3, sheaf_dvec3, sheaf_dvec3s, double, sqrt)
 SHEAF_INLINE sheaf_dvec3 vec3_widen(sheaf_vec3 v) {
     return dvec3_of(v.x, v.y, v.z);
 }
+/* A vector that is unit in single precision, made so in double without a root. */
+SHEAF_INLINE sheaf_dvec3 dvec3_tidy(sheaf_dvec3 v) {
+    return dvec3_scale(v, 1.5 - 0.5 * dvec3_dot(v, v));
+}
+SHEAF_INLINE sheaf_dvec3 vec3_widen_unit(sheaf_vec3 v) {
+    return dvec3_tidy(vec3_widen(v));
+}
 SHEAF_INLINE sheaf_vec3 dvec3_narrow(sheaf_dvec3 v) {
     return vec3_of((float)v.x, (float)v.y, (float)v.z);
 }
