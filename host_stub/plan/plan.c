@@ -38,22 +38,30 @@ static bool judge(Plan *plan, const Universe *universe, GArray *bids, bool from_
 }
 
 /* The share owns what `bid` won or, without one, what its walker can find of all that its layer won. */
-static void add_share(Plan *plan, const Verdict verdicts[2], Share share, const Bid *bid) {
-    share.from_light = share.walker && strategy_of(share.walker->plugin)->walker->shoot;
-    const Verdict *verdict = &verdicts[share.from_light];
-    g_autofree bool *owned = g_new0(bool, verdict->automaton->count);
-    bool owns_any = false;
+static bool *states_owned(const Verdict *verdict, const Share *share, const Bid *bid) {
+    bool *owned = g_new0(bool, verdict->automaton->count);
     for (unsigned state = 0; state < verdict->automaton->count; state++) {
         const Bid *winner = verdict->winner[state];
         owned[state] = bid ? winner == bid
-                           : winner && winner->layer == share.layer &&
-                                 claim_for(share.walker->plugin, verdict->automaton->example[state]);
-        owns_any |= owned[state];
+                           : winner && winner->layer == share->layer &&
+                                 claim_for(share->walker->plugin, verdict->automaton->example[state]);
     }
+    return owned;
+}
+
+static void add_share(Plan *plan, const Verdict verdicts[2], Share share, const Bid *bid) {
+    share.from_light = share.walker && walker_of(share.walker)->shoot;
+    const Verdict *verdict = &verdicts[share.from_light];
+    g_autofree bool *owned = states_owned(verdict, &share, bid);
+    if (!memchr(owned, true, verdict->automaton->count))
+        return;
     share.own = automaton_ownership(verdict->automaton, owned);
-    if (owns_any)
-        g_array_append_val(plan->shares, share);
     g_ptr_array_add(plan->owned, (void *)share.own.ahead);
+    if (share.walker && walker_of(share.walker)->prepare) {
+        g_autofree bool *lit = states_owned(&verdicts[1], &share, bid);
+        share.join = join_new(verdicts[0].automaton, verdicts[1].automaton, lit, plan->owned);
+    }
+    g_array_append_val(plan->shares, share);
 }
 
 static void add_shares(Plan *plan, const Verdict verdicts[2], const Layer *layer, const GArray *bids) {

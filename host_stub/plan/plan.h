@@ -5,6 +5,7 @@
 #include <sheaf/paths.h>
 #include <sheaf/strategy.h>
 
+#include "plan/join.h"
 #include "scene/scene.h"
 
 /* One strategy or one mixture. */
@@ -22,6 +23,7 @@ typedef struct {
     const sheaf_claim *claim;   /* NULL in a mixture of walkers */
     bool from_light;
     sheaf_ownership own;
+    const Join *join; /* NULL unless the walker prepares a map */
 } Share;
 
 typedef struct {

@@ -114,7 +114,9 @@ static bool adopt_shape(Adopted *copy, GError **error) {
     if (copy->strategy.walker)
         return WIDEN(walker, copy->strategy.walker) &&
                (!copy->walker.gather != !copy->walker.shoot ||
-                refuse(error, "a walker has exactly one of \"gather\" and \"shoot\""));
+                refuse(error, "a walker has exactly one of \"gather\" and \"shoot\"")) &&
+               (!copy->walker.prepare || copy->walker.gather ||
+                refuse(error, "a walker with \"prepare\" needs \"gather\", which reads its map"));
     return true;
 }
 

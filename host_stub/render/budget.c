@@ -6,12 +6,14 @@ static const double PASS_WORK = 1000;       /* nanoseconds a pixel, */
 static const double LEAST_PASS_WORK = 1e6;  /* or so many in all for a tiny image */
 static const double PILOT_WEIGHT = 0.1;     /* of a pass at rates that nothing has been learnt for */
 static const double PILOT_LIGHT_WORK = 0.2; /* of such a pass, at most, for each light walker */
-static const double DARK = 0.1; /* errors count relative to the pixel, or to this much of the mean */
+static const double DARK = 0.1;   /* errors count relative to the pixel, or to this much of the mean */
+static const double MAP_WORK = 2; /* of the light paths of a map, over that of its camera rays */
 /* Variance that was not seen may still be there, so nothing starves: */
 static const double LEAST_RATE = 1.0 / 32;
-static const double LEAST_LIGHT_WORK = 0.02; /* of a pass, for a light walker */
-static const double LEAST_DARK_WORK = 0.003; /* for one that has found nothing yet */
-static const double SHARED_VARIANCE = 0.003; /* of its share's mean, for every block */
+static const double LEAST_MAP_RATE = 1.0 / 8; /* with few rays and so few paths, both noises multiply */
+static const double LEAST_LIGHT_WORK = 0.02;  /* of a pass, for a light walker */
+static const double LEAST_DARK_WORK = 0.003;  /* for one that has found nothing yet */
+static const double SHARED_VARIANCE = 0.003;  /* of its share's mean, for every block */
 
 /* A block of a camera share, or a whole light share. Errors are sums of relative variances over pixels. */
 typedef struct {
@@ -43,6 +45,7 @@ Budget *budget_new(const Film *film, const GArray *shares, bool adaptive) {
             {g_new0(float, (size_t)pixels_of(film)), g_new(double, blocks), g_new(double, blocks)},
             g_new0(float, blocks),
             g_new0(Tally, blocks),
+            .map_paths = share->join ? whole_batches(pixels_of(film) / (adaptive ? 2 : 1)) : 0,
         };
         for (size_t block = 0; block < blocks; block++)
             account->rates[block] = 1;
@@ -152,13 +155,14 @@ static void find_demands(const Film *film, const Account *account, const double 
         double mean = sums->light / sums->samples;
         demands[block] =
             (Demand){weights[block] * sums->variance / sums->samples, weights[block] * mean * mean,
-                     MAX(sums->work / sums->samples, 1), LEAST_RATE};
+                     MAX(sums->work / sums->samples, 1) * (account->map_paths > 0 ? 1 + MAP_WORK : 1),
+                     account->map_paths > 0 ? LEAST_MAP_RATE : LEAST_RATE};
         cheapest = MIN(cheapest, demands[block].cost);
         whole.error += demands[block].error;
     }
     /* Flashes can only come from blocks where walks get anywhere. */
     for (size_t block = 0; account->by_chance && block < film->blocks; block++)
-        demands[block].least = demands[block].cost > 1.5 * cheapest ? 1 : LEAST_RATE;
+        demands[block].least = demands[block].cost > 1.5 * cheapest ? 1 : demands[block].least;
     whole.cost = demands[0].cost;
     if (account->from_light)
         demands[0] = whole;
@@ -184,12 +188,16 @@ static double spend(Budget *budget, const Demand *demands, double price, double 
     for (unsigned k = 0; k < budget->count; k++, demands += film->blocks) {
         Account *account = &budget->accounts[k];
         budget->samples[k] = 0;
+        double before = work;
         for (size_t block = 0; block < (account->from_light ? 1 : film->blocks); block++) {
             double samples = samples_for(demands[block], price, account->from_light, pass_work);
             account->rates[block] = (float)samples;
             budget->samples[k] += account->from_light ? samples : samples / film->blocks;
             work += samples * demands[block].cost;
         }
+        if (account->map_paths > 0)
+            account->map_paths =
+                whole_batches((work - before) * MAP_WORK / (1 + MAP_WORK) / MAX(account->path_work, 1));
     }
     return work;
 }

@@ -25,6 +25,10 @@ typedef struct {
     Footprint footprint;
     float *work; /* of the current pass; a light walker's is all in block 0 */
     Tally *tallies;
+    /* A share with a map is rated like any that starts at the eye, and its light paths get work in
+     * proportion. So both of its noises fall together. */
+    double map_paths; /* in each pass; 0 without a map */
+    double path_work; /* of one of them, in the last pass */
 } Account;
 
 typedef struct {

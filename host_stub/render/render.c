@@ -5,6 +5,7 @@
 #include <stdatomic.h>
 
 #include "render/budget.h"
+#include "render/mapping.h"
 #include "render/pool.h"
 
 enum {
@@ -24,6 +25,7 @@ struct Render {
     Pool *pool;
     GPtrArray *workers, *shelves;
     GHashTable *notes; /* by walker: what it surveyed */
+    Map *map;          /* of the share in hand */
     Film *film;
     Budget *budget;
     uint32_t passes;
@@ -155,6 +157,37 @@ static bool shoot_rounds(Turn *turn, uint64_t total) {
     return true;
 }
 
+static bool fill_crate(void *data, size_t job, unsigned thread) {
+    const Turn *turn = data;
+    const Render *render = turn->render;
+    Crate *crate = map_crate(render->map, job);
+    crate->work = render->transport->prepare(render->workers->pdata[thread], &turn->task, crate);
+    crate_seal(crate);
+    return may_proceed(turn, thread, 0);
+}
+
+static bool prepare_map(Turn *turn) {
+    Render *render = turn->render;
+    uint32_t paths = (uint32_t)MIN(turn->account->map_paths, UINT32_MAX);
+    uint64_t first = (uint64_t)turn->task.earlier * paths;
+    turn->task.stream = sheaf_branch(turn->task.stream, (uint32_t)(first >> 32U)); /* when indices run out */
+    turn->task.map = render->map;
+    map_begin(render->map, (uint32_t)first, paths);
+    for (unsigned crates = 0; (crates = map_next_round(render->map));)
+        if (!pool_run(render->pool, crates, fill_crate, turn))
+            return false;
+    turn->account->path_work = map_work(render->map) / render->map->paths;
+    return pool_run(render->pool, MAP_PARTS, map_sort_part, render->map);
+}
+
+static bool fill_canvas(Turn *turn) {
+    Render *render = turn->render;
+    if (turn->account->from_light)
+        return shoot_rounds(turn, (uint64_t)render->budget->samples[turn->share]);
+    return (!turn->task.share->join || prepare_map(turn)) &&
+           pool_run(render->pool, STRIPS * (size_t)render->film->tiles, gather_strip, turn);
+}
+
 static Task task_for(const Render *render, unsigned index) {
     const Share *shares = &g_array_index(render->plan->shares, Share, 0);
     uint64_t seed = render->scene->settings.seed;
@@ -199,9 +232,7 @@ bool render_pass(Render *render, RenderContinue *proceed, void *data) {
     for (unsigned k = 0; k < render->plan->shares->len; k++) {
         Turn turn = {render, k, task_for(render, k), &render->budget->accounts[k], proceed, data};
         memset(turn.account->work, 0, film->blocks * sizeof *turn.account->work);
-        if (!(turn.account->from_light
-                  ? shoot_rounds(&turn, (uint64_t)render->budget->samples[k])
-                  : pool_run(render->pool, STRIPS * (size_t)film->tiles, gather_strip, &turn))) {
+        if (!fill_canvas(&turn)) {
             film_abandon(film);
             return false;
         }
@@ -231,6 +262,7 @@ Render *render_new(const Scene *scene, const Plan *plan, unsigned threads, GErro
         .workers = g_ptr_array_new_with_free_func((GDestroyNotify)transport->worker_free),
         .shelves = g_ptr_array_new_with_free_func((GDestroyNotify)transport->shelf_free),
         .notes = g_hash_table_new_full(NULL, NULL, NULL, g_free),
+        .map = map_new(),
         .film = film_new(&scene->view),
         .dropped = g_new0(atomic_size_t, plan->shares->len),
     };
@@ -247,6 +279,7 @@ void render_free(Render *render) {
     g_ptr_array_unref(render->workers);
     g_ptr_array_unref(render->shelves);
     g_hash_table_unref(render->notes);
+    map_free(render->map);
     budget_free(render->budget);
     film_free(render->film);
     g_free(render->dropped);

@@ -25,6 +25,8 @@ static const sheaf_host HOST = {
     .deposit = deposit,
     .keep = keep,
     .cross = cross,
+    .store = store,
+    .recall = recall,
 };
 
 static void study_lights(Stage *stage) {
@@ -124,5 +126,5 @@ static void survey(Worker *worker, const Task *task, const sheaf_tile *tile) {
 
 SHEAF_EXPORT const Transport sheaf_transport = {
     stage_new,   probe,  stage_free, worker_new, worker_free, shelf_new, shelf_free,
-    shelf_bytes, gather, shoot,      draw,       survey,      faults,
+    shelf_bytes, gather, shoot,      draw,       survey,      prepare,   faults,
 };

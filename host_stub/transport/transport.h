@@ -6,6 +6,7 @@
 #include <sheaf/walker.h>
 
 #include "plan/plan.h"
+#include "transport/map.h"
 
 #define TILE_SIZE 64
 #define BLOCK_SIZE 8 /* pixels that share a sampling rate */
@@ -26,6 +27,7 @@ typedef struct {
     unsigned mates;         /* walkers of its mixture, itself included; 1 if it is not mixed */
     const Share *mixture;   /* the first of them */
     const double *samples;  /* of each of them in this pass: camera rays a pixel, or light paths */
+    const Map *map;         /* for a walker that prepares one */
 } Task;
 
 /* What a few light paths found. Points on their rays count by their transmittance to the eye. */
@@ -54,6 +56,8 @@ typedef struct Transport {
     double (*draw)(Worker *worker, const Task *task, const sheaf_tile *tile, Shelf *const *shelves,
                    size_t count);
     void (*survey)(Worker *worker, const Task *task, const sheaf_tile *tile);
+    /* Stores what the crate's light paths leave for the map, and returns their work. */
+    double (*prepare)(Worker *worker, const Task *task, Crate *crate);
 
     /* By plugin: how many of its results the worker dropped because they were not finite. */
     GHashTable *(*faults)(const Worker *worker);

@@ -38,6 +38,7 @@ struct Worker {
     const Stage *stage;
     const Task *task;
     Shelf *shelf;       /* during `shoot` */
+    Crate *crate;       /* during `prepare` */
     Queue *queue;       /* during a member's `cross` */
     GPtrArray *records; /* scratch for `draw` */
     GHashTable *faults;
@@ -107,6 +108,13 @@ void cross(sheaf_job *job, const sheaf_crossings *crossings);
 
 /* weigh.c */
 void weigh(sheaf_job *job, const sheaf_ends *ends, sheaf_vec3s *value);
+
+/* map.c */
+double prepare(Worker *worker, const Task *task, Crate *crate);
+void *store(sheaf_job *job, const sheaf_walk *walk, size_t i, uint32_t event, sheaf_vec3 position,
+            size_t size);
+void recall(sheaf_job *job, const sheaf_walk *walk, size_t i, sheaf_vec3 point, sheaf_pair u,
+            sheaf_nearby *nearby);
 
 /* shelf.c */
 Shelf *shelf_new(const Stage *stage);

@@ -315,7 +315,7 @@ FIELD(sheaf_deposits, x, 4, float[128]);
 FIELD(sheaf_deposits, y, 516, float[128]);
 FIELD(sheaf_deposits, value, 1088, sheaf_vec3s);
 
-SIZED(sheaf_host, 152, 8);
+SIZED(sheaf_host, 168, 8);
 FIELD(sheaf_host, size, 0, uint32_t);
 FIELD(sheaf_host, extension, 8, const void *(*)(const char *));
 FIELD(sheaf_host, intersect, 16, void (*)(sheaf_job *, const sheaf_rays *, sheaf_vertices *));
@@ -335,6 +335,8 @@ FIELD(sheaf_host, weigh, 120, void (*)(sheaf_job *, const sheaf_ends *, sheaf_ve
 FIELD(sheaf_host, deposit, 128, void (*)(sheaf_job *, const sheaf_deposits *));
 FIELD(sheaf_host, keep, 136, void *(*)(sheaf_job *, size_t, float, float, float, float));
 FIELD(sheaf_host, cross, 144, void (*)(sheaf_job *, const sheaf_crossings *));
+FIELD(sheaf_host, store, 152, void *(*)(sheaf_job *, const sheaf_walk *, size_t, uint32_t, sheaf_vec3, size_t));
+FIELD(sheaf_host, recall, 160, void (*)(sheaf_job *, const sheaf_walk *, size_t, sheaf_vec3, sheaf_pair, sheaf_nearby *));
 
 FROZEN(sheaf_slabs, 96, 8);
 FIELD(sheaf_slabs, corner, 0, sheaf_dvec3);
@@ -405,7 +407,13 @@ FIELD(sheaf_ends, light_normal, 3136, sheaf_vec3s);
 FIELD(sheaf_ends, at_light, 4672, sheaf_end);
 FIELD(sheaf_ends, at_eye, 9792, sheaf_end);
 
-SIZED(sheaf_walker, 56, 8);
+FROZEN(sheaf_nearby, 3136, 64);
+FIELD(sheaf_nearby, offset, 0, sheaf_vec3s);
+FIELD(sheaf_nearby, weight, 1536, float[128]);
+FIELD(sheaf_nearby, record, 2048, const void *[128]);
+FIELD(sheaf_nearby, count, 3072, uint32_t);
+
+SIZED(sheaf_walker, 64, 8);
 FIELD(sheaf_walker, size, 0, uint32_t);
 FIELD(sheaf_walker, gather, 8, void (*)(const void *, sheaf_job *, sheaf_samples *));
 FIELD(sheaf_walker, shoot, 16, void (*)(const void *, sheaf_job *, uint32_t, uint32_t));
@@ -413,6 +421,7 @@ FIELD(sheaf_walker, draw, 24, void (*)(const void *, sheaf_job *, const sheaf_ti
 FIELD(sheaf_walker, density, 32, void (*)(const void *, sheaf_job *, const sheaf_ends *, float *));
 FIELD(sheaf_walker, survey, 40, void (*)(const void *, sheaf_job *, const sheaf_tile *));
 FIELD(sheaf_walker, note_planes, 48, uint32_t);
+FIELD(sheaf_walker, prepare, 56, void (*)(const void *, sheaf_job *, uint32_t, uint32_t));
 
 FROZEN(sheaf_walk, 36032, 64);
 FIELD(sheaf_walk, from_light, 0, bool);

@@ -29,8 +29,9 @@ static void missing_light_is_named(G_GNUC_UNUSED void **state) {
     check_gap(BALL_SCENE "strategies=path",
               "^missing light: caustics in fog, seen through glass.*'hourglass\\+meridian' would find them");
     check_gap(BALL_SCENE "strategies=splat", "^missing light: .*seen through glass.*'path' would find them");
-    check_gap(BALL_ROOM,
-              "^missing light: caustics on surfaces, seen through glass.*no strategy reaches them");
+    check_gap(
+        BALL_ROOM,
+        "^missing light: caustics on surfaces, seen through glass.*'surface-photon-map' would find them");
     check_gap(ROOM "materials.it=" GLASS "; strategies=path",
               "^found only by chance.* caustics on surfaces .*'splat'");
 }

@@ -87,6 +87,7 @@ static void faulty_strategies_are_named(void **state) {
     SPOIL(it.strategy.bias = 0, "no sheaf_bias");
     SPOIL(it.strategy.claims = NULL, "claims no paths");
     SPOIL(it.claims[0].quality = 101, "quality from 1 to 100");
+    SPOIL(it.walker.prepare = shoot, "needs \"gather\"");
     SPOIL(it.walker.shoot = NULL, "exactly one of \"gather\"");
 }
 

@@ -10,6 +10,7 @@ typedef struct sheaf_host sheaf_host;
 typedef struct sheaf_walk sheaf_walk;           /* walk.h */
 typedef struct sheaf_link sheaf_link;           /* walk.h */
 typedef struct sheaf_ends sheaf_ends;           /* walker.h */
+typedef struct sheaf_nearby sheaf_nearby;       /* walker.h */
 typedef struct sheaf_crossings sheaf_crossings; /* member.h */
 
 /* One thread's piece of a pass. It is valid during the call that receives it, on that thread. */
@@ -95,6 +96,17 @@ struct sheaf_host {
     void *(*keep)(sheaf_job *job, size_t size, float x0, float y0, float x1, float y1);
     /* From a member's `cross`: queues crossings. */
     void (*cross)(sheaf_job *job, const sheaf_crossings *crossings);
+
+    /* From a walker's `prepare`: lane i of a light walk would scatter at `position` with `event`. Returns
+     * `size` bytes to fill at once, aligned to 8; or NULL if no path of the job goes on from there to the eye
+     * by specular events alone. */
+    void *(*store)(sheaf_job *job, const sheaf_walk *walk, size_t i, uint32_t event, sheaf_vec3 position,
+                   size_t size);
+    /* From that walker's `gather`, for lane i of a camera walk whose events so far are specular: the records
+     * within job->radius of `point` with which it makes a path of the job, within the depth limits. Of a
+     * crowd, the uniform numbers `u` pick a few, with weights to match. */
+    void (*recall)(sheaf_job *job, const sheaf_walk *walk, size_t i, sheaf_vec3 point, sheaf_pair u,
+                   sheaf_nearby *nearby);
 };
 
 #endif

@@ -1,5 +1,6 @@
-/* A walker builds whole paths: from the eye (`gather`), or from the lights (`shoot` and `draw`).
- * It counts exactly the paths that job->own and the scene's depth limits give it. */
+/* A walker builds whole paths: from the eye (`gather`), from the lights (`shoot` and `draw`), or from both
+ * ends through a map (`prepare` and `gather`). It counts exactly the paths that job->own and the scene's
+ * depth limits give it. */
 #ifndef SHEAF_WALKER_H
 #define SHEAF_WALKER_H
 
@@ -63,6 +64,14 @@ SHEAF_INLINE float sheaf_light_cosine(const sheaf_emission *lamp, size_t i) {
     return vec3_is_zero(normal) ? 1 : cosine;
 }
 
+/* Records of a map, from `recall`. */
+struct SHEAF_ALIGNED sheaf_nearby {
+    sheaf_vec3s offset;        /* from the point to where each was stored */
+    float weight[SHEAF_BATCH]; /* one over the number of light paths, or more if it stands for others */
+    const void *record[SHEAF_BATCH];
+    uint32_t count;
+};
+
 struct sheaf_walker {
     uint32_t size;
     /* Either this, */
@@ -82,6 +91,9 @@ struct sheaf_walker {
      * `draw` finds them again. May be NULL. */
     void (*survey)(const void *self, sheaf_job *job, const sheaf_tile *tile);
     uint32_t note_planes;
+    /* Before `gather` in every pass: follows light paths as `shoot` does, with job->own from the light, and
+     * fills a map through `store`. Both have the same job->stream and job->radius. May be NULL. */
+    void (*prepare)(const void *self, sheaf_job *job, uint32_t first, uint32_t count);
 };
 
 #endif

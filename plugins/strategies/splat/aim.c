@@ -1,9 +1,9 @@
 /* Emission, aimed at whatever can focus light. Directions come from a mixture of the light's own lobe, a
  * cone to each target, and the fan that passes the eye. */
+#include "aim.h"
+
 #include <sheaf/maths/sampling.h>
 #include <stdlib.h>
-
-#include "splat.h"
 
 enum { DRAW_DIRECTION, DRAW_PLACE, DRAW_LIGHT }; /* dimensions before the walk's */
 
@@ -21,21 +21,21 @@ static Target merged(Target a, Target b) {
 }
 
 /* When there are too many, the newcomer joins the target that it enlarges least. */
-static void add_target(Splat *splat, Target target) {
+static void add_target(Targets *targets, Target target) {
     uint32_t best = 0;
     float least = INFINITY;
-    for (uint32_t k = 0; k < splat->target_count; k++) {
-        float radius = merged(splat->targets[k], target).radius;
-        float growth = radius * radius - splat->targets[k].radius * splat->targets[k].radius;
+    for (uint32_t k = 0; k < targets->count; k++) {
+        float radius = merged(targets->at[k], target).radius;
+        float growth = radius * radius - targets->at[k].radius * targets->at[k].radius;
         if (growth < least) {
             least = growth;
             best = k;
         }
     }
-    if (splat->target_count == MOST_TARGETS)
-        splat->targets[best] = merged(splat->targets[best], target);
+    if (targets->count == MOST_TARGETS)
+        targets->at[best] = merged(targets->at[best], target);
     else
-        splat->targets[splat->target_count++] = target;
+        targets->at[targets->count++] = target;
 }
 
 typedef struct {
@@ -53,7 +53,7 @@ SHEAF_INLINE bool holds(Cone cone, sheaf_vec3 direction) {
     return sheaf_min(sheaf_opening(direction, cone.axis), 2) <= cone.opening;
 }
 
-static float share_on_target(const Splat *splat, const sheaf_object *object) {
+static float share_on_target(const Targets *targets, const sheaf_object *object) {
     const sheaf_light *light = object->plugin->table;
     sheaf_emission lamp = {.count = SHEAF_BATCH};
     for (uint32_t dimension = 0; dimension < 2; dimension++) {
@@ -67,24 +67,23 @@ static float share_on_target(const Splat *splat, const sheaf_object *object) {
     unsigned on_target = 0;
     for (size_t i = 0; i < SHEAF_BATCH; i++) {
         bool held = false;
-        for (uint32_t k = 0; k < splat->target_count; k++)
-            held |=
-                holds(cone_to(splat->targets[k], vec3_at(&lamp.position, i)), vec3_at(&lamp.direction, i));
+        for (uint32_t k = 0; k < targets->count; k++)
+            held |= holds(cone_to(targets->at[k], vec3_at(&lamp.position, i)), vec3_at(&lamp.direction, i));
         on_target += held;
     }
     return (float)on_target / SHEAF_BATCH;
 }
 
-bool find_targets(Splat *splat, const sheaf_scene *scene) {
+bool find_targets(Targets *targets, const sheaf_scene *scene) {
     for (uint32_t k = 0; k < scene->shape_count; k++) {
         const sheaf_shape *shape = scene->shapes[k];
         if (sheaf_shape_lobes(scene, shape) & SHEAF_LOBE_SPECULAR)
-            add_target(splat, (Target){shape->centre, shape->radius + 2 * sheaf_clearance(shape)});
+            add_target(targets, (Target){shape->centre, shape->radius + 2 * sheaf_clearance(shape)});
     }
-    splat->on_target = calloc(scene->light_count + 1, sizeof *splat->on_target);
-    for (uint32_t k = 0; splat->on_target && splat->target_count && k < scene->light_count; k++)
-        splat->on_target[k] = share_on_target(splat, &scene->lights[k].object);
-    return splat->on_target;
+    targets->on_target = calloc(scene->light_count + 1, sizeof *targets->on_target);
+    for (uint32_t k = 0; targets->on_target && targets->count && k < scene->light_count; k++)
+        targets->on_target[k] = share_on_target(targets, &scene->lights[k].object);
+    return targets->on_target;
 }
 
 /* The mixture's probabilities, by lane. The rest goes to the light's own lobe. */
@@ -95,7 +94,7 @@ typedef struct SHEAF_ALIGNED {
     int32_t drawn[SHEAF_BATCH];
 } Aim;
 
-static void choose_aim(const Splat *splat, const sheaf_job *job, const int32_t *light,
+static void choose_aim(const Targets *targets, const sheaf_job *job, const int32_t *light,
                        const sheaf_emission *lamp, Aim *aim) {
     for (size_t i = 0; i < lamp->count; i++) {
         float eagerness = 0.5F;
@@ -107,13 +106,13 @@ static void choose_aim(const Splat *splat, const sheaf_job *job, const int32_t *
             eagerness = ahead & SHEAF_ANY_SPECULAR ? eagerness : 0;
             aim->past_eye[i] = sheaf_owns_via(job->own, state, SHEAF_NEAR_FOG, SHEAF_EYE) ? PAST_EYE : 0;
         }
-        bool aimed = splat->target_count && light[i] != SHEAF_NONE;
-        aim->at_targets[i] = aimed ? eagerness * (1 - splat->on_target[light[i]]) : 0;
+        bool aimed = targets->count && light[i] != SHEAF_NONE;
+        aim->at_targets[i] = aimed ? eagerness * (1 - targets->on_target[light[i]]) : 0;
         aim->appeal[i] = 0;
         aim->drawn[i] = SHEAF_NONE;
     }
-    for (uint32_t k = 0; k < splat->target_count; k++) {
-        Target target = splat->targets[k];
+    for (uint32_t k = 0; k < targets->count; k++) {
+        Target target = targets->at[k];
         SHEAF_LANES(i, lamp->count)
             aim->appeal[i] += cone_to(target, vec3_at(&lamp->position, i)).appeal;
     }
@@ -124,14 +123,15 @@ SHEAF_INLINE sheaf_vec3 toward_eye(const sheaf_emission *lamp, size_t i) {
     return vec3_choose(vec3_dot(position, position) > 0, vec3_neg(vec3_unit(position)), vec3_of(0, 0, 1));
 }
 
-static void mixture_density(const Splat *splat, const Aim *aim, const sheaf_emission *lamp, float *density) {
+static void mixture_density(const Targets *targets, const Aim *aim, const sheaf_emission *lamp,
+                            float *density) {
     SHEAF_LANES(i, lamp->count) {
         float past_eye = sheaf_fan_density(toward_eye(lamp, i), vec3_at(&lamp->direction, i));
         density[i] = (1 - aim->at_targets[i] - aim->past_eye[i]) * lamp->direction_density[i] +
                      aim->past_eye[i] * past_eye;
     }
-    for (int32_t k = 0; k < (int32_t)splat->target_count; k++) {
-        Target target = splat->targets[k];
+    for (int32_t k = 0; k < (int32_t)targets->count; k++) {
+        Target target = targets->at[k];
         SHEAF_LANES(i, lamp->count) {
             Cone cone = cone_to(target, vec3_at(&lamp->position, i));
             float inside =
@@ -142,17 +142,17 @@ static void mixture_density(const Splat *splat, const Aim *aim, const sheaf_emis
     }
 }
 
-void emission_density(const Splat *splat, const sheaf_job *job, const int32_t *light,
+void emission_density(const Targets *targets, const sheaf_job *job, const int32_t *light,
                       const sheaf_emission *lamp, float *density) {
     Aim aim = {0};
-    choose_aim(splat, job, light, lamp, &aim);
-    mixture_density(splat, &aim, lamp, density);
+    choose_aim(targets, job, light, lamp, &aim);
+    mixture_density(targets, &aim, lamp, density);
 }
 
 /* One pair picks the part of the mixture and the direction in it, so that each part stays stratified. */
 static void draw_directions(Volley *volley, Aim *aim, const sheaf_walk *walk) {
     const uint32_t count = volley->lamp.count;
-    const Splat *splat = volley->splat;
+    const Targets *targets = volley->targets;
     sheaf_emission *lamp = &volley->lamp;
     SHEAF_ALIGNED float rest[SHEAF_BATCH]; /* of the first number, less the parts passed so far */
     SHEAF_LANES(i, count) {
@@ -169,8 +169,8 @@ static void draw_directions(Volley *volley, Aim *aim, const sheaf_walk *walk) {
         vec3_put(&lamp->direction, i, vec3_choose(chosen, aimed, vec3_at(&lamp->direction, i)));
         rest[i] -= aim->past_eye[i];
     }
-    for (int32_t k = 0; k < (int32_t)splat->target_count; k++) {
-        Target target = splat->targets[k];
+    for (int32_t k = 0; k < (int32_t)targets->count; k++) {
+        Target target = targets->at[k];
         SHEAF_LANES(i, count) {
             Cone cone = cone_to(target, vec3_at(&lamp->position, i));
             float chance = aim->at_targets[i] * cone.appeal / aim->appeal[i];
@@ -204,10 +204,10 @@ void start_volley(Volley *volley, sheaf_walk *walk, uint32_t first, uint32_t cou
 
     Aim aim = {0};
     SHEAF_ALIGNED float density[SHEAF_BATCH];
-    choose_aim(volley->splat, job, volley->light, lamp, &aim);
+    choose_aim(volley->targets, job, volley->light, lamp, &aim);
     draw_directions(volley, &aim, walk);
     job->host->shine(job, volley->light, lamp);
-    mixture_density(volley->splat, &aim, lamp, density);
+    mixture_density(volley->targets, &aim, lamp, density);
     SHEAF_LANES(i, count) {
         float brightest = vec3_largest(vec3_at(&lamp->value, i));
         volley->flux[i] = sheaf_ratio(brightest, lamp->position_density[i] * density[i]);
@@ -215,5 +215,5 @@ void start_volley(Volley *volley, sheaf_walk *walk, uint32_t first, uint32_t cou
     }
     walk->wanted = SHEAF_BIT(SHEAF_ROUGH) | SHEAF_ANY_FOG;
     job->host->launch(job, walk, volley->light, lamp);
-    job->work += AIM_WORK * count * (1 + 0.3 * volley->splat->target_count);
+    job->work += AIM_WORK * count * (1 + 0.3 * volley->targets->count);
 }

@@ -106,15 +106,16 @@ static Provenance provenance_of(const Volley *volley, const sheaf_walk *walk, si
 }
 
 /* The chance to keep a beam, which is small if it is lost in the fog that the eye stands in. */
-static float chance_of(const Volley *volley, const Beam *beam) {
-    if (beam->medium != volley->job->scene->camera->medium)
+static float chance_of(const Splat *splat, const sheaf_job *job, const Beam *beam) {
+    if (beam->medium != job->scene->camera->medium)
         return 1;
     float t = sheaf_clamp(0, beam->near, beam->far);
-    float clearest = -vec3_largest(vec3_neg(volley->splat->fogs[beam->medium].sigma_t));
+    float clearest = -vec3_largest(vec3_neg(splat->fogs[beam->medium].sigma_t));
     return sheaf_clamp(sheaf_exp(2 - clearest * sqrtf(beam->miss2 + t * t)), 0.01F, 1);
 }
 
-static void keep_beam(const Volley *volley, const sheaf_walk *walk, const Clipped *clipped, size_t i) {
+static void keep_beam(const Splat *splat, const Volley *volley, const sheaf_walk *walk,
+                      const Clipped *clipped, size_t i) {
     sheaf_job *job = volley->job;
     sheaf_vec3 closest = vec3_at(&clipped->closest, i);
     sheaf_vec3 flux = vec3_scale(vec3_at(&walk->throughput, i), volley->flux[walk->lane[i]]);
@@ -126,11 +127,11 @@ static void keep_beam(const Volley *volley, const sheaf_walk *walk, const Clippe
         .near = clipped->near[i],
         .far = clipped->far[i],
         .nearest = clipped->nearest[i],
-        .power = vec3_mul(flux, volley->splat->fogs[walk->ray.medium[i]].sigma_s),
+        .power = vec3_mul(flux, splat->fogs[walk->ray.medium[i]].sigma_s),
         .medium = walk->ray.medium[i],
         .audit = (uint32_t)(clipped->audit[i] * 65536),
     };
-    float chance = chance_of(volley, &beam);
+    float chance = chance_of(splat, job, &beam);
     beam.power = vec3_scale(beam.power, 1 / chance);
     if (clipped->roulette[i] >= chance || vec3_is_zero(beam.power) ||
         !project(job->scene, &beam, clipped->u[i]))
@@ -149,7 +150,7 @@ static void keep_beam(const Volley *volley, const sheaf_walk *walk, const Clippe
     job->work += BEAM_WORK;
 }
 
-void keep_beams(const Volley *volley, const sheaf_walk *walk) {
+void keep_beams(const Splat *splat, const Volley *volley, const sheaf_walk *walk) {
     const sheaf_job *job = volley->job;
     float border = job->scene->near_distance;
     Clipped clipped;
@@ -167,5 +168,5 @@ void keep_beams(const Volley *volley, const sheaf_walk *walk) {
     clip_to_view(job->scene, walk, &clipped);
     for (size_t i = 0; i < walk->ray.count; i++)
         if (clipped.near[i] < clipped.far[i])
-            keep_beam(volley, walk, &clipped, i);
+            keep_beam(splat, volley, walk, &clipped, i);
 }

@@ -11,7 +11,7 @@ static bool init(void *self, const sheaf_setup *setup) {
     Splat *splat = self;
     const sheaf_scene *scene = setup->scene;
     splat->fogs = calloc(scene->medium_count + 1, sizeof *splat->fogs);
-    if (!splat->fogs || !find_targets(splat, scene))
+    if (!splat->fogs || !find_targets(&splat->targets, scene))
         return setup->refuse(setup, "out of memory");
     for (uint32_t k = 0; k < scene->medium_count; k++)
         splat->fogs[k] = *(const sheaf_homogeneous *)sheaf_trait(&scene->media[k], SHEAF_TRAIT_HOMOGENEOUS);
@@ -21,20 +21,21 @@ static bool init(void *self, const sheaf_setup *setup) {
 static void destroy(void *self) {
     Splat *splat = self;
     free(splat->fogs);
-    free(splat->on_target);
+    free(splat->targets.on_target);
 }
 
 static void shoot(const void *self, sheaf_job *job, uint32_t first, uint32_t count) {
+    const Splat *splat = self;
     Volley volley;
     sheaf_walk walk;
-    volley.splat = self;
+    volley.targets = &splat->targets;
     volley.job = job;
     start_volley(&volley, &walk, first, count);
     connect_lamps(&volley);
     walk.lured = true;
     while (walk.ray.count) {
         job->host->trace(job, &walk);
-        keep_beams(&volley, &walk);
+        keep_beams(splat, &volley, &walk);
         connect_surfaces(&volley, &walk);
         memset(&walk.lure, 0, sizeof walk.lure); /* the eye */
         job->host->land(job, &walk);
@@ -47,7 +48,7 @@ static void density(const void *self, sheaf_job *job, const sheaf_ends *ends, fl
     const sheaf_end *end = &ends->at_eye;
     sheaf_emission lamp;
     sheaf_shine_at_ends(job, ends, &lamp);
-    emission_density(self, job, ends->light, &lamp, result);
+    emission_density(&((const Splat *)self)->targets, job, ends->light, &lamp, result);
     SHEAF_LANES(i, ends->count) {
         sheaf_vec3 sight = mat3_apply(&camera.to_image, vec3_at(&end->direction, i));
         sheaf_vec3 line = vec3_cross(sight, mat3_apply(&camera.to_image, vec3_at(&end->onward, i)));
@@ -133,4 +134,4 @@ static const sheaf_plugin both_ways = {
         },
 };
 
-SHEAF_PLUGINS(&splat, &both_ways);
+SHEAF_PLUGINS(&splat, &both_ways, &surface_photon_map);

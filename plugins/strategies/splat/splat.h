@@ -3,32 +3,13 @@
 #define SPLAT_SPLAT_H
 
 #include <sheaf/traits.h>
-#include <sheaf/walk.h>
 
-#define MOST_TARGETS 8
-
-typedef struct {
-    sheaf_vec3 centre;
-    float radius;
-} Target;
+#include "aim.h"
 
 typedef struct {
-    /* Spheres that hold all glass and mirrors. */
-    uint32_t target_count;
-    Target targets[MOST_TARGETS];
-    float *on_target;        /* by light: the share of its power that meets them anyway */
+    Targets targets;
     sheaf_homogeneous *fogs; /* by medium */
 } Splat;
-
-/* Light paths in flight. */
-typedef struct {
-    const Splat *splat;
-    sheaf_job *job;
-    /* By lane: where each began, and the flux that a throughput of 1 stands for. */
-    sheaf_emission lamp;
-    SHEAF_ALIGNED int32_t light[SHEAF_BATCH];
-    SHEAF_ALIGNED float flux[SHEAF_BATCH];
-} Volley;
 
 /* A stretch of a light path in fog, as the camera sees it. It is x(t) = closest + t direction, with t
  * measured from its closest approach to the eye, and it is sampled once in each pixel along the image axis
@@ -59,12 +40,8 @@ typedef struct {
     float beam_extinction, wavelength, time;
 } Provenance;
 
-/* aim.c */
-bool find_targets(Splat *splat, const sheaf_scene *scene);
-void start_volley(Volley *volley, sheaf_walk *walk, uint32_t first, uint32_t count);
-/* Per steradian, of the directions in `lamp` (which the light has evaluated) in a mixed job. */
-void emission_density(const Splat *splat, const sheaf_job *job, const int32_t *light,
-                      const sheaf_emission *lamp, float *density);
+/* photons.c: another strategy, which lives here to share aim.c. */
+extern const sheaf_plugin surface_photon_map;
 
 /* rate.c */
 bool has_large_lamp(const sheaf_scene *scene);
@@ -75,7 +52,7 @@ void connect_lamps(const Volley *volley);
 void connect_surfaces(const Volley *volley, const sheaf_walk *walk);
 
 /* beam.c */
-void keep_beams(const Volley *volley, const sheaf_walk *walk);
+void keep_beams(const Splat *splat, const Volley *volley, const sheaf_walk *walk);
 
 /* sight.c. Planes of notes: distances from the eye in each pixel. */
 enum {

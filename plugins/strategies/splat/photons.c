@@ -1,0 +1,198 @@
+/* surface-photon-map: a progressive photon map for rough surfaces.
+ *
+ * In each pass, light paths store a photon at every rough surface. A camera ray follows glass and mirrors to
+ * its first rough surface, and scatters the photons within the radius toward the eye. */
+#include <sheaf/maths/spectrum.h>
+#include <stdlib.h>
+
+#include "splat.h"
+
+/* Two halves that both disperse join only if they have one wavelength, so a pass has just a few. */
+enum { HEROES = 3, WHITE = HEROES, DIMENSION_HERO = 3 };
+
+/* A photon counts if its surface goes on from the camera's: not round a corner, nor a sheet above it. */
+static const float LEAST_ALIGNMENT = 0.7F, MOST_HEIGHT = 0.3F; /* a cosine; a share of the radius */
+static const double PHOTON_WORK = 6;                           /* nanoseconds */
+
+typedef struct {
+    sheaf_vec3 flux;   /* per unit of area across the shading normal */
+    sheaf_vec3 source; /* the direction that it came from */
+    sheaf_vec3 normal;
+    uint32_t hero; /* WHITE unless it has dispersed */
+} Photon;
+
+static bool init(void *self, const sheaf_setup *setup) {
+    return find_targets(self, setup->scene) || setup->refuse(setup, "out of memory");
+}
+
+static void destroy(void *self) {
+    free(((Targets *)self)->on_target);
+}
+
+static uint32_t hero_offered(const sheaf_walk *walk, size_t i) {
+    return (walk->stream[i] % HEROES + walk->index[i] % HEROES) % HEROES;
+}
+
+static uint32_t hero_taken(const sheaf_walk *walk, size_t i) {
+    return walk->ray.moment.wavelength[i] > 0 ? hero_offered(walk, i) : WHITE;
+}
+
+/* One of each colour. */
+static void offer_heroes(const sheaf_job *job, sheaf_walk *walk) {
+    float u = sheaf_random(job->stream, job->pass, DIMENSION_HERO).x;
+    float heroes[HEROES];
+    for (size_t k = 0; k < HEROES; k++)
+        heroes[k] = sheaf_draw_wavelength(((float)k + u) / HEROES);
+    for (size_t i = 0; i < walk->ray.count; i++)
+        walk->ray.moment.wavelength[i] = -heroes[hero_offered(walk, i)];
+}
+
+static sheaf_vec3 arriving(const sheaf_walk *walk, size_t i) {
+    return vec3_mul(vec3_at(&walk->throughput, i), vec3_at(&walk->flight.transmittance, i));
+}
+
+static void store_photon(const Volley *volley, const sheaf_walk *walk, size_t i) {
+    sheaf_job *job = volley->job;
+    Photon *photon =
+        job->host->store(job, walk, i, SHEAF_ROUGH, vec3_at(&walk->vertex.position, i), sizeof(Photon));
+    if (!photon)
+        return;
+    sheaf_vec3 source = vec3_neg(vec3_at(&walk->ray.direction, i));
+    sheaf_vec3 normal = vec3_at(&walk->vertex.normal, i);
+    float shading = sheaf_ratio(fabsf(vec3_dot(source, vec3_at(&walk->vertex.shading, i))),
+                                fabsf(vec3_dot(source, normal)));
+    *photon = (Photon){vec3_scale(arriving(walk, i), volley->flux[walk->lane[i]] * shading), source, normal,
+                       hero_taken(walk, i)};
+}
+
+static void prepare(const void *self, sheaf_job *job, uint32_t first, uint32_t count) {
+    Volley volley;
+    sheaf_walk walk;
+    volley.targets = self;
+    volley.job = job;
+    start_volley(&volley, &walk, first, count);
+    for (offer_heroes(job, &walk); walk.ray.count; job->host->turn(job, &walk)) {
+        job->host->trace(job, &walk);
+        for (size_t i = 0; i < walk.ray.count; i++)
+            if (walk.vertex.lobes[i] & SHEAF_LOBE_ROUGH)
+                store_photon(&volley, &walk, i);
+        job->host->land(job, &walk);
+    }
+}
+
+/* The photons round one point of a camera walk. */
+typedef struct {
+    sheaf_scatter scatter;
+    sheaf_vec3s flux, normal;
+} Gathered;
+
+/* If the camera's half has dispersed too, it meets one photon in HEROES, and already has the tint. */
+static void unpack(const sheaf_nearby *nearby, const sheaf_walk *walk, size_t i, Gathered *gathered) {
+    sheaf_vec3 factor[HEROES + 1];
+    uint32_t hero = hero_taken(walk, i);
+    for (uint32_t k = 0; k <= HEROES; k++)
+        factor[k] = vec3_all(hero == WHITE || k == WHITE ? 1 : 0);
+    if (hero != WHITE) {
+        sheaf_vec3 tint = sheaf_tint(walk->ray.moment.wavelength[i]);
+        factor[hero] =
+            vec3_of(sheaf_ratio(HEROES, tint.x), sheaf_ratio(HEROES, tint.y), sheaf_ratio(HEROES, tint.z));
+    }
+    for (size_t k = 0; k < nearby->count; k++) {
+        const Photon *photon = nearby->record[k];
+        vec3_put(&gathered->flux, k, vec3_mul(photon->flux, factor[photon->hero]));
+        vec3_put(&gathered->scatter.onward, k, photon->source);
+        vec3_put(&gathered->normal, k, photon->normal);
+    }
+}
+
+static void scatter_to_eye(const sheaf_job *job, const sheaf_walk *walk, size_t i, sheaf_scatter *scatter) {
+    const sheaf_object *material = &job->scene->materials[walk->vertex.scatterer[i]];
+    const sheaf_vec3 shading = vec3_at(&walk->vertex.shading, i);
+    const sheaf_vec3 back = vec3_neg(vec3_at(&walk->ray.direction, i));
+    scatter->from_light = false;
+    SHEAF_LANES(k, scatter->count) {
+        sheaf_moment_copy(&scatter->moment, k, &walk->ray.moment, i);
+        vec3_put(&scatter->normal, k, shading);
+        vec3_put(&scatter->back, k, back);
+    }
+    ((const sheaf_material *)material->plugin->table)->evaluate(material->self, scatter);
+}
+
+/* By Epanechnikov's kernel. A ball cuts the same area out of a sphere as out of a plane. */
+static sheaf_vec3 radiance_at(sheaf_job *job, const sheaf_walk *walk, size_t i) {
+    sheaf_nearby nearby;
+    job->host->recall(job, walk, i, vec3_at(&walk->vertex.position, i), sheaf_walk_random(walk, i, 0),
+                      &nearby);
+    if (!nearby.count)
+        return vec3_all(0);
+    Gathered gathered;
+    gathered.scatter.count = nearby.count;
+    unpack(&nearby, walk, i, &gathered);
+    scatter_to_eye(job, walk, i, &gathered.scatter);
+
+    const sheaf_vec3 normal = vec3_at(&walk->vertex.normal, i);
+    const sheaf_vec3 shading = vec3_at(&walk->vertex.shading, i);
+    const float fineness = 1 / job->radius;
+    SHEAF_LANES(k, nearby.count) {
+        sheaf_vec3 offset = vec3_scale(vec3_at(&nearby.offset, k), fineness);
+        bool flush = (fabsf(vec3_dot(normal, vec3_at(&gathered.normal, k))) > LEAST_ALIGNMENT) &
+                     (fabsf(vec3_dot(normal, offset)) < MOST_HEIGHT);
+        float weight = sheaf_ratio(nearby.weight[k] * (1 - vec3_dot(offset, offset)),
+                                   fabsf(vec3_dot(shading, vec3_at(&gathered.scatter.onward, k))));
+        sheaf_vec3 scattered = vec3_mul(vec3_at(&gathered.flux, k), vec3_at(&gathered.scatter.value, k));
+        vec3_put(&gathered.flux, k, vec3_if(flush, vec3_scale(scattered, weight)));
+    }
+    sheaf_vec3 sum = vec3_all(0);
+    for (size_t k = 0; k < nearby.count; k++)
+        sum = vec3_add(sum, vec3_at(&gathered.flux, k));
+    job->work += PHOTON_WORK * nearby.count;
+    return vec3_scale(sum, 2 / SHEAF_PI_F * fineness * fineness);
+}
+
+static void gather(const void *self, sheaf_job *job, sheaf_samples *samples) {
+    (void)self;
+    sheaf_walk walk;
+    sheaf_walk_from_eye(&walk, samples, SHEAF_BIT(SHEAF_ROUGH));
+    for (offer_heroes(job, &walk); walk.ray.count; job->host->turn(job, &walk)) {
+        job->host->trace(job, &walk);
+        for (size_t i = 0; i < walk.ray.count; i++) {
+            /* Only the specular lobes of a surface lead on, but one with both kinds may turn either way. */
+            walk.state[i] = walk.event[i] == SHEAF_ROUGH ? 0 : walk.state[i];
+            if (walk.vertex.lobes[i] & SHEAF_LOBE_ROUGH && sheaf_owns(job->own, walk.state[i], SHEAF_ROUGH))
+                vec3_put(&samples->radiance, walk.lane[i],
+                         vec3_add(vec3_at(&samples->radiance, walk.lane[i]),
+                                  vec3_mul(arriving(&walk, i), radiance_at(job, &walk, i))));
+            walk.vertex.lobes[i] &= ~(uint32_t)SHEAF_LOBE_ROUGH;
+        }
+        job->host->land(job, &walk);
+    }
+}
+
+static const sheaf_claim claims[] = {
+    {"L S+ D S* E", 40, "caustics on surfaces, however they are seen"},
+    {"L D S* E", 15, "direct light on surfaces"},
+    {"L .* D S* E", 15, "other light on surfaces"},
+    {0},
+};
+
+const sheaf_plugin surface_photon_map = {
+    .size = sizeof(sheaf_plugin),
+    .kind = SHEAF_STRATEGY,
+    .name = "surface-photon-map",
+    .help = "a progressive photon map for rough surfaces, also behind glass and in mirrors",
+    .instance_size = sizeof(Targets),
+    .init = init,
+    .destroy = destroy,
+    .table =
+        &(const sheaf_strategy){
+            .size = sizeof(sheaf_strategy),
+            .bias = SHEAF_CONSISTENT,
+            .claims = claims,
+            .walker =
+                &(const sheaf_walker){.size = sizeof(sheaf_walker), .gather = gather, .prepare = prepare},
+            .kernel = true,
+            .sweeps = "draws whole light paths; blurs each landing into a disk",
+            .singular = "nowhere; it darkens edges and corners within the radius",
+            .use = "caustics on surfaces that are seen through glass or in a mirror",
+        },
+};
