@@ -71,8 +71,8 @@ static sheaf_verdict rescaled(sheaf_trial *trial, const sheaf_plugin *subject, d
         return SKIPPED("its bias may have a length of its own");
     sheaf_verdict verdict = {SHEAF_SKIP};
     for (Probe probe = PROBES; probe-- > 0 && verdict.outcome == SHEAF_SKIP;) {
-        Text scene = probe_scene(probe, scale);
-        Text usual = probe_scene(probe, 1);
+        Text scene = probe_scene(probe_for(subject, probe), scale);
+        Text usual = probe_scene(probe_for(subject, probe), 1);
         Comparison comparison = {
             {order_of(subject, &scene)}, {order_of(subject, &usual)}, .parts = PROBES, .brief = true};
         verdict = compare(trial, &comparison);

@@ -114,7 +114,7 @@ static sheaf_verdict examine_claim(sheaf_trial *trial, const sheaf_plugin *subje
         Probe probe = (calmest + k) % count;
         comparison = claim_on(trial, subject, &showing, probe);
         comparison.brief = k > 0;
-        fold(&verdict, probe_name(probe), compare(trial, &comparison));
+        fold(&verdict, probe_name(probe_for(subject, probe)), compare(trial, &comparison));
     }
     return verdict;
 }

@@ -50,7 +50,19 @@ static const struct {
       "'type': 'sphere', 'center': [0, 0, -0.8], 'radius': 1.8, " FOG_BALL,
       "'type': 'quad', 'corner': [-15, 18.5, -16], 'u': [30, 0, 0], 'v': [0, 0, 30], " GLOWING,
       "'type': 'quad', 'corner': [-12, -2, 1], 'u': [24, 0, 0], 'v': [0, 3, -3], " METAL}},
+    {"glow",
+     "'fog'",
+     "'type': 'volume', 'corner': [-3.5, 1, -4.5], 'u': [6, 0.2, 0], 'v': [0.8, 5, 0],"
+     "'w': [0, 0.6, 7]",
+     4,
+     {"'type': 'sphere', 'center': [0.3, 0.35, -1.2], 'radius': 0.55, " GLASS "'fog'",
+      "'type': 'sphere', 'center': [0, 0, -1.1], 'radius': 1.2, " FOG_BALL, FLOOR, MIRROR}},
 };
+
+Probe probe_for(const sheaf_plugin *subject, Probe probe) {
+    const sheaf_strategy *strategy = strategy_of(subject);
+    return probe == PANEL && strategy && strategy->needs & SHEAF_NEEDS_BOX ? GLOW : probe;
+}
 
 const char *probe_name(Probe probe) {
     return probes[probe].name;
@@ -64,8 +76,9 @@ Text probe_scene(Probe probe, double scale) {
     append(&scene,
            "'materials': {'floor': {'type': 'diffuse', 'reflectance': [0.7, 0.5, 0.4]}}, 'lights': [");
     if (probes[probe].light)
-        append(&scene, "{%s, 'intensity': %g, 'transform': [{'scale': %g}]}", probes[probe].light,
-               5 * scale * scale, scale);
+        append(&scene, "{%s, '%s': %g, 'transform': [{'scale': %g}]}", probes[probe].light,
+               probe == GLOW ? "radiance" : "intensity", probe == GLOW ? 1 / scale : 5 * scale * scale,
+               scale);
     append(&scene, "], 'shapes': [");
     for (size_t k = 0; probes[probe].shapes[k]; k++)
         append(&scene, "%s{%s, 'transform': [{'scale': %g}]}", k ? "," : "", probes[probe].shapes[k], scale);
@@ -91,7 +104,7 @@ void show(Showing *showing, sheaf_trial *trial, const sheaf_plugin *subject, Pro
     *showing = (Showing){{sizeof(sheaf_order), trial->seed}};
     if (trial->on_scene)
         return;
-    showing->scene = probe_scene(probe, 1);
+    showing->scene = probe_scene(probe_for(subject, probe), 1);
     showing->order.scene = showing->scene.at;
     if (subject->kind == SHEAF_STRATEGY) {
         showing->order.plan = subject->name;
@@ -113,7 +126,7 @@ sheaf_verdict on_probes(sheaf_trial *trial, const sheaf_plugin *subject, Examine
         sheaf_verdict verdict = examine(trial, subject, &showing.order, probe);
         if (trial->on_scene)
             return verdict;
-        fold(&whole, probe_name(probe), verdict);
+        fold(&whole, probe_name(probe_for(subject, probe)), verdict);
     }
     return whole;
 }

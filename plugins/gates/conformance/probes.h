@@ -11,7 +11,10 @@ typedef enum {
     SPOT,  /* a spot light, with the eye outside the fog */
     PROBES,
     SKY = PROBES, /* a spare, for caustics near the eye or in a mirror: a vast ball under a vast lamp */
+    GLOW,         /* a glowing box, which takes the panel's place for a strategy that needs one */
 } Probe;
+
+Probe probe_for(const sheaf_plugin *subject, Probe probe);
 
 const char *probe_name(Probe probe);
 

@@ -1,24 +1,11 @@
 /* Photon planes. Each draws the direction in which a photon leaves a flat lamp, and sweeps two of the rest
  * into a plane: a line across the lamp along the photon's travel, or the whole lamp at one travel. A camera
  * ray that grazes the plane has no density, so none of them is bounded alone. */
-#include "quads.h"
+#include "planes.h"
 
-typedef struct {
-    sheaf_dvec3 point, normal;
-} Plane;
-
-/* What a plane is drawn from, and what its density is asked about. */
-typedef struct {
-    Quad quad;
-    sheaf_dvec3 emitted;
-    sheaf_dvec3 direction; /* of the camera's segment */
-    double shared;         /* a uniform number that is the same for every member */
-} Photon;
-
-/* Returns a plane, given two uniform numbers. */
-typedef Plane Sweep(Photon photon, sheaf_pair u);
-/* Its density over that of the photon's direction, times the square of the travel. */
-typedef double Jacobian(Photon photon, double travel);
+SHEAF_INLINE double median_travel(Quad quad) {
+    return dvec3_length(quad.corner) + sqrt(quad.area);
+}
 
 SHEAF_INLINE void cross_planes(sheaf_job *job, const sheaf_segments *segments, Sweep *sweep) {
     Quads quads;
@@ -30,65 +17,27 @@ SHEAF_INLINE void cross_planes(sheaf_job *job, const sheaf_segments *segments, S
         Quad quad = quad_at(&quads, i);
         sheaf_pair u = sheaf_random(segments->stream[i], segments->index[i], 0);
         Photon photon = {quad, sheaf_draw_direction((sheaf_beam){quad.normal, SHEAF_LAMBERTIAN}, u),
-                         sheaf_direction_at(segments, i), segments->shared[i]};
+                         sheaf_direction_at(segments, i), median_travel(quad), segments->shared[i]};
         Plane plane = sweep(photon, sheaf_random(segments->stream[i], segments->index[i], 1));
-        sheaf_dvec3 origin = sheaf_origin_at(segments, i);
-        double distance = dvec3_dot(dvec3_sub(plane.point, origin), plane.normal) /
-                          dvec3_dot(photon.direction, plane.normal);
-        trace_back(quad, dvec3_step(origin, photon.direction, distance), photon.emitted, distance, &crossings,
-                   i);
-        crossings.segment[i] = (int32_t)i;
+        cross_plane(photon, plane, segments, &crossings, i);
     }
     job->host->cross(job, &crossings);
 }
 
-SHEAF_INLINE void plane_density(const sheaf_job *job, const sheaf_records *records, Jacobian *jacobian,
-                                double *result) {
+SHEAF_INLINE void lamp_density(const sheaf_job *job, const sheaf_records *records, Jacobian *jacobian,
+                               double *result) {
     Quads quads;
     const uint32_t count = records->crossing.count;
     find_quads(job->scene, &records->segment, NULL, count, &quads);
     SHEAF_LANES(k, count) {
-        Photon photon = {quad_at(&quads, k), dvec3_at(&records->arriving, k),
-                         sheaf_direction_at(&records->segment, k), records->segment.shared[k]};
+        Quad quad = quad_at(&quads, k);
+        Photon photon = {quad, dvec3_at(&records->arriving, k), sheaf_direction_at(&records->segment, k),
+                         median_travel(quad), records->segment.shared[k]};
         double drawn =
             sheaf_direction_density((sheaf_beam){photon.quad.normal, SHEAF_LAMBERTIAN}, photon.emitted);
-        double own = records->segment.light_chance[k] * drawn * records->spread[k] *
-                     jacobian(photon, 1 / sqrt(records->spread[k]));
+        double own = drawn * plane_density(records, k, photon, jacobian);
         result[k] = photon.quad.area > 0 ? own : 0;
     }
-}
-
-SHEAF_INLINE double median_travel(Quad quad) {
-    return dvec3_length(quad.corner) + sqrt(quad.area);
-}
-
-SHEAF_INLINE Plane uv_sweep(Photon photon, sheaf_pair u) {
-    return (Plane){
-        dvec3_step(photon.quad.corner, photon.emitted, draw_travel(median_travel(photon.quad), u.x)),
-        photon.quad.normal};
-}
-
-SHEAF_INLINE double uv_jacobian(Photon photon, double travel) {
-    return travel_density(median_travel(photon.quad), travel) *
-           fabs(dvec3_dot(photon.direction, photon.quad.normal));
-}
-
-/* The plane of the photons from a line on the lamp. */
-SHEAF_INLINE Plane along(Photon photon, sheaf_dvec3 point, sheaf_dvec3 line) {
-    return (Plane){point, dvec3_cross(line, photon.emitted)};
-}
-
-SHEAF_INLINE double facing(Photon photon, sheaf_dvec3 line) {
-    return fabs(dvec3_dot(line, dvec3_cross(photon.emitted, photon.direction)));
-}
-
-SHEAF_INLINE Plane ut_sweep(Photon photon, sheaf_pair u) {
-    return along(photon, dvec3_step(photon.quad.corner, photon.quad.edge_v, u.x), photon.quad.edge_u);
-}
-
-SHEAF_INLINE double ut_jacobian(Photon photon, double travel) {
-    (void)travel;
-    return facing(photon, photon.quad.edge_u) / photon.quad.area;
 }
 
 SHEAF_INLINE Plane vt_sweep(Photon photon, sheaf_pair u) {
@@ -163,7 +112,7 @@ SHEAF_INLINE double continuous_jacobian(Photon photon, double travel) {
     static void plane_##kind##_density(const void *self, sheaf_job *job, const sheaf_records *records,   \
                                        double *result) {                                                 \
         (void)self;                                                                                      \
-        plane_density(job, records, kind##_jacobian, result);                                            \
+        lamp_density(job, records, kind##_jacobian, result);                                             \
     }                                                                                                    \
     SHEAF_MEMBER(plane_##kind, name, help, SHEAF_STRAIGHT, HEAVY_TAILED(SHEAF_NEEDS_QUADS),              \
                  .claims = direct_lamplight, __VA_ARGS__)

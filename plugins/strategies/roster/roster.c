@@ -19,6 +19,7 @@ static const sheaf_claim caustics[] = {{"L S+ V .* E", 15, "caustics in fog, how
 SHEAF_PLUGINS(
     &nee_free_flight, &sphere, &cone, &disk, &glossy_ring,
     &plane_uv, &plane_ut, &plane_vt, &plane_random, &plane_continuous,
+    &volume_slice_uv, &volume_slice_vw, &volume_slice_wu, &volume_blade_u, &volume_blade_v, &volume_blade_w, &volume_solid,
     &vertex_hourglass, &exit_cone, &reflection_cone,
     &collinear_chain,
     &tracer_beam, &tracer_point,
@@ -30,6 +31,12 @@ SHEAF_PLUGINS(
            EXACT(0), .use = "For small lamps and points"),
     PRESET("six-way", "plane-trio+direction-trio", "both trios, for a lamp of any size", EXACT(SHEAF_NEEDS_QUADS),
            .use = "When the lamp's size is unknown"),
+    PRESET("volume-slice", "volume-slice-uv+volume-slice-vw+volume-slice-wu", "a glowing box's layers along all three axes",
+           EXACT(SHEAF_NEEDS_BOX), .use = "For a box that fills the view"),
+    PRESET("volume-blade", "volume-blade-u+volume-blade-v+volume-blade-w", "a glowing box's lines along all three edges",
+           EXACT(SHEAF_NEEDS_BOX), .singular = "runs along the photon", .use = "For a long or small box, which slices seldom bring to the ray"),
+    PRESET("volume-mix", "volume-slice+volume-blade", "slices and blades of a glowing box, six in all",
+           EXACT(SHEAF_NEEDS_BOX), .use = "When the box's form is unknown"),
     PRESET("hourglass-pair", "hourglass+tracer-beam", "the hourglass, with a blurred beam for its folds and for other glass",
            BLURRED(SHEAF_NEEDS_BALL), .claims = caustics, .use = "For study: `ball-caustic` needs no kernel"));
 /* clang-format on */

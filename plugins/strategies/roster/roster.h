@@ -18,6 +18,10 @@ extern const sheaf_plugin vertex_hourglass, exit_cone, reflection_cone;         
 extern const sheaf_plugin collinear_chain;                                              /* chain.c */
 extern const sheaf_plugin tracer_beam, tracer_point;                                    /* tracers.c */
 
+/* volumes.c */
+extern const sheaf_plugin volume_slice_uv, volume_slice_vw, volume_slice_wu, volume_solid;
+extern const sheaf_plugin volume_blade_u, volume_blade_v, volume_blade_w;
+
 /* How far a photon goes: less than `median` half of the time, and with a tail that outlasts any fog. */
 SHEAF_INLINE double draw_travel(double median, double u) {
     return median * u / (1 - u);
