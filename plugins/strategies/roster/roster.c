@@ -23,6 +23,7 @@ SHEAF_PLUGINS(
     &vertex_hourglass, &exit_cone, &reflection_cone,
     &collinear_chain,
     &tracer_beam, &tracer_point,
+    &ring, &arc,
     PRESET("plane-pair", "plane-ut+plane-vt", "the two planes along a lamp's edges", EXACT(SHEAF_NEEDS_QUADS),
            .singular = "lies in both planes", .use = "To remove the grazing band of either"),
     PRESET("plane-trio", "plane-uv+plane-ut+plane-vt", "three planes, at most two of which a camera ray can graze",
@@ -37,6 +38,8 @@ SHEAF_PLUGINS(
            EXACT(SHEAF_NEEDS_BOX), .singular = "runs along the photon", .use = "For a long or small box, which slices seldom bring to the ray"),
     PRESET("volume-mix", "volume-slice+volume-blade", "slices and blades of a glowing box, six in all",
            EXACT(SHEAF_NEEDS_BOX), .use = "When the box's form is unknown"),
+    PRESET("curve-trio", "tracer-beam+ring+arc", "three blurred curves from a point of the light, at right angles everywhere",
+           BLURRED(0), .claims = direct_light, .use = "For study: `direction-trio` needs no kernel"),
     PRESET("hourglass-pair", "hourglass+tracer-beam", "the hourglass, with a blurred beam for its folds and for other glass",
            BLURRED(SHEAF_NEEDS_BALL), .claims = caustics, .use = "For study: `ball-caustic` needs no kernel"));
 /* clang-format on */
