@@ -43,7 +43,7 @@ static bool *states_owned(const Verdict *verdict, const Share *share, const Bid 
     for (unsigned state = 0; state < verdict->automaton->count; state++) {
         const Bid *winner = verdict->winner[state];
         owned[state] = bid ? winner == bid
-                           : winner && winner->layer == share->layer &&
+                           : winner && winner->layer == share->layer && share->walker &&
                                  claim_for(share->walker->plugin, verdict->automaton->example[state]);
     }
     return owned;

@@ -65,7 +65,8 @@ unsigned map_next_round(Map *map) {
         const Crate *crate = map->crates->pdata[k];
         bytes += crate->bytes->len + 2 * sizeof(Pin) * crate->pins->len;
     }
-    size_t end = map->used ? map->used * MIN((double)FULL_BYTES / (double)bytes, ROUND_GROWTH) : FIRST_CRATES;
+    size_t used = map->used;
+    size_t end = used ? MIN(used * FULL_BYTES / bytes, used * ROUND_GROWTH) : FIRST_CRATES;
     map->round = map->used;
     while (map->used < end && map->paths < map->wanted)
         open_crate(map);

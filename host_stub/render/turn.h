@@ -1,0 +1,48 @@
+/* What the files of the schedule share. */
+#ifndef RENDER_TURN_H
+#define RENDER_TURN_H
+
+#include <stdatomic.h>
+
+#include "render/budget.h"
+#include "render/pool.h"
+#include "render/render.h"
+
+struct Render {
+    const Scene *scene;
+    const Plan *plan;
+    const Transport *transport;
+    Stage *stage;
+    Pool *pool;
+    GPtrArray *workers, *shelves;
+    GHashTable *notes; /* by walker: what it surveyed */
+    Map *map;          /* of the share in hand */
+    Film *film;
+    Budget *budget;
+    uint32_t passes;
+    atomic_size_t *dropped; /* by share: pixels that were not finite */
+};
+
+/* What the jobs of one share in one pass have in common. */
+typedef struct {
+    Render *render;
+    unsigned share;
+    Task task;
+    Account *account;
+    RenderContinue *proceed;
+    void *data;
+    double done;           /* of the share */
+    uint64_t first, paths; /* of a light walker's round */
+    double *work;          /* by job of the round */
+} Turn;
+
+static inline bool may_proceed(const Turn *turn, unsigned thread, double done) {
+    return thread || !turn->proceed ||
+           turn->proceed((turn->share + done) / turn->render->plan->shares->len, turn->data);
+}
+
+/* light_paths.c. Both return false if the pass is abandoned. */
+bool shoot_rounds(Turn *turn, uint64_t total);
+bool prepare_map(Turn *turn);
+
+#endif
