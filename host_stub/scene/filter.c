@@ -65,16 +65,20 @@ static double step_integral(Curve *curve, const Profile *profile, uint32_t index
 static void accumulate(sheaf_filter *filter) {
     uint32_t steps = filter->span * SHEAF_FILTER_STEPS;
     double total = 0;
-    for (uint32_t k = 0; k < steps; k++)
+    double signed_total = 0;
+    for (uint32_t k = 0; k < steps; k++) {
         total += fabsf(filter->weight[k]);
+        signed_total += filter->weight[k];
+    }
     double sum = 0;
     for (uint32_t k = 0; k < steps; k++) {
         sum += fabsf(filter->weight[k]);
-        filter->cumulative[k] = (float)(sum / total);
+        filter->cumulative[k + 1] = (float)(sum / total);
     }
-    filter->size = (float)(total / SHEAF_FILTER_STEPS);
+    filter->size = (float)(total / signed_total);
     for (uint32_t k = 0; k < SHEAF_FILTER_GUIDES; k++)
-        filter->guide[k] = (uint16_t)sheaf_search(filter->cumulative, steps, (float)k / SHEAF_FILTER_GUIDES);
+        filter->guide[k] =
+            (uint16_t)sheaf_search(filter->cumulative + 1, steps, (float)k / SHEAF_FILTER_GUIDES);
 }
 
 static sheaf_filter *tabulate(Curve *curve, const Profile *profile) {

@@ -16,8 +16,8 @@ typedef struct Call {
     size_t slot, medium_slot; /* offsets in the plugin's table */
 } Call;
 
-static const uint32_t NOT_FINITE = 0x7f800000U; /* the exponent of a float */
-static const double CALL_WORK = 8;              /* nanoseconds a lane */
+static const uint32_t NOT_FINITE = 0x7f800000U, LEAST_EXPONENT = 0x00800000U; /* of a float */
+static const double CALL_WORK = 8;                                            /* nanoseconds a lane */
 
 #define SLOT(type, object, offset) (*(type *const *)((const char *)(object)->plugin->table + (offset)))
 
@@ -26,7 +26,7 @@ static const sheaf_plugin *run_light(const Call *call, const sheaf_scene *scene,
     sheaf_emission *emission = batch;
     SLOT(sheaf_emission_call, &source->object, call->slot)(source->object.self, emission);
     float probability = source->probability;
-    SHEAF_LANES(i, emission->count)
+    SHEAF_LANES(i, probability < 1 ? emission->count : 0)
         emission->position_density[i] *= probability;
     return source->object.plugin;
 }
@@ -44,26 +44,36 @@ static const sheaf_plugin *run_scatterer(const Call *call, const sheaf_scene *sc
     return object->plugin;
 }
 
+/* A row's exponents overflow into the sign only where it is not finite. */
+static bool are_finite(Row *rows, size_t row_count, uint32_t count) {
+    Bits last = {0};
+    Bits others = {0};
+    const size_t whole = (count - 1) / SHEAF_WIDTH;
+    for (size_t row = 0; row < row_count; row++) {
+        const Bits *vectors = (const Bits *)rows[row];
+        for (size_t k = 0; k < whole; k++)
+            others |= (vectors[k] & NOT_FINITE) + LEAST_EXPONENT;
+        last |= (vectors[whole] & NOT_FINITE) + LEAST_EXPONENT;
+    }
+    return !any_bits((others | (last & first_lanes(count - whole * SHEAF_WIDTH))) >> 31U);
+}
+
 static void run_checked(sheaf_job *job, const Call *call, int32_t id, AnyBatch *batch) {
     const sheaf_plugin *plugin = call->run(call, job->scene, id, batch);
     Row *checked = rows_in(batch, call->checked);
-    uint32_t count = batch->count;
-    size_t rows = call->checked.count;
-    SHEAF_ALIGNED uint32_t exponents[SHEAF_BATCH] = {0}; /* the largest in each lane */
-    for (size_t row = 0; row < rows; row++)
-        SHEAF_LANES(i, count)
-            exponents[i] = MAX(exponents[i], checked[row][i] & NOT_FINITE);
-    uint32_t largest = 0;
-    for (size_t i = 0; i < count; i++)
-        largest = MAX(largest, exponents[i]);
-    for (size_t i = 0; largest == NOT_FINITE && i < count; i++) {
-        if (exponents[i] != NOT_FINITE)
-            continue;
+    const size_t rows = call->checked.count;
+    job->work += CALL_WORK * batch->count;
+    if (are_finite(checked, rows, batch->count))
+        return;
+    for (size_t i = 0; i < batch->count; i++) {
+        bool finite = true;
         for (size_t row = 0; row < rows; row++)
+            finite &= (checked[row][i] & NOT_FINITE) != NOT_FINITE;
+        for (size_t row = 0; !finite && row < rows; row++)
             checked[row][i] = 0;
-        count_fault(job, plugin);
+        if (!finite)
+            count_fault(job, plugin);
     }
-    job->work += CALL_WORK * count;
 }
 
 /* Zeroes the results of the lanes that name nothing. */
@@ -75,12 +85,13 @@ static void blank(const Call *call, const int32_t *id, AnyBatch *batch) {
             results[row][i] &= ~(uint32_t)(id[i] >> 31);
 }
 
-static void dispatch(sheaf_job *job, const Call *call, const int32_t *id, void *any_batch) {
+/* Returns whether one plugin took all the lanes. */
+static bool dispatch(sheaf_job *job, const Call *call, const int32_t *id, void *any_batch) {
     AnyBatch *batch = any_batch;
     uint32_t count = batch->count;
     if (count && row_is_alike(id, count) && id[0] != SHEAF_NONE) {
         run_checked(job, call, id[0], batch);
-        return;
+        return true;
     }
     Lanes rest = {0};
     for (size_t i = 0; i < count; i++)
@@ -105,6 +116,7 @@ static void dispatch(sheaf_job *job, const Call *call, const int32_t *id, void *
     }
     if (blanks)
         blank(call, id, batch);
+    return false;
 }
 
 void pick(sheaf_job *job, uint32_t count, const float *u, int32_t *light) {
@@ -138,8 +150,8 @@ void shine(sheaf_job *job, const int32_t *light, sheaf_emission *batch) {
 }
 
 static void fly(sheaf_job *job, const Call *call, const int32_t *medium, sheaf_flight *batch) {
-    dispatch(job, call, medium, batch);
-    SHEAF_LANES(i, batch->count) {
+    bool all_alike = dispatch(job, call, medium, batch);
+    SHEAF_LANES(i, all_alike ? 0 : batch->count) {
         sheaf_vec3 transmittance = vec3_at(&batch->transmittance, i);
         vec3_put(&batch->transmittance, i, vec3_choose(medium[i] == SHEAF_NONE, vec3_all(1), transmittance));
     }

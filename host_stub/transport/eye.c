@@ -1,17 +1,43 @@
 /* Camera rays for the pixels of a strip, and their estimates back onto it. */
 #include "transport/worker.h"
 
-enum { DIMENSION_PHASE = 0x7fffffff };
+enum { DIMENSION_PHASE = 0x7fffffff, BLOCK_PIXELS = BLOCK_SIZE * BLOCK_SIZE };
 
-static const double SAMPLE_WORK = 20; /* nanoseconds */
+static const double SAMPLE_WORK = 12; /* nanoseconds */
+
+/* The pixels of a block that take a sample in this pass, each with the index of its first. */
+typedef struct SHEAF_ALIGNED {
+    uint32_t stream[BLOCK_PIXELS], index[BLOCK_PIXELS];
+    int32_t x[BLOCK_PIXELS], y[BLOCK_PIXELS];
+    uint32_t count;
+} Block;
 
 typedef struct {
     sheaf_samples samples;
-    float x[SHEAF_BATCH], y[SHEAF_BATCH], weight[SHEAF_BATCH];
+    int32_t x[SHEAF_BATCH], y[SHEAF_BATCH];
+    float weight[SHEAF_BATCH];
+    uint32_t by_block[TILE_SIZE / BLOCK_SIZE]; /* lanes */
     sheaf_job *job;
     const sheaf_tile *strip;
     float *work;
 } Batch;
+
+/* Turns uniform numbers into offsets from the pixels' centres. Only a filter with negative parts has weights.
+ */
+static void draw_offsets(const sheaf_filter *filter, uint32_t count, float *offset, float *weight) {
+    SHEAF_ALIGNED int32_t step[SHEAF_BATCH];
+    SHEAF_ALIGNED sheaf_pair bounds[SHEAF_BATCH];
+    for (size_t i = 0; i < count; i++) {
+        size_t found = sheaf_filter_step(filter, offset[i]);
+        memcpy(&bounds[i], &filter->cumulative[found], sizeof bounds[i]);
+        step[i] = (int32_t)found;
+    }
+    const uint32_t span = filter->span;
+    SHEAF_LANES(i, count)
+        offset[i] = sheaf_filter_offset(span, step[i], bounds[i], offset[i]);
+    for (size_t i = 0; filter->size != 1 && i < count; i++)
+        weight[i] *= copysignf(filter->size, filter->weight[step[i]]);
+}
 
 static void aim(Batch *batch) {
     const sheaf_scene *scene = batch->job->scene;
@@ -19,22 +45,40 @@ static void aim(Batch *batch) {
     sheaf_samples *samples = &batch->samples;
     sheaf_rays *rays = &samples->rays;
     SHEAF_ALIGNED float offset[2][SHEAF_BATCH];
+    sheaf_random_rows(rays->count, samples->stream, samples->index, 0, offset[0], offset[1]);
+    for (int axis = 0; axis < 2; axis++)
+        draw_offsets(scene->filter[axis], rays->count, offset[axis], batch->weight);
     SHEAF_LANES(i, rays->count) {
-        sheaf_pair u = sheaf_random(samples->stream[i], samples->index[i], 0);
-        offset[0][i] = u.x;
-        offset[1][i] = u.y;
-    }
-    for (int axis = 0; axis < 2; axis++) {
-        for (size_t i = 0; i < rays->count; i++) {
-            sheaf_pair drawn = sheaf_filter_draw(scene->filter[axis], offset[axis][i]);
-            offset[axis][i] = drawn.x;
-            batch->weight[i] *= drawn.y;
-        }
-    }
-    SHEAF_LANES(i, rays->count) {
-        sheaf_eye_ray(rays, i, &camera, batch->x[i] + 0.5F + offset[0][i], batch->y[i] + 0.5F + offset[1][i]);
+        sheaf_eye_ray(rays, i, &camera, (float)batch->x[i] + 0.5F + offset[0][i],
+                      (float)batch->y[i] + 0.5F + offset[1][i]);
         vec3_put(&samples->radiance, i, vec3_all(0));
     }
+}
+
+static void add_to_strip(Batch *batch, const sheaf_plugin *strategy) {
+    const sheaf_tile strip = *batch->strip;
+    const uint32_t count = batch->samples.rays.count;
+    SHEAF_ALIGNED int32_t cell[SHEAF_BATCH];
+    SHEAF_ALIGNED float colours[SHEAF_BATCH][4];
+    uint32_t faults = 0;
+    SHEAF_LANES(i, count) {
+        sheaf_vec3 radiance = vec3_scale(vec3_at(&batch->samples.radiance, i), batch->weight[i]);
+        bool finite = vec3_is_finite(radiance);
+        faults += (uint32_t)!finite & ((uint32_t)i < count);
+        radiance = vec3_if(finite, radiance);
+        colours[i][0] = radiance.x;
+        colours[i][1] = radiance.y;
+        colours[i][2] = radiance.z;
+        colours[i][3] = 0;
+        cell[i] = (int32_t)((uint32_t)batch->y[i] * (uint32_t)strip.stride + (uint32_t)batch->x[i]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        sheaf_pixel colour;
+        memcpy(&colour, colours[i], sizeof colour);
+        strip.pixels[cell[i] + sheaf_tile_cell(&strip, 0, 0)] += colour;
+    }
+    while (faults--)
+        count_fault(batch->job, strategy);
 }
 
 static void estimate(Batch *batch) {
@@ -50,34 +94,63 @@ static void estimate(Batch *batch) {
         walker_of(strategy)->gather(strategy->self, job, &batch->samples);
     else
         gather_members(job, &batch->samples);
-
-    float work = (float)job->work / (float)count;
-    for (size_t i = 0; i < count; i++) {
-        sheaf_vec3 radiance = vec3_scale(vec3_at(&batch->samples.radiance, i), batch->weight[i]);
-        int32_t x = (int32_t)batch->x[i];
-        if (vec3_is_finite(radiance))
-            sheaf_pixel_add(batch->strip->pixels, sheaf_tile_cell(batch->strip, x, (int32_t)batch->y[i]),
-                            radiance);
-        else
-            count_fault(job, strategy->plugin);
-        batch->work[(x - batch->strip->left) / BLOCK_SIZE] += work;
-    }
+    add_to_strip(batch, strategy->plugin);
+    for (size_t block = 0; block < G_N_ELEMENTS(batch->by_block); block++)
+        if (batch->by_block[block])
+            batch->work[block] += (float)job->work / (float)count * (float)batch->by_block[block];
+    memset(batch->by_block, 0, sizeof batch->by_block);
     batch->samples.rays.count = 0;
 }
 
 /* Pass after pass a pixel takes the next indices of its stream. At a rate below 1 it takes one now and
  * then, starting at a random phase. */
-static void sample_pixel(Batch *batch, const Task *task, int32_t x, int32_t y, float rate) {
-    uint32_t stream = sheaf_hash(task->stream ^ sheaf_hash(((uint32_t)y << 16U) + (uint32_t)x));
-    double before = (double)rate * task->earlier + sheaf_uniform(sheaf_branch(stream, DIMENSION_PHASE));
+static void find_pixels(const Task *task, const sheaf_tile *strip, int32_t left, float rate, Block *block) {
+    const sheaf_tile bounds = *strip;
+    const uint32_t stream = task->stream;
+    const double before = (double)rate * task->earlier;
+    const uint32_t whole = (uint32_t)(uint64_t)before;
+    SHEAF_ALIGNED uint32_t takes[BLOCK_PIXELS];
+    for (int32_t i = 0; i < BLOCK_PIXELS; i++) {
+        int32_t x = block->x[i] = left + i % BLOCK_SIZE;
+        int32_t y = block->y[i] = bounds.top + i / BLOCK_SIZE;
+        block->stream[i] = sheaf_hash(stream ^ sheaf_hash(((uint32_t)y << 16U) + (uint32_t)x));
+        block->index[i] = whole;
+        takes[i] = (x < bounds.right) & (y < bounds.bottom);
+    }
+    block->count = BLOCK_PIXELS;
+    if (rate >= 1 && takes[BLOCK_PIXELS - 1])
+        return;
+    for (size_t i = 0; rate < 1 && i < BLOCK_PIXELS; i++) {
+        double phase =
+            before - floor(before) + sheaf_uniform(sheaf_branch(block->stream[i], DIMENSION_PHASE));
+        block->index[i] += (uint32_t)(int32_t)phase;
+        takes[i] &= (uint32_t)((int32_t)(phase + rate) - (int32_t)phase);
+    }
+    size_t count = 0;
+    for (size_t i = 0; i < BLOCK_PIXELS; i++) {
+        block->stream[count] = block->stream[i];
+        block->index[count] = block->index[i];
+        block->x[count] = block->x[i];
+        block->y[count] = block->y[i];
+        count += takes[i];
+    }
+    block->count = (uint32_t)count;
+}
+
+static void sample_block(Batch *batch, const Block *block, size_t number, uint32_t round, float weight) {
     sheaf_samples *samples = &batch->samples;
-    for (uint32_t index = (uint32_t)before, end = (uint32_t)(before + rate); index != end; index++) {
-        size_t i = samples->rays.count++;
-        samples->stream[i] = stream;
-        samples->index[i] = index;
-        batch->x[i] = (float)x;
-        batch->y[i] = (float)y;
-        batch->weight[i] = 1 / rate;
+    for (size_t done = 0, count = 0; done < block->count; done += count) {
+        const size_t first = samples->rays.count;
+        count = MIN(block->count - done, SHEAF_BATCH - first);
+        SHEAF_INDEPENDENT for (size_t k = 0; k < count; k++) {
+            samples->stream[first + k] = block->stream[done + k];
+            samples->index[first + k] = block->index[done + k] + round;
+            batch->x[first + k] = block->x[done + k];
+            batch->y[first + k] = block->y[done + k];
+            batch->weight[first + k] = weight;
+        }
+        batch->by_block[number] += (uint32_t)count;
+        samples->rays.count += (uint32_t)count;
         if (samples->rays.count == SHEAF_BATCH)
             estimate(batch);
     }
@@ -86,12 +159,16 @@ static void sample_pixel(Batch *batch, const Task *task, int32_t x, int32_t y, f
 void gather(Worker *worker, const Task *task, const sheaf_tile *strip, const float *rates, float *work) {
     Batch batch;
     batch.samples.rays.count = 0;
+    memset(batch.by_block, 0, sizeof batch.by_block);
     batch.job = begin_job(worker, task);
     batch.strip = strip;
     batch.work = work;
-    for (int32_t left = strip->left; left < strip->right; left += BLOCK_SIZE, rates++)
-        for (int32_t y = strip->top; y < strip->bottom; y++)
-            for (int32_t x = left; x < MIN(left + BLOCK_SIZE, strip->right); x++)
-                sample_pixel(&batch, task, x, y, *rates);
+    for (size_t number = 0; number < cells_across((unsigned)(strip->right - strip->left), BLOCK_SIZE);
+         number++) {
+        Block block;
+        find_pixels(task, strip, strip->left + (int32_t)number * BLOCK_SIZE, rates[number], &block);
+        for (uint32_t round = 0; (float)round < rates[number]; round++)
+            sample_block(&batch, &block, number, round, 1 / rates[number]);
+    }
     estimate(&batch);
 }

@@ -3,6 +3,7 @@
 #define TRANSPORT_ROWS_H
 
 #include <sheaf/batch.h>
+#include <string.h>
 
 typedef uint32_t __attribute__((may_alias)) Row[SHEAF_BATCH];
 
@@ -30,12 +31,36 @@ static inline void lanes_add_if(Lanes *lanes, size_t lane, bool chosen) {
     lanes->count += chosen;
 }
 
-static inline bool row_is_alike(const void *lanes, uint32_t count) {
-    const uint32_t __attribute__((may_alias)) *row = lanes;
-    uint32_t differences = 0;
-    for (size_t i = 0; i < count; i++)
-        differences |= row[i] ^ row[0];
-    return !differences;
+/* A vector's worth of a row. */
+typedef uint32_t Bits __attribute__((vector_size(4 * SHEAF_WIDTH), aligned(4), may_alias));
+
+/* All ones in the first `count` lanes. */
+SHEAF_INLINE Bits first_lanes(size_t count) {
+    Bits number;
+    for (uint32_t i = 0; i < SHEAF_WIDTH; i++)
+        number[i] = i;
+    return (Bits)(number < (uint32_t)count);
+}
+
+SHEAF_INLINE bool any_bits(Bits bits) {
+    uint64_t words[SHEAF_WIDTH / 2];
+    memcpy(words, &bits, sizeof bits);
+    uint64_t all = 0;
+    for (size_t k = 0; k < SHEAF_WIDTH / 2; k++)
+        all |= words[k];
+    return all;
+}
+
+/* Whether the first `count` lanes of a row, at least one, are the same. */
+SHEAF_INLINE bool row_is_alike(const void *row, uint32_t count) {
+    const Bits *vectors = row;
+    const size_t whole = (count - 1) / SHEAF_WIDTH;
+    uint32_t first = 0;
+    memcpy(&first, row, sizeof first);
+    Bits differences = (vectors[whole] ^ first) & first_lanes(count - whole * SHEAF_WIDTH);
+    for (size_t k = 0; k < whole; k++)
+        differences |= vectors[k] ^ first;
+    return !any_bits(differences);
 }
 
 /* Moves the chosen lanes to the front of `to`, which may be `from`. */

@@ -133,14 +133,8 @@ void scatter_lanes(sheaf_job *job, sheaf_walk *walk, sheaf_scatter *scatter) {
     if (worker_of(job)->stage->disperses)
         take_wavelengths(job->scene, walk);
     face(walk, &walk->vertex, scatter);
-    SHEAF_LANES(i, scatter->count) {
-        sheaf_pair direction = sheaf_walk_random(walk, i, DRAW_DIRECTION);
-        sheaf_pair lobe = sheaf_walk_random(walk, i, DRAW_LOBE);
-        scatter->u[0][i] = direction.x;
-        scatter->u[1][i] = direction.y;
-        scatter->u[2][i] = lobe.x;
-        roulette[i] = lobe.y;
-    }
+    sheaf_walk_random_rows(walk, DRAW_DIRECTION, scatter->u[0], scatter->u[1]);
+    sheaf_walk_random_rows(walk, DRAW_LOBE, scatter->u[2], roulette);
     bool fanned = walk->lured && open_fans(job, walk, scatter, &fans);
     scatter_sample(job, walk->vertex.scatterer, scatter);
     if (fanned)

@@ -47,6 +47,17 @@ static void study_lights(Stage *stage) {
     find_focus(&worker.job, &stage->focused_lights, &stage->balls);
 }
 
+static float *find_extinctions(const sheaf_scene *scene) {
+    g_autofree float *extinctions = g_new(float, scene->medium_count);
+    for (uint32_t k = 0; k < scene->medium_count; k++) {
+        const sheaf_homogeneous *fog = sheaf_trait(&scene->media[k], SHEAF_TRAIT_HOMOGENEOUS);
+        if (!fog)
+            return NULL;
+        extinctions[k] = vec3_mean(fog->sigma_t);
+    }
+    return g_steal_pointer(&extinctions);
+}
+
 static Stage *stage_new(const sheaf_scene *scene, GError **error) {
     Accelerator *accelerator = accelerator_new(scene, error);
     if (!accelerator)
@@ -66,6 +77,7 @@ static Stage *stage_new(const sheaf_scene *scene, GError **error) {
         stage->has_interfaces |= stage->lobes[scene->shapes[k]->material] == SHEAF_LOBE_PASS;
         stage->disperses |= scene->shapes[k]->disperses;
     }
+    stage->extinctions = find_extinctions(scene);
     study_lights(stage);
     return stage;
 }
@@ -73,6 +85,7 @@ static Stage *stage_new(const sheaf_scene *scene, GError **error) {
 static void stage_free(Stage *stage) {
     accelerator_free(stage->accelerator);
     g_free(stage->lobes);
+    g_free(stage->extinctions);
     choice_free(&stage->lights);
     choice_free(&stage->focused_lights);
     choice_free(&stage->balls);

@@ -74,11 +74,7 @@ void launch(sheaf_job *job, sheaf_walk *walk, const int32_t *light, const sheaf_
 void trace(sheaf_job *job, sheaf_walk *walk) {
     intersect(job, &walk->ray, &walk->vertex);
     begin_flight(&walk->ray, walk->vertex.distance, &walk->flight);
-    SHEAF_LANES(i, walk->ray.count) {
-        sheaf_pair u = sheaf_walk_random(walk, i, DRAW_FLIGHT);
-        walk->flight.u[i] = u.x;
-        walk->choice[i] = u.y;
-    }
+    sheaf_walk_random_rows(walk, DRAW_FLIGHT, walk->flight.u, walk->choice);
     collide(job, walk->ray.medium, &walk->flight);
     job->work += STEP_WORK * walk->ray.count;
 }
@@ -140,6 +136,8 @@ static void record_first(sheaf_walk *walk, const sheaf_scatter *scatter, size_t 
 void turn(sheaf_job *job, sheaf_walk *walk) {
     sheaf_scatter scatter;
     uint32_t count = walk->ray.count;
+    if (!count)
+        return;
     scatter_lanes(job, walk, &scatter);
     Lanes going = {0};
     for (size_t i = 0; i < count; i++) {

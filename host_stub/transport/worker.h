@@ -25,7 +25,8 @@ static inline int32_t choose(const Choice *choice, float u) {
 struct Stage {
     const sheaf_scene *scene;
     Accelerator *accelerator;
-    uint32_t *lobes; /* by scatterer: materials, then media */
+    uint32_t *lobes;    /* by scatterer: materials, then media */
+    float *extinctions; /* by medium, if all are homogeneous; else NULL */
     Choice lights;
     Choice focused_lights, balls; /* for the caustics of balls */
     int32_t *light_media;

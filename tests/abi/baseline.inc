@@ -231,12 +231,12 @@ FIELD(sheaf_camera, to_image, 12, sheaf_mat3);
 FIELD(sheaf_camera, from_image, 48, sheaf_mat3);
 FIELD(sheaf_camera, pixels_per_steradian, 84, float);
 
-FROZEN(sheaf_filter, 10248, 4);
+FROZEN(sheaf_filter, 10252, 4);
 FIELD(sheaf_filter, span, 0, uint32_t);
 FIELD(sheaf_filter, weight, 4, float[1024]);
-FIELD(sheaf_filter, cumulative, 4100, float[1024]);
-FIELD(sheaf_filter, size, 8196, float);
-FIELD(sheaf_filter, guide, 8200, uint16_t[1024]);
+FIELD(sheaf_filter, cumulative, 4100, float[1025]);
+FIELD(sheaf_filter, size, 8200, float);
+FIELD(sheaf_filter, guide, 8204, uint16_t[1024]);
 
 SIZED(sheaf_scene, 120, 8);
 FIELD(sheaf_scene, size, 0, uint32_t);

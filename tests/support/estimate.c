@@ -151,6 +151,11 @@ void expect_same(Estimate tested, Estimate reference, double bar, const char *fo
                        part == WHOLE ? bar : PART_BAR * bar, label, part);
 }
 
+void expect_same_energy(Estimate tested, Estimate reference, double bar, const char *format, ...) {
+    FORMATTED(label, format);
+    expect_one(ratio_of(tested.mean[WHOLE], reference.mean[WHOLE]), bar, label, WHOLE);
+}
+
 void expect_mean(Estimate tested, double mean, double bar, const char *format, ...) {
     FORMATTED(label, format);
     double exact[SEEDS];

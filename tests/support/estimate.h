@@ -47,7 +47,10 @@ Estimate estimate_sum(Estimate a, Estimate b);
  * ratio is printed, and a miss lets the test go on, so that one run shows them all. */
 void expect_same(Estimate tested, Estimate reference, double bar, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
-/* The same for the mean of the whole image alone. */
+/* The same for the whole image alone, where rare, bright samples leave the parts without error bars. */
+void expect_same_energy(Estimate tested, Estimate reference, double bar, const char *format, ...)
+    G_GNUC_PRINTF(4, 5);
+/* The same for a known mean of the whole image alone. */
 void expect_mean(Estimate tested, double mean, double bar, const char *format, ...) G_GNUC_PRINTF(4, 5);
 #define statistical_test(test) cmocka_unit_test_teardown(test, count_misses)
 int count_misses(void **state);

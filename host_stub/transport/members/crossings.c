@@ -8,50 +8,80 @@ typedef struct {
     SHEAF_ALIGNED int32_t segment[SHEAF_BATCH + 1];
 } Picks;
 
-static bool is_spoilt(const Queue *queue, const sheaf_crossings *crossings, size_t i) {
-    double sum = crossings->distance[i];
-    sheaf_dvec3 ones = dvec3_all(1);
-    if (by_balls(queue->route))
-        sum += dvec3_dot(dvec3_at(&crossings->emitted, i), ones);
-    if (crossings->gives & SHEAF_GIVES_POSITION)
-        sum += dvec3_dot(dvec3_at(&crossings->light_position, i), ones);
-    if (crossings->gives & SHEAF_GIVES_OFFSET)
-        sum += vec3_sum(vec3_at(&crossings->offset, i));
-    return !isfinite(sum);
+/* For each lane, a number that is finite if all that the member gave is. */
+static void add_up(const Queue *queue, const sheaf_crossings *crossings, uint32_t count, double *sum) {
+    const sheaf_dvec3 ones = dvec3_all(1);
+    SHEAF_LANES(i, count)
+        sum[i] = 0;
+    SHEAF_LANES(i, by_balls(queue->route) ? count : 0)
+        sum[i] += dvec3_dot(dvec3_at(&crossings->emitted, i), ones);
+    SHEAF_LANES(i, crossings->gives & SHEAF_GIVES_POSITION ? count : 0)
+        sum[i] += dvec3_dot(dvec3_at(&crossings->light_position, i), ones);
+    SHEAF_LANES(i, crossings->gives & SHEAF_GIVES_OFFSET ? count : 0)
+        sum[i] += vec3_sum(vec3_at(&crossings->offset, i));
 }
 
-/* A distance that is NaN stays, to be blamed. */
-static void pick_ahead(const sheaf_crossings *crossings, uint32_t segments, Picks *picks) {
-    SHEAF_ALIGNED uint32_t ahead[SHEAF_BATCH];
-    const uint32_t offered = MIN(crossings->count, SHEAF_BATCH);
+/* Marks the lanes whose crossing lies between `from` and `to`, and returns whether there is any. */
+static bool mark_inside(sheaf_job *job, const Queue *queue, const sheaf_crossings *crossings, uint32_t count,
+                        const float *from, const float *to, uint32_t *inside) {
+    SHEAF_ALIGNED double sum[SHEAF_BATCH];
+    const uint32_t segments = queue->segments.count;
+    uint32_t faults = 0;
     uint32_t any = 0;
-    for (size_t i = 0; i < offered; i++)
-        any |= ahead[i] = !(crossings->distance[i] <= 0) & ((uint32_t)crossings->segment[i] < segments);
-    uint32_t count = 0;
-    for (uint32_t i = 0; any && i < offered; i++) {
-        picks->lane[count] = (int32_t)i;
-        count += ahead[i];
+    add_up(queue, crossings, count, sum);
+    SHEAF_LANES(i, count) {
+        float distance = (float)crossings->distance[i];
+        uint32_t used = ((uint32_t)i < count) & ((uint32_t)crossings->segment[i] < segments);
+        uint32_t between = (distance > from[i]) & (distance < to[i]);
+        uint32_t sound = (float)(sum[i] * 0) == 0;
+        faults += used & ((between & (sound ^ 1U)) | (uint32_t)(isnan(distance) != 0));
+        any |= inside[i] = used & between & sound;
     }
-    picks->count = count;
+    while (faults--)
+        count_fault(job, queue->member);
+    return any;
+}
+
+/* Most members keep each crossing in its segment's lane. */
+static bool in_own_lanes(const sheaf_crossings *crossings, uint32_t count) {
+    int32_t moved = 0;
+    for (int32_t i = 0; i < (int32_t)count; i++)
+        moved |= (crossings->segment[i] ^ i) & ~(crossings->segment[i] >> 31);
+    return !moved;
 }
 
 static void pick_owned(sheaf_job *job, const Queue *queue, const sheaf_crossings *crossings, Picks *picks) {
+    const uint32_t offered = MIN(crossings->count, SHEAF_BATCH);
     const bool any_light = crossings->gives & SHEAF_GIVES_LIGHT;
-    const bool ask = any_light || queue->route.way != SHEAF_STRAIGHT;
-    const bool inspect = crossings->gives || by_balls(queue->route);
-    const float *to = any_light ? queue->segments.length : queue->sights.to;
-    uint32_t count = 0;
-    for (size_t k = 0; k < picks->count; k++) {
-        int32_t i = picks->lane[count] = picks->lane[k];
-        int32_t segment = picks->segment[count] = crossings->segment[i];
-        double distance = crossings->distance[i];
-        bool inside = (any_light | (distance > queue->sights.from[segment])) & (distance < to[segment]);
-        if (isnan(distance) || (inspect && inside && is_spoilt(queue, crossings, (size_t)i)))
-            count_fault(job, queue->member);
-        else
-            count += ask ? inside && owns_crossing(job, queue, crossings, (size_t)i) : inside;
+    const float *from = queue->sights.from;
+    const float *to = queue->sights.to;
+    SHEAF_ALIGNED float bounds[2][SHEAF_BATCH];
+    SHEAF_ALIGNED uint32_t inside[SHEAF_BATCH];
+    if (any_light || !in_own_lanes(crossings, offered)) {
+        for (size_t i = 0; i < offered; i++) {
+            size_t segment = (uint32_t)crossings->segment[i] % SHEAF_BATCH;
+            bounds[0][i] = any_light ? 0 : from[segment];
+            bounds[1][i] = any_light ? queue->segments.length[segment] : to[segment];
+        }
+        from = bounds[0];
+        to = bounds[1];
     }
-    picks->count = count;
+    size_t count = 0;
+    bool any = mark_inside(job, queue, crossings, offered, from, to, inside);
+    for (size_t i = 0; any && i < offered; i++) {
+        picks->lane[count] = (int32_t)i;
+        picks->segment[count] = crossings->segment[i];
+        count += inside[i];
+    }
+    picks->count = (uint32_t)count;
+    if (!any_light && queue->route.way == SHEAF_STRAIGHT)
+        return;
+    picks->count = 0;
+    for (size_t k = 0; k < count; k++) {
+        picks->lane[picks->count] = picks->lane[k];
+        picks->segment[picks->count] = picks->segment[k];
+        picks->count += owns_crossing(job, queue, crossings, (size_t)picks->lane[k]);
+    }
 }
 
 static void take_lights(const Stage *stage, Queue *queue, const sheaf_crossings *crossings,
@@ -79,8 +109,7 @@ static void append(const Stage *stage, Queue *queue, const sheaf_crossings *cros
                    const int32_t *segment, uint32_t count) {
     sheaf_crossings *to = &queue->records.crossing;
     const size_t first = to->count;
-    Rows shared =
-        by_balls(queue->route) ? ROWS(sheaf_segments, moment, eta) : ROWS(sheaf_segments, moment, shared);
+    Rows shared = shared_rows(queue->route);
     Rows own = queue->route.before || queue->route.after ? ROWS(Sights, throughput, after)
                                                          : ROWS(Sights, throughput, sample);
     rows_gather(&queue->records.segment, first, &queue->segments, shared, queue->alike[0], segment, count);
@@ -110,7 +139,6 @@ static void append(const Stage *stage, Queue *queue, const sheaf_crossings *cros
 void cross(sheaf_job *job, const sheaf_crossings *crossings) {
     Queue *queue = worker_of(job)->queue;
     Picks picks;
-    pick_ahead(crossings, queue->segments.count, &picks);
     pick_owned(job, queue, crossings, &picks);
     for (uint32_t done = 0, count = 0; done < picks.count; done += count) {
         count = MIN(picks.count - done, SHEAF_BATCH - queue->records.crossing.count);

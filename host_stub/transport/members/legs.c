@@ -29,21 +29,20 @@ void shine_on_records(sheaf_job *job, Queue *queue, sheaf_emission *lamp, sheaf_
     sheaf_records *records = &queue->records;
     sheaf_segments *segment = &records->segment;
     const sheaf_dvec3s *emitted = by_balls(queue->route) ? &records->crossing.emitted : &records->arriving;
-    SHEAF_ALIGNED int32_t light[SHEAF_BATCH];
     const uint32_t count = lamp->count = records->crossing.count;
     lamp->moment = segment->moment;
     SHEAF_LANES(k, count) {
         vec3_put(&lamp->position, k, dvec3_narrow(dvec3_at(&records->crossing.light_position, k)));
         vec3_put(&lamp->normal, k, vec3_if(segment->lobe[k] < 0, vec3_at(&segment->axis, k)));
-        vec3_put(&lamp->direction, k, dvec3_narrow(dvec3_at(emitted, k)));
-        light[k] = segment->light[k] | -(int32_t) !(records->spread[k] > 0);
+        vec3_put(&lamp->direction, k,
+                 vec3_choose(records->spread[k] > 0, dvec3_narrow(dvec3_at(emitted, k)), vec3_of(0, 0, 1)));
     }
     if (queue->route.before) {
         reflect_rows(job->scene, queue->record_sights.before, count, true, &lamp->position);
         reflect_rows(job->scene, queue->record_sights.before, count, false, &lamp->normal);
         reflect_rows(job->scene, queue->record_sights.before, count, false, &lamp->direction);
     }
-    shine(job, light, lamp);
+    shine(job, segment->light, lamp);
     SHEAF_LANES(k, count)
         vec3_put(value, k, vec3_mul(vec3_at(value, k), vec3_at(&lamp->value, k)));
     for (size_t k = 0; queue->gives & SHEAF_GIVES_LIGHT && k < count; k++)

@@ -111,7 +111,7 @@ void offer_segments(sheaf_job *job, Queue *queue) {
     sheaf_segments *segments = &queue->segments;
     if (!segments->count)
         return;
-    queue->alike[0] = rows_alike(segments, ROWS(sheaf_segments, moment, shared), segments->count);
+    queue->alike[0] = rows_alike(segments, shared_rows(queue->route), segments->count);
     queue->alike[1] = rows_alike(&queue->sights, ROWS(Sights, throughput, throughput), segments->count);
     for (unsigned part = 0; part < parts->len; part++) {
         const sheaf_object *member = &g_array_index(parts, sheaf_object, part);
@@ -157,20 +157,47 @@ static void offer_route(sheaf_job *job, Queue *queue) {
     }
 }
 
+/* Whether all rays are in one even fog, and no path of the job has its last fog beyond them. */
+static bool is_last_stretch(sheaf_job *job, const sheaf_walk *walk) {
+    const Stage *stage = worker_of(job)->stage;
+    if (stage->has_interfaces || !stage->extinctions || walk->ray.medium[0] == SHEAF_NONE ||
+        !row_is_alike(walk->state, walk->ray.count) || !row_is_alike(walk->ray.medium, walk->ray.count))
+        return false;
+    uint32_t later = 0;
+    for (uint32_t event = 0; event < SHEAF_EYE; event++)
+        later |= job->own->later[sheaf_after(job->own, walk->state[0], event)];
+    return !(later & SHEAF_ANY_FOG) || walk->step + 2 > job->scene->max_depth;
+}
+
+/* Then only their lengths matter. */
+static void measure_stretches(sheaf_job *job, sheaf_walk *walk) {
+    const Stage *stage = worker_of(job)->stage;
+    const float extinction = stage->extinctions[walk->ray.medium[0]];
+    Nearest nearest;
+    job->work += accelerator_query(stage->accelerator, &walk->ray, false, &nearest);
+    SHEAF_LANES(i, walk->ray.count) {
+        walk->vertex.distance[i] = nearest.distance[i];
+        walk->flight.extinction[i] = extinction;
+    }
+}
+
 void gather_members(sheaf_job *job, sheaf_samples *samples) {
     Queue queue;
+    sheaf_walk *walk = &queue.walk;
     queue.records.crossing.count = queue.gives = 0;
     queue.radiance = &samples->radiance;
     worker_of(job)->queue = &queue;
-    for (sheaf_walk_from_eye(&queue.walk, samples, SHEAF_ANY_FOG); queue.walk.ray.count;
-         turn(job, &queue.walk)) {
+    for (sheaf_walk_from_eye(walk, samples, SHEAF_ANY_FOG); walk->ray.count; turn(job, walk)) {
         Route routes[MOST_ROUTES];
-        trace(job, &queue.walk);
-        for (size_t k = 0, count = find_routes(job, &queue.walk, routes); k < count; k++) {
+        bool last = is_last_stretch(job, walk);
+        (last ? measure_stretches : trace)(job, walk);
+        for (size_t k = 0, count = find_routes(job, walk, routes); k < count; k++) {
             queue.route = routes[k];
             offer_route(job, &queue);
         }
-        land(job, &queue.walk);
+        if (last)
+            break;
+        land(job, walk);
     }
     worker_of(job)->queue = NULL;
 }

@@ -68,6 +68,11 @@ static inline const Choice *lights_for(const Stage *stage, Route route) {
     return by_balls(route) && !route.before ? &stage->focused_lights : &stage->lights;
 }
 
+/* Those that records take from their segments. */
+static inline Rows shared_rows(Route route) {
+    return by_balls(route) ? ROWS(sheaf_segments, moment, eta) : ROWS(sheaf_segments, moment, shared);
+}
+
 /* offer.c */
 bool is_served(sheaf_job *job, Route route);
 void offer_segments(sheaf_job *job, Queue *queue);

@@ -27,11 +27,7 @@ void place_lights(sheaf_job *job, const Choice *lights, sheaf_segments *segments
     const uint32_t count = emission->count = segments->count;
     choose_lights(job->scene, lights, segments, fair);
     emission->moment = segments->moment;
-    SHEAF_LANES(i, count) {
-        sheaf_pair u = sheaf_random(segments->stream[i], segments->index[i], DRAW_PLACE);
-        emission->u[0][i] = u.x;
-        emission->u[1][i] = u.y;
-    }
+    sheaf_random_rows(count, segments->stream, segments->index, DRAW_PLACE, emission->u[0], emission->u[1]);
     place(job, segments->light, emission);
     SHEAF_LANES(i, count)
         segments->light_density[i] = fair[i] * emission->position_density[i];
@@ -64,11 +60,16 @@ static void add_balls(sheaf_job *job, Queue *queue) {
     const Stage *stage = worker_of(job)->stage;
     sheaf_segments *segments = &queue->segments;
     SHEAF_ALIGNED float u[2][SHEAF_BATCH];
-    SHEAF_LANES(i, segments->count) {
-        sheaf_pair pair = sheaf_random(segments->stream[i], segments->index[i], DRAW_BALL);
-        u[0][i] = pair.x;
-        u[1][i] = pair.y;
+    if (stage->balls.count == 1 && !stage->disperses) {
+        const float eta = job->scene->balls[0].glass.eta;
+        SHEAF_LANES(i, segments->count) {
+            segments->ball[i] = 0;
+            segments->ball_chance[i] = 1;
+            segments->eta[i] = eta;
+        }
+        return;
     }
+    sheaf_random_rows(segments->count, segments->stream, segments->index, DRAW_BALL, u[0], u[1]);
     for (size_t i = 0; i < segments->count; i++) {
         int32_t index = segments->ball[i] = choose(&stage->balls, u[0][i]);
         sheaf_smooth_dielectric glass = job->scene->balls[index].glass;

@@ -50,21 +50,26 @@ SHEAF_INLINE sheaf_sightline sheaf_sightline_of(const sheaf_records *records, si
 }
 
 /* sheaf_roots scalar(const type *self, sheaf_sightline line, sheaf_pair u), with u uniform in (0, 1) */
-#define SHEAF_DIRECT_CROSS(name, type, scalar)                                                  \
-    static void name(const void *self, sheaf_job *job, const sheaf_segments *segments) {        \
-        sheaf_crossings first;                                                                  \
-        sheaf_crossings second;                                                                 \
-        first.count = second.count = segments->count;                                           \
-        first.gives = second.gives = 0;                                                         \
-        SHEAF_LANES(i, segments->count) {                                                       \
-            sheaf_pair u = sheaf_random(segments->stream[i], segments->index[i], 0);            \
-            sheaf_roots roots = scalar((const type *)self, sheaf_sightline_at(segments, i), u); \
-            first.segment[i] = second.segment[i] = (int32_t)i;                                  \
-            first.distance[i] = roots.first;                                                    \
-            second.distance[i] = roots.second;                                                  \
-        }                                                                                       \
-        job->host->cross(job, &first);                                                          \
-        job->host->cross(job, &second);                                                         \
+#define SHEAF_DIRECT_CROSS(name, type, scalar)                                                     \
+    static void name(const void *self, sheaf_job *job, const sheaf_segments *segments) {           \
+        sheaf_crossings first;                                                                     \
+        sheaf_crossings second;                                                                    \
+        SHEAF_ALIGNED float u[2][SHEAF_BATCH];                                                     \
+        int64_t twice = 0;                                                                         \
+        first.count = second.count = segments->count;                                              \
+        first.gives = second.gives = 0;                                                            \
+        sheaf_random_rows(segments->count, segments->stream, segments->index, 0, u[0], u[1]);      \
+        SHEAF_LANES(i, segments->count) {                                                          \
+            sheaf_pair pair = {u[0][i], u[1][i]};                                                  \
+            sheaf_roots roots = scalar((const type *)self, sheaf_sightline_at(segments, i), pair); \
+            first.segment[i] = second.segment[i] = (int32_t)i;                                     \
+            first.distance[i] = roots.first;                                                       \
+            second.distance[i] = roots.second;                                                     \
+            twice |= !(roots.second < 0);                                                          \
+        }                                                                                          \
+        job->host->cross(job, &first);                                                             \
+        if (twice)                                                                                 \
+            job->host->cross(job, &second);                                                        \
     }
 
 /* double scalar(const type *self, sheaf_sightline line, double distance): the expected number of roots per

@@ -74,10 +74,9 @@ typedef struct sheaf_filter {
     uint32_t span; /* whole pixels that it covers */
     /* Step k covers the offsets from k / SHEAF_FILTER_STEPS - span / 2.0 on. It is symmetric. */
     float weight[SHEAF_FILTER_SPAN * SHEAF_FILTER_STEPS];
-    float cumulative[SHEAF_FILTER_SPAN * SHEAF_FILTER_STEPS]; /* of |weight|, rising to 1 */
-    float size;                                               /* the integral of |weight| */
-    uint16_t
-        guide[SHEAF_FILTER_GUIDES]; /* the first step whose `cumulative` is above k / SHEAF_FILTER_GUIDES */
+    float cumulative[SHEAF_FILTER_SPAN * SHEAF_FILTER_STEPS + 1]; /* of |weight| before each step, up to 1 */
+    float size;                                                   /* the integral of |weight| */
+    uint16_t guide[SHEAF_FILTER_GUIDES]; /* the step in which `cumulative` passes k / SHEAF_FILTER_GUIDES */
 } sheaf_filter;
 
 struct sheaf_scene {

@@ -53,14 +53,25 @@ SHEAF_INLINE bool sheaf_window_holds(sheaf_window window, float x, float y) {
     return (x >= window.low.x) & (x < window.high.x) & (y >= window.low.y) & (y < window.high.y);
 }
 
+/* The step in which a uniform number falls. */
+SHEAF_INLINE size_t sheaf_filter_step(const sheaf_filter *filter, float u) {
+    size_t step = filter->guide[(int32_t)(u * SHEAF_FILTER_GUIDES)];
+    step += filter->cumulative[step + 1] <= u; /* a branch would be hard to foresee */
+    while (__builtin_expect(filter->cumulative[step + 1] <= u, 0))
+        step++;
+    return step;
+}
+
+/* Its offset from a pixel's centre, given `cumulative` on both sides of the step. */
+SHEAF_INLINE float sheaf_filter_offset(uint32_t span, int32_t step, sheaf_pair bounds, float u) {
+    return ((float)step + (u - bounds.x) / (bounds.y - bounds.x)) / SHEAF_FILTER_STEPS - 0.5F * (float)span;
+}
+
 /* Draws an offset from a pixel's centre, as x, and gives the filter over the offset's density, as y. */
 SHEAF_INLINE sheaf_pair sheaf_filter_draw(const sheaf_filter *filter, float u) {
-    uint32_t step = filter->guide[(int32_t)(u * SHEAF_FILTER_GUIDES)];
-    while (filter->cumulative[step] <= u)
-        step++;
-    float below = step ? filter->cumulative[step - 1] : 0;
-    float steps = (float)step + (u - below) / (filter->cumulative[step] - below);
-    sheaf_pair drawn = {steps / SHEAF_FILTER_STEPS - 0.5F * (float)filter->span,
+    size_t step = sheaf_filter_step(filter, u);
+    sheaf_pair bounds = {filter->cumulative[step], filter->cumulative[step + 1]};
+    sheaf_pair drawn = {sheaf_filter_offset(filter->span, (int32_t)step, bounds, u),
                         copysignf(filter->size, filter->weight[step])};
     return drawn;
 }

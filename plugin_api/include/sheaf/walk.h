@@ -58,6 +58,11 @@ SHEAF_INLINE sheaf_pair sheaf_walk_random(const sheaf_walk *walk, size_t i, uint
     return sheaf_random(walk->stream[i], walk->index[i], 16 * (walk->step + 1) + draw);
 }
 
+/* The same for all lanes at once, which is quicker. */
+SHEAF_INLINE void sheaf_walk_random_rows(const sheaf_walk *walk, uint32_t draw, float *x, float *y) {
+    sheaf_random_rows(walk->ray.count, walk->stream, walk->index, 16 * (walk->step + 1) + draw, x, y);
+}
+
 SHEAF_INLINE void sheaf_walk_from_eye(sheaf_walk *walk, const sheaf_samples *samples, uint32_t wanted) {
     walk->from_light = walk->lured = false;
     walk->wanted = wanted;

@@ -38,19 +38,51 @@ SHEAF_INLINE uint32_t sheaf_scramble(uint32_t x, uint32_t key) {
     return sheaf_reverse_bits(x);
 }
 
+/* Sobol's second dimension multiplies the bits by Pascal's triangle. */
+SHEAF_INLINE uint32_t sheaf_sobol_second(uint32_t x) {
+    x ^= (x >> 1U) & 0x55555555U;
+    x ^= (x >> 2U) & 0x33333333U;
+    x ^= (x >> 4U) & 0x0f0f0f0fU;
+    x ^= (x >> 8U) & 0x00ff00ffU;
+    return x ^ (x >> 16U);
+}
+
+/* The key of the next scramble. */
+SHEAF_INLINE uint32_t sheaf_next_key(uint32_t key) {
+    return (key ^ (key >> 15U)) * 0x2c1b3c6dU + 0x9e3779b9U;
+}
+
+SHEAF_INLINE sheaf_pair sheaf_scrambled_pair(uint32_t first, uint32_t second, uint32_t key) {
+    key = sheaf_next_key(key);
+    sheaf_pair pair = {sheaf_uniform(sheaf_scramble(first, key)),
+                       sheaf_uniform(sheaf_scramble(second, sheaf_next_key(key)))};
+    return pair;
+}
+
 SHEAF_INLINE sheaf_pair sheaf_random(uint32_t stream, uint32_t index, uint32_t dimension) {
     uint32_t key = sheaf_branch(stream, dimension);
     uint32_t first = sheaf_scramble(sheaf_reverse_bits(index), key);
-    /* Sobol's second dimension multiplies the bits by Pascal's triangle. */
-    uint32_t second = first ^ ((first >> 1U) & 0x55555555U);
-    second ^= (second >> 2U) & 0x33333333U;
-    second ^= (second >> 4U) & 0x0f0f0f0fU;
-    second ^= (second >> 8U) & 0x00ff00ffU;
-    second ^= second >> 16U;
-    uint32_t first_key = sheaf_hash(key + 1);
-    sheaf_pair pair = {sheaf_uniform(sheaf_scramble(first, first_key)),
-                       sheaf_uniform(sheaf_scramble(second, sheaf_hash(first_key + 1)))};
-    return pair;
+    return sheaf_scrambled_pair(first, sheaf_sobol_second(first), key);
+}
+
+/* The same for a batch. Its short loops overlap better in the processor than one long one. */
+SHEAF_INLINE void sheaf_random_rows(uint32_t count, const uint32_t *stream, const uint32_t *index,
+                                    uint32_t dimension, float *x, float *y) {
+    SHEAF_ALIGNED uint32_t key[SHEAF_BATCH];
+    SHEAF_ALIGNED uint32_t first[SHEAF_BATCH];
+    SHEAF_ALIGNED uint32_t second[SHEAF_BATCH];
+    SHEAF_LANES(i, count) {
+        key[i] = sheaf_branch(stream[i], dimension);
+        first[i] = sheaf_reverse_bits(index[i]);
+    }
+    SHEAF_LANES(i, count)
+        first[i] = sheaf_scramble(first[i], key[i]);
+    SHEAF_LANES(i, count) {
+        x[i] = sheaf_scrambled_pair(first[i], 0, key[i]).x;
+        second[i] = sheaf_sobol_second(first[i]);
+    }
+    SHEAF_LANES(i, count)
+        y[i] = sheaf_scrambled_pair(0, second[i], key[i]).y;
 }
 
 #endif
