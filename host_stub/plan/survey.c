@@ -36,6 +36,10 @@ static bool has_quads(const sheaf_scene *scene) {
     return any;
 }
 
+static bool has_lamp(const sheaf_scene *scene) {
+    return survey_events(scene) & SHEAF_BIT(SHEAF_AREA_LIGHT);
+}
+
 static bool has_box(const sheaf_scene *scene) {
     return survey_events(scene) & SHEAF_BIT(SHEAF_VOLUME_LIGHT);
 }
@@ -88,6 +92,8 @@ static const struct {
      "a flat mirror, and the scene has none: that is a quad or a plane mesh of smooth conductor"},
     {SHEAF_NEEDS_CHAIN, has_chain, "chain",
      "two or more glass balls on one line with every light, and only point or spot lights"},
+    {SHEAF_NEEDS_LAMP, has_lamp, "lamp",
+     "a lamp that a ray can hit, and the scene has none: give a shape a light"},
 };
 
 const char *need_name(uint32_t need) {

@@ -24,6 +24,7 @@ SHEAF_PLUGINS(
     &collinear_chain,
     &tracer_beam, &tracer_point,
     &ring, &arc,
+    &walk,
     PRESET("plane-pair", "plane-ut+plane-vt", "the two planes along a lamp's edges", EXACT(SHEAF_NEEDS_QUADS),
            .singular = "lies in both planes", .use = "To remove the grazing band of either"),
     PRESET("plane-trio", "plane-uv+plane-ut+plane-vt", "three planes, at most two of which a camera ray can graze",

@@ -18,6 +18,7 @@ extern const sheaf_plugin vertex_hourglass, exit_cone, reflection_cone;         
 extern const sheaf_plugin collinear_chain;                                              /* chain.c */
 extern const sheaf_plugin tracer_beam, tracer_point;                                    /* tracers.c */
 extern const sheaf_plugin ring, arc;                                                    /* curves.c */
+extern const sheaf_plugin walk;                                                         /* walk.c */
 
 /* volumes.c */
 extern const sheaf_plugin volume_slice_uv, volume_slice_vw, volume_slice_wu, volume_solid;
