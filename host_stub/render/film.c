@@ -49,61 +49,79 @@ unsigned film_block_pixels(const Film *film, size_t block) {
     return MIN(BLOCK_SIZE, film->width - left) * MIN(BLOCK_SIZE, film->height - top);
 }
 
-static size_t fold_block(Film *film, const sheaf_tile *tile, int32_t left, int32_t top, float scale,
-                         const Footprint *footprint, float half) {
+static float luminance_of(sheaf_pixel colour) {
+    return vec3_luminance(vec3_of(colour[0], colour[1], colour[2]));
+}
+
+/* Scales a row, and blackens the pixels that are not finite. Returns their number. */
+static size_t scale_row(sheaf_pixel *row, size_t count, float scale) {
+    sheaf_pixel sum = {0};
+    for (size_t x = 0; x < count; x++)
+        sum += row[x] *= scale;
     size_t dropped = 0;
+    for (size_t x = 0; !isfinite(luminance_of(sum)) && x < count; x++) {
+        if (!isfinite(luminance_of(row[x]))) {
+            row[x] = (sheaf_pixel){0};
+            dropped++;
+        }
+    }
+    return dropped;
+}
+
+static void measure_block(const Film *film, const sheaf_tile *tile, int32_t left, int32_t top,
+                          const Fold *fold) {
     double sum = 0;
     double mismatch = 0;
     int32_t columns = MIN(BLOCK_SIZE, tile->right - left);
     for (int32_t y = top; y < MIN(top + BLOCK_SIZE, tile->bottom); y++) {
         const sheaf_pixel *drawn = &tile->pixels[sheaf_tile_cell(tile, left, y)];
-        sheaf_pixel *pass = &film->pass[(size_t)y * film->width + (size_t)left];
-        float *balance = &footprint->balance[(size_t)y * film->width + (size_t)left];
+        float *balance = &fold->footprint->balance[(size_t)y * film->width + (size_t)left];
         for (int32_t x = 0; x < columns; x++) {
-            sheaf_pixel colour = drawn[x] * scale;
-            float luminance = vec3_luminance(vec3_of(colour[0], colour[1], colour[2]));
-            if (!isfinite(luminance)) {
-                dropped++;
-                continue;
-            }
-            pass[x] += colour;
-            balance[x] += half * luminance;
+            float luminance = luminance_of(drawn[x]);
+            balance[x] += fold->half * luminance;
             sum += luminance;
             mismatch += (double)balance[x] * balance[x];
         }
     }
     size_t block = film_block(film, left, top);
-    footprint->mean[block] = sum / film_block_pixels(film, block);
-    footprint->mismatch[block] = mismatch / film_block_pixels(film, block);
-    return dropped;
+    fold->footprint->mean[block] = sum / film_block_pixels(film, block);
+    fold->footprint->mismatch[block] = mismatch / film_block_pixels(film, block);
 }
 
-size_t film_fold(Film *film, size_t index, float scale, const Footprint *footprint, float half) {
-    sheaf_tile tile = film_tile(film, index);
+/* The first share finds nothing in `pass`, and the last leaves nothing there. */
+static void move_row(Film *film, sheaf_pixel *row, size_t first, size_t count, const Fold *fold) {
+    sheaf_pixel *pass = &film->pass[first];
+    for (size_t x = 0; !fold->first && x < count; x++)
+        row[x] += pass[x];
+    if (!fold->last)
+        memcpy(pass, row, count * sizeof *row);
+    const double weight = fold->weight;
+    sheaf_dvec3 *sum = &film->sum[first];
+    for (size_t x = 0; fold->last && x < count; x++)
+        sum[x] = dvec3_step(sum[x], dvec3_of(row[x][0], row[x][1], row[x][2]), weight);
+    memset(row, 0, count * sizeof *row);
+}
+
+/* Nothing reads the apron, so it is never cleared. */
+size_t film_fold(Film *film, size_t index, const Fold *fold) {
+    const sheaf_tile tile = film_tile(film, index);
+    const size_t columns = (size_t)(tile.right - tile.left);
     size_t dropped = 0;
-    for (int32_t top = tile.top; top < tile.bottom; top += BLOCK_SIZE)
-        for (int32_t left = tile.left; left < tile.right; left += BLOCK_SIZE)
-            dropped += fold_block(film, &tile, left, top, scale, footprint, half);
-    memset(film->canvas + index * tile_cells(film), 0, tile_cells(film) * sizeof *film->canvas);
-    return dropped;
-}
-
-void film_commit(Film *film, size_t index, double weight) {
-    sheaf_tile tile = film_tile(film, index);
-    for (int32_t y = tile.top; y < tile.bottom; y++) {
-        for (int32_t x = tile.left; x < tile.right; x++) {
-            size_t pixel = (size_t)y * film->width + (size_t)x;
-            sheaf_pixel colour = film->pass[pixel];
-            film->sum[pixel] =
-                dvec3_step(film->sum[pixel], dvec3_of(colour[0], colour[1], colour[2]), weight);
-            film->pass[pixel] = (sheaf_pixel){0};
-        }
+    for (int32_t top = tile.top; top < tile.bottom; top += BLOCK_SIZE) {
+        int32_t bottom = MIN(top + BLOCK_SIZE, tile.bottom);
+        for (int32_t y = top; y < bottom; y++)
+            dropped += scale_row(&tile.pixels[sheaf_tile_cell(&tile, tile.left, y)], columns, fold->scale);
+        for (int32_t left = tile.left; fold->footprint && left < tile.right; left += BLOCK_SIZE)
+            measure_block(film, &tile, left, top, fold);
+        for (int32_t y = top; y < bottom; y++)
+            move_row(film, &tile.pixels[sheaf_tile_cell(&tile, tile.left, y)],
+                     (size_t)y * film->width + (size_t)tile.left, columns, fold);
     }
+    return dropped;
 }
 
 void film_abandon(Film *film) {
     memset(film->canvas, 0, film->tiles * tile_cells(film) * sizeof *film->canvas);
-    memset(film->pass, 0, (size_t)film->width * film->height * sizeof *film->pass);
 }
 
 float *film_image(const Film *film, float exposure) {

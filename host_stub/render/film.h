@@ -36,12 +36,18 @@ static inline size_t film_block(const Film *film, int32_t x, int32_t y) {
 
 unsigned film_block_pixels(const Film *film, size_t block);
 
-/* Moves a tile from the canvas to the pass, and to the balance with the sign `half`. Returns the number of
- * pixels dropped for not being finite. */
-size_t film_fold(Film *film, size_t index, float scale, const Footprint *footprint, float half);
+/* What becomes of one share's canvas. */
+typedef struct {
+    float scale;
+    bool first, last;           /* of the pass's shares */
+    double weight;              /* of the pass; the caller adds it to the film's once */
+    const Footprint *footprint; /* may be NULL */
+    float half;                 /* the sign in its balance */
+} Fold;
 
-/* Moves a tile from the pass to the film. The caller adds the weight to `weight` once. */
-void film_commit(Film *film, size_t index, double weight);
+/* Moves a tile from the canvas to the pass or, for the last share, with the pass to the film. Returns the
+ * number of pixels dropped for not being finite. */
+size_t film_fold(Film *film, size_t index, const Fold *fold);
 
 /* Forgets an unfinished pass. */
 void film_abandon(Film *film);

@@ -8,14 +8,18 @@
 #include <pmmintrin.h>
 #endif
 
-enum { STACK_BYTES = 8 << 20 }; /* batches live on the stack */
+enum {
+    STACK_BYTES = 8 << 20, /* batches live on the stack */
+    PATIENCE = 40, /* microseconds that a thread polls before it sleeps; waking takes longer than that */
+};
 
 struct Pool {
     pthread_mutex_t lock;
     pthread_cond_t begun, ended;
     pthread_t *helpers;
-    unsigned helper_count, named, busy;
-    uint64_t generation; /* of the jobs on offer; a NULL job ends the helpers */
+    unsigned helper_count, named;
+    atomic_uint busy;
+    atomic_uint generation; /* of the jobs on offer; a NULL job ends the helpers */
     PoolJob *job;
     void *data;
     size_t jobs;
@@ -35,13 +39,27 @@ static void take_jobs(Pool *pool, unsigned thread) {
     fesetenv(&before);
 }
 
+/* Waits until a counter has left a value or, if `reach`, has reached it. The lock is held, before and after.
+ */
+static void await(Pool *pool, pthread_cond_t *signal, const atomic_uint *counter, unsigned value,
+                  bool reach) {
+    if ((*counter == value) == reach)
+        return;
+    pthread_mutex_unlock(&pool->lock);
+    for (gint64 end = g_get_monotonic_time() + PATIENCE;
+         (*counter == value) != reach && g_get_monotonic_time() < end;)
+        continue;
+    pthread_mutex_lock(&pool->lock);
+    while ((*counter == value) != reach)
+        pthread_cond_wait(signal, &pool->lock);
+}
+
 static void *help(void *data) {
     Pool *pool = data;
     pthread_mutex_lock(&pool->lock);
     unsigned thread = ++pool->named;
-    for (uint64_t seen = 0;;) {
-        while (pool->generation == seen)
-            pthread_cond_wait(&pool->begun, &pool->lock);
+    for (unsigned seen = 0;;) {
+        await(pool, &pool->begun, &pool->generation, seen, false);
         seen = pool->generation;
         if (!pool->job)
             break;
@@ -57,8 +75,7 @@ static void *help(void *data) {
 }
 
 static void await_helpers(Pool *pool) {
-    while (pool->busy)
-        pthread_cond_wait(&pool->ended, &pool->lock);
+    await(pool, &pool->ended, &pool->busy, 0, true);
 }
 
 /* A helper that woke late may still be looking at the last offer, so wait for it first. */
@@ -77,7 +94,7 @@ static void offer(Pool *pool, size_t jobs, PoolJob *job, void *data) {
 
 Pool *pool_new(unsigned threads, GError **error) {
     Pool *pool = g_new(Pool, 1);
-    *pool = (Pool){PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, PTHREAD_COND_INITIALIZER,
+    *pool = (Pool){PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP, PTHREAD_COND_INITIALIZER, PTHREAD_COND_INITIALIZER,
                    g_new(pthread_t, threads)};
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);

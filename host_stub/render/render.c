@@ -28,19 +28,19 @@ static bool fold_tile(void *data, size_t job, unsigned thread) {
     (void)thread;
     const Turn *turn = data;
     Render *render = turn->render;
-    float scale = turn->account->from_light ? (float)(1 / render->budget->samples[turn->share]) : 1;
     const Footprint *footprint = &turn->account->footprint;
-    float half = turn->task.earlier < budget_epoch(render->budget, render->passes).length / 2 ? 1 : -1;
-    /* A pass that was abandoned comes again with the very same values. */
-    render->dropped[turn->share] +=
-        film_fold(render->film, job, scale, footprint, footprint->passes > render->passes ? 0 : half);
-    return true;
-}
-
-static bool commit_tile(void *data, size_t job, unsigned thread) {
-    (void)thread;
-    Render *render = data;
-    film_commit(render->film, job, budget_epoch(render->budget, render->passes).weight);
+    Epoch epoch = budget_epoch(render->budget, render->passes);
+    float half = turn->task.earlier < epoch.length / 2 ? 1 : -1;
+    Fold fold = {
+        .scale = turn->account->from_light ? (float)(1 / render->budget->samples[turn->share]) : 1,
+        .first = turn->share == 0,
+        .last = turn->share + 1 == render->plan->shares->len,
+        .weight = epoch.weight,
+        .footprint = render->budget->adaptive ? footprint : NULL,
+        .half =
+            footprint->passes > render->passes ? 0 : half, /* an abandoned pass comes again, the very same */
+    };
+    render->dropped[turn->share] += film_fold(render->film, job, &fold);
     return true;
 }
 
@@ -103,7 +103,6 @@ bool render_pass(Render *render, RenderContinue *proceed, void *data) {
         pool_run(render->pool, film->tiles, fold_tile, &turn);
         turn.account->footprint.passes = render->passes + 1;
     }
-    pool_run(render->pool, film->tiles, commit_tile, render);
     film->weight += budget_epoch(render->budget, render->passes).weight;
     budget_learn(render->budget, render->passes++);
     return true;

@@ -153,13 +153,13 @@ void carry_by_balls(sheaf_job *job, Queue *queue, const Passages *passages, cons
 static void begin_chains(const sheaf_records *records, sheaf_chain *chain) {
     chain->origin = records->crossing.light_position;
     chain->heading = records->crossing.emitted;
-    memcpy(chain->ball, records->segment.ball, sizeof chain->ball);
+    sheaf_chain_begin(&records->segment, chain);
 }
 
 /* Moves on from ball number `link`, in the lanes that have more to meet. */
 static void next_link(const sheaf_scene *scene, const sheaf_records *records, uint32_t link,
                       sheaf_chain *chain) {
-    sheaf_chain_aim(scene, records->crossing.count, chain);
+    sheaf_chain_aim(scene, chain);
     for (size_t k = 0; k < records->crossing.count; k++)
         chain->ball[k] |= -(int32_t)(link + 1 >= (uint32_t)records->crossing.chords[k]);
 }
@@ -170,18 +170,16 @@ void complete_chains(const sheaf_scene *scene, sheaf_records *records) {
     memset(records->spread, 0, sizeof records->spread);
     records->arriving = records->crossing.emitted;
     for (uint32_t link = 0; sheaf_chain_enter(scene, &records->segment, link, &chain); link++) {
-        for (size_t k = 0; k < records->crossing.count; k++) {
-            if (chain.ball[k] == SHEAF_NONE)
-                continue;
+        SHEAF_LANES(k, chain.count) {
             sheaf_passage passage = sheaf_chain_passage(&chain, k);
             sheaf_chain_leave(&chain, k, passage);
-            chain.ball[k] |= -(int32_t)!sheaf_meets_ball(passage, chain.radius[k]);
-            if (chain.ball[k] == SHEAF_NONE || link + 1 != (uint32_t)records->crossing.chords[k])
-                continue;
-            dvec3_put(&records->arriving, k, passage.onward);
-            records->spread[k] =
-                dvec3_dot(dvec3_sub(dvec3_at(&records->point, k), dvec3_at(&chain.origin, k)),
-                          passage.onward) > 0;
+            int32_t ball = chain.ball[k] |= -(int32_t)!sheaf_meets_ball(passage, chain.radius[k]);
+            double ahead = dvec3_dot(dvec3_sub(dvec3_at(&records->point, k), dvec3_at(&chain.origin, k)),
+                                     passage.onward);
+            double ends = (ball != SHEAF_NONE) & (link + 1 == (uint32_t)records->crossing.chords[k]);
+            dvec3_put(&records->arriving, k,
+                      dvec3_choose(ends > 0, passage.onward, dvec3_at(&records->arriving, k)));
+            records->spread[k] += ahead > 0 ? ends : 0;
         }
         next_link(scene, records, link, &chain);
     }

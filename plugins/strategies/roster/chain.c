@@ -8,13 +8,15 @@
 
 static const double LINK_WORK = 40; /* nanoseconds */
 
-/* One ray from each segment's light, in a plane with the axis. */
+/* Rays from the lights, each in a plane with its axis, and the segments that they are swept against. */
 typedef struct {
-    sheaf_dvec3s axis, side;
-    SHEAF_ALIGNED double cosine[SHEAF_BATCH], sine[SHEAF_BATCH];
+    sheaf_chain chain;
+    sheaf_dvec3s axis, side, polar; /* the last is (cos, sin, unused) of the ray as it was emitted */
+    sheaf_dvec3s origin, direction;
 } Rays;
 
-static void aim(const sheaf_segments *segments, sheaf_chain *chain, Rays *rays) {
+static void aim(const sheaf_segments *segments, Rays *rays) {
+    sheaf_chain *chain = &rays->chain;
     SHEAF_LANES(i, segments->count) {
         sheaf_dvec3 light = sheaf_light_at(segments, i);
         sheaf_dvec3 span = dvec3_sub(dvec3_at(&chain->centre, i), light);
@@ -24,68 +26,91 @@ static void aim(const sheaf_segments *segments, sheaf_chain *chain, Rays *rays) 
                                                sheaf_random(segments->stream[i], segments->index[i], 0).x);
         dvec3_put(&rays->axis, i, axis);
         dvec3_put(&rays->side, i, side);
-        rays->cosine[i] = polar.x;
-        rays->sine[i] = polar.y;
+        dvec3_put(&rays->polar, i, dvec3_of(polar.x, polar.y, 0));
+        dvec3_put(&rays->origin, i, sheaf_origin_at(segments, i));
+        dvec3_put(&rays->direction, i, sheaf_direction_at(segments, i));
         dvec3_put(&chain->origin, i, light);
         dvec3_put(&chain->heading, i, dvec3_blend(axis, polar.x, side, polar.y));
     }
 }
 
+static void drop_finished(Rays *rays) {
+    sheaf_chain *chain = &rays->chain;
+    sheaf_dvec3s *rows[] = {&chain->origin, &chain->heading, &rays->axis,     &rays->side,
+                            &rays->polar,   &rays->origin,   &rays->direction};
+    size_t lanes[SHEAF_BATCH];
+    uint32_t count = 0;
+    for (size_t i = 0; i < chain->count; i++) {
+        lanes[count] = i;
+        chain->segment[count] = chain->segment[i];
+        chain->ball[count] = chain->ball[i];
+        count += chain->ball[i] != SHEAF_NONE;
+    }
+    chain->count = count;
+    for (size_t row = 0; row < sizeof rows / sizeof rows[0]; row++)
+        for (size_t k = 0; k < count; k++)
+            dvec3_put(rows[row], k, dvec3_at(rows[row], lanes[k]));
+}
+
 /* Sweeps the rays that have just left a ball. */
-static void sweep(const sheaf_segments *segments, const sheaf_chain *chain, const Rays *rays, int32_t balls,
-                  double sign, sheaf_crossings *crossings) {
-    crossings->count = segments->count;
+static void sweep(const Rays *rays, int32_t balls, double sign, sheaf_crossings *crossings) {
+    const sheaf_chain *chain = &rays->chain;
+    crossings->count = chain->count;
     crossings->gives = 0;
-    SHEAF_LANES(i, segments->count) {
+    SHEAF_LANES(i, chain->count) {
         sheaf_dvec3 axis = dvec3_at(&rays->axis, i);
         sheaf_dvec3 side = dvec3_at(&rays->side, i);
-        sheaf_dvec3 exit = dvec3_sub(dvec3_at(&chain->origin, i), dvec3_at(&chain->centre, i));
+        sheaf_dvec3 centre = dvec3_at(&chain->centre, i);
+        sheaf_dvec3 exit = dvec3_sub(dvec3_at(&chain->origin, i), centre);
         sheaf_dvec3 heading = dvec3_at(&chain->heading, i);
         sheaf_revolution line = {axis, {dvec3_dot(heading, axis), dvec3_dot(heading, side)}};
         line.miss = dvec3_dot(exit, dvec3_blend(side, line.heading.x, axis, -line.heading.y));
-        sheaf_meeting meeting =
-            sheaf_revolve(line, dvec3_sub(sheaf_origin_at(segments, i), dvec3_at(&chain->centre, i)),
-                          sheaf_direction_at(segments, i), sign, dvec3_dot(exit, heading));
-        crossings->segment[i] = (int32_t)i | (chain->ball[i] >> 31);
+        sheaf_meeting meeting = sheaf_revolve(line, dvec3_sub(dvec3_at(&rays->origin, i), centre),
+                                              dvec3_at(&rays->direction, i), sign, dvec3_dot(exit, heading));
+        crossings->segment[i] = chain->segment[i];
         crossings->chords[i] = balls;
         crossings->distance[i] = meeting.distance;
-        dvec3_put(&crossings->emitted, i, dvec3_blend(axis, rays->cosine[i], meeting.side, rays->sine[i]));
+        dvec3_put(&crossings->emitted, i,
+                  dvec3_blend(axis, rays->polar.x[i], meeting.side, rays->polar.y[i]));
     }
 }
 
 static void collinear_chain_cross(const void *self, sheaf_job *job, const sheaf_segments *segments) {
     (void)self;
-    sheaf_chain chain;
     Rays rays;
+    sheaf_chain *chain = &rays.chain;
     sheaf_crossings crossings;
-    memcpy(chain.ball, segments->ball, sizeof chain.ball);
+    sheaf_chain_begin(segments, chain);
     for (uint32_t link = 0;
-         link + 1 < job->scene->max_depth && sheaf_chain_enter(job->scene, segments, link, &chain); link++) {
+         link + 1 < job->scene->max_depth && sheaf_chain_enter(job->scene, segments, link, chain); link++) {
         if (!link)
-            aim(segments, &chain, &rays);
-        SHEAF_LANES(i, segments->count)
-            sheaf_chain_leave(&chain, i, sheaf_chain_passage(&chain, i));
+            aim(segments, &rays);
+        SHEAF_LANES(i, chain->count)
+            sheaf_chain_leave(chain, i, sheaf_chain_passage(chain, i));
         for (int sign = -1; link && sign <= 1; sign += 2) {
-            sweep(segments, &chain, &rays, (int32_t)link + 1, sign, &crossings);
+            sweep(&rays, (int32_t)link + 1, sign, &crossings);
             job->host->cross(job, &crossings);
         }
-        sheaf_chain_aim(job->scene, segments->count, &chain);
-        job->work += LINK_WORK * segments->count;
+        job->work += LINK_WORK * chain->count;
+        sheaf_chain_aim(job->scene, chain);
+        drop_finished(&rays);
     }
 }
 
 static void collinear_chain_density(const void *self, sheaf_job *job, const sheaf_records *records,
                                     double *result) {
     (void)self;
-    for (size_t k = 0; k < records->crossing.count; k++) {
-        const sheaf_ball *ball = &job->scene->balls[records->segment.ball[k]];
+    sheaf_chain first;
+    sheaf_chain_begin(&records->segment, &first);
+    sheaf_chain_enter(job->scene, &records->segment, 0, &first);
+    SHEAF_LANES(k, first.count) {
         sheaf_dvec3 light = dvec3_at(&records->crossing.light_position, k);
-        sheaf_dvec3 span = dvec3_sub(vec3_widen(ball->centre), light);
+        sheaf_dvec3 span = dvec3_sub(dvec3_at(&first.centre, k), light);
         double swept =
             sheaf_swept_area(dvec3_unit(span), dvec3_sub(dvec3_at(&records->point, k), light),
                              dvec3_at(&records->arriving, k), sheaf_direction_at(&records->segment, k));
         result[k] = swept * records->segment.light_density[k] * records->segment.ball_chance[k] /
-                    sheaf_ball_opening(ball->radius, dvec3_length(span));
+                    sheaf_ball_opening(first.radius[k], dvec3_length(span));
     }
 }
 

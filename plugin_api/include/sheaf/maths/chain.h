@@ -23,6 +23,8 @@ SHEAF_INLINE double sheaf_chain_chance(double chords) {
 
 /* Rays on their way to a ball. */
 typedef struct SHEAF_ALIGNED sheaf_chain {
+    uint32_t count;
+    SHEAF_ALIGNED int32_t segment[SHEAF_BATCH];
     sheaf_dvec3s origin, heading;
     sheaf_dvec3s centre;
     double radius[SHEAF_BATCH], eta[SHEAF_BATCH];
@@ -30,16 +32,25 @@ typedef struct SHEAF_ALIGNED sheaf_chain {
     int32_t chords[SHEAF_BATCH];
 } sheaf_chain;
 
+/* Gives each segment a ray to its ball. The caller sets their origins and headings. */
+SHEAF_INLINE void sheaf_chain_begin(const sheaf_segments *segments, sheaf_chain *chain) {
+    chain->count = segments->count;
+    SHEAF_LANES(i, segments->count) {
+        chain->segment[i] = (int32_t)i;
+        chain->ball[i] = segments->ball[i];
+    }
+}
+
 /* Looks up the ball of each ray, and its chords there. Returns whether any ray has one. */
 SHEAF_INLINE bool sheaf_chain_enter(const sheaf_scene *scene, const sheaf_segments *segments, uint32_t link,
                                     sheaf_chain *chain) {
     bool any = false;
-    for (size_t i = 0; i < segments->count; i++) {
+    for (size_t i = 0; i < chain->count; i++) {
         const sheaf_ball *ball = &scene->balls[chain->ball[i] == SHEAF_NONE ? 0 : chain->ball[i]];
         dvec3_put(&chain->centre, i, vec3_widen(ball->centre));
         chain->radius[i] = ball->radius;
-        chain->eta[i] = sheaf_index_at(ball->glass, segments->moment.wavelength[i]);
-        chain->chords[i] = sheaf_chain_chords(segments->shared[i], link);
+        chain->eta[i] = sheaf_index_at(ball->glass, segments->moment.wavelength[chain->segment[i]]);
+        chain->chords[i] = sheaf_chain_chords(segments->shared[chain->segment[i]], link);
         any |= chain->ball[i] != SHEAF_NONE;
     }
     return any;
@@ -57,7 +68,8 @@ SHEAF_INLINE void sheaf_chain_leave(sheaf_chain *chain, size_t i, sheaf_passage 
 }
 
 /* Gives each ray that has left its ball the next one. */
-SHEAF_INLINE void sheaf_chain_aim(const sheaf_scene *scene, uint32_t count, sheaf_chain *chain) {
+SHEAF_INLINE void sheaf_chain_aim(const sheaf_scene *scene, sheaf_chain *chain) {
+    const uint32_t count = chain->count;
     SHEAF_ALIGNED double nearest[SHEAF_BATCH];
     SHEAF_ALIGNED double next[SHEAF_BATCH];
     SHEAF_LANES(i, count) {
