@@ -56,7 +56,7 @@ static const sheaf_ball *stray_ball(const sheaf_scene *scene) {
             const sheaf_ball *ball = &scene->balls[index];
             sheaf_vec3 axis = vec3_unit(vec3_sub(scene->balls[0].centre, point->position));
             if (!(vec3_length(vec3_across(vec3_sub(ball->centre, point->position), axis)) <
-                  1e-3F * ball->radius))
+                  1e-4F * ball->radius))
                 return ball;
         }
     }
