@@ -1,6 +1,6 @@
 #include "transport/solves.h"
 
-#include "../../plugins/strategies/hourglass.c" // NOLINT(bugprone-suspicious-include)
+#include "../../plugins/strategies/hourglass/hourglass.c" // NOLINT(bugprone-suspicious-include)
 
 static const double OPENING = 0.03175416344814574; /* 1 - sqrt(15) / 4 */
 

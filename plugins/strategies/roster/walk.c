@@ -41,13 +41,13 @@ static void stop_and_turn(sheaf_job *job, const sheaf_segments *segments, double
 /* Completes a crossing for every lamp on each ray. Shadows are the host's, and the density knows none, so a
  * ray goes on through whatever it hits. */
 static void find_lamps(sheaf_job *job, sheaf_rays *rays, const uint32_t *lane, sheaf_crossings *crossings) {
-    crossings->count = rays->count;
+    const uint32_t count = crossings->count = rays->count;
     crossings->gives = SHEAF_GIVES_LIGHT | SHEAF_GIVES_POSITION;
     for (uint32_t crossed = 0, unfinished = 1; unfinished && crossed <= MOST_SURFACES; crossed++) {
         sheaf_vertices hits;
         job->host->intersect(job, rays, &hits);
         unfinished = 0;
-        for (uint32_t i = 0; i < rays->count; i++) {
+        for (uint32_t i = 0; i < count; i++) {
             int32_t light =
                 hits.shape[i] == SHEAF_NONE ? SHEAF_NONE : job->scene->shapes[hits.shape[i]]->light;
             crossings->light[i] = light;
@@ -55,7 +55,7 @@ static void find_lamps(sheaf_job *job, sheaf_rays *rays, const uint32_t *lane, s
             unfinished |= hits.shape[i] != SHEAF_NONE;
         }
         crossings->light_normal = hits.normal;
-        SHEAF_LANES(i, rays->count) {
+        SHEAF_LANES(i, count) {
             dvec3_put(&crossings->light_position, i, vec3_widen(vec3_at(&hits.position, i)));
             sheaf_ray_leave(rays, i, &hits, vec3_at(&rays->direction, i));
             rays->length[i] = hits.shape[i] != SHEAF_NONE ? SHEAF_FAR : 0;

@@ -3,34 +3,16 @@
  * It draws one ray from the light into the ball, and sweeps the ray that comes out round the ball's axis into
  * a double cone. Its density vanishes where a camera segment touches that cone, so alone its variance is
  * infinite. Mix it with `meridian`, which is at its best there. */
-#include <sheaf/maths/ball.h>
-#include <sheaf/maths/revolve.h>
+#include "sheet.h"
 
 static const double TRY_WORK = 35; /* nanoseconds */
 
 static void sweep(const sheaf_ball_tries *tries, sheaf_crossings *roots) {
     roots[0].count = roots[1].count = tries->crossings.count;
     roots[0].gives = roots[1].gives = 0;
-    SHEAF_LANES(i, tries->crossings.count) {
-        sheaf_dvec3 axis = dvec3_at(&tries->axis, i);
-        sheaf_dvec3 origin = dvec3_at(&tries->origin, i);
-        sheaf_dvec3 direction = dvec3_at(&tries->direction, i);
-        sheaf_dpair emitted = sheaf_draw_at_ball(tries->radius[i], tries->separation[i], tries->u[i]);
-        double miss = tries->separation[i] * emitted.y;
-        double sine = miss / tries->radius[i];
-        double cosine = sheaf_droot(1 - sine * sine);
-        sheaf_dpair turn = sheaf_ball_deviation(sine, cosine, tries->eta[i], tries->crossings.chords[i]);
-        sheaf_revolution leaving = {axis, sheaf_dturn(emitted, turn), miss};
-#pragma GCC unroll 2
-        for (int root = 0; root < 2; root++) {
-            sheaf_meeting meeting =
-                sheaf_revolve(leaving, origin, direction, root ? -1 : 1, tries->radius[i] * cosine);
-            roots[root].segment[i] = tries->crossings.segment[i];
-            roots[root].chords[i] = tries->crossings.chords[i];
-            roots[root].distance[i] = meeting.distance;
-            dvec3_put(&roots[root].emitted, i, dvec3_blend(axis, emitted.x, meeting.side, emitted.y));
-        }
-    }
+    SHEAF_LANES(i, tries->crossings.count)
+        meet_sheet(sheet_of(tries, i), tries->crossings.chords[i], tries->crossings.segment[i],
+                   dvec3_at(&tries->origin, i), dvec3_at(&tries->direction, i), roots, i);
 }
 
 static void hourglass_cross(const void *self, sheaf_job *job, const sheaf_segments *segments) {
@@ -46,8 +28,7 @@ static void hourglass_cross(const void *self, sheaf_job *job, const sheaf_segmen
     }
 }
 
-static void hourglass_density(const void *self, sheaf_job *job, const sheaf_records *records,
-                              double *result) {
+void hourglass_density(const void *self, sheaf_job *job, const sheaf_records *records, double *result) {
     (void)self;
     (void)job;
     SHEAF_LANES(k, records->crossing.count) {
@@ -64,14 +45,12 @@ static void hourglass_density(const void *self, sheaf_job *job, const sheaf_reco
     }
 }
 
-static const sheaf_claim claims[] = {{"L B V .* E", 20, "a ball's caustic in fog, however it is seen"}, {0}};
+const sheaf_claim ball_caustics[] = {{"L B V .* E", 20, "a ball's caustic in fog, however it is seen"}, {0}};
 
 SHEAF_MEMBER(hourglass, "hourglass", "a ray through a glass ball, swept round its axis",
              SHEAF_BY_BALL | SHEAF_MIRRORED, .bias = SHEAF_UNBIASED,
-             .needs = SHEAF_NEEDS_FOG | SHEAF_NEEDS_BALL, .infinite_variance = true, .claims = claims,
+             .needs = SHEAF_NEEDS_FOG | SHEAF_NEEDS_BALL, .infinite_variance = true, .claims = ball_caustics,
              .sweeps = "Draws an angle from the axis through the light and the centre, and sweeps the "
                        "azimuth and the travel",
              .singular = "touches the surface, or meets the axis",
              .use = "With `meridian`, for any ball's caustic");
-
-SHEAF_PLUGINS(&hourglass);

@@ -1,0 +1,3 @@
+#include "sheet.h"
+
+SHEAF_PLUGINS(&hourglass, &raster_gather);
