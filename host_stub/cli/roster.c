@@ -22,13 +22,12 @@ static cJSON *bound(double value) {
 }
 
 static cJSON *default_of(const sheaf_param *param) {
-    switch (param->type) {
-    case SHEAF_PARAM_BOOL:
+    if (param->type == SHEAF_PARAM_BOOL)
         return cJSON_CreateBool(param->fallback[0] != 0);
-    case SHEAF_PARAM_INT:
-    case SHEAF_PARAM_FLOAT:
+    switch (sheaf_param_numbers(param)) {
+    case 1:
         return cJSON_CreateNumber(param->fallback[0]);
-    case SHEAF_PARAM_STRING:
+    case 0:
         return cJSON_CreateNull();
     default:
         return cJSON_CreateDoubleArray(param->fallback, 3);
@@ -39,7 +38,7 @@ static void add_parameters(cJSON *entry, const sheaf_param *params) {
     cJSON *list = cJSON_AddArrayToObject(entry, "parameters");
     for (const sheaf_param *param = params; param && param->name; param++) {
         cJSON *item = append_object(list);
-        bool ranged = param->type != SHEAF_PARAM_BOOL && param->type != SHEAF_PARAM_STRING;
+        bool ranged = param->type != SHEAF_PARAM_BOOL && sheaf_param_numbers(param);
         add_text(item, "name", param->name);
         add_text(item, "type", param_type_name(param->type));
         cJSON_AddItemToObject(item, "minimum", bound(ranged ? param->minimum : NAN));

@@ -34,6 +34,9 @@ static const struct {
     [SHEAF_PARAM_POINT] = {"point", sizeof(sheaf_vec3), _Alignof(sheaf_vec3)},
     [SHEAF_PARAM_VECTOR] = {"vector", sizeof(sheaf_vec3), _Alignof(sheaf_vec3)},
     [SHEAF_PARAM_STRING] = {"string", sizeof(char *), _Alignof(char *)},
+    [SHEAF_PARAM_COLOR_MAP] = {"color map", sizeof(sheaf_map), _Alignof(sheaf_map)},
+    [SHEAF_PARAM_FLOAT_MAP] = {"float map", sizeof(sheaf_map), _Alignof(sheaf_map)},
+    [SHEAF_PARAM_IMAGE] = {"image", sizeof(sheaf_image), _Alignof(sheaf_image)},
 };
 
 const char *param_type_name(uint32_t type) {

@@ -10,7 +10,7 @@
  * what a newer one adds is left out. It is one block, for g_free. */
 sheaf_plugin *descriptor_adopt(const sheaf_plugin *exported, GError **error);
 
-/* "bool", "int", "float", "color", "point", "vector" or "string". */
+/* Such as "bool" or "color map"; NULL if there is no such type. */
 const char *param_type_name(uint32_t type);
 
 /* Whether a plugin may be called this. */

@@ -5,6 +5,8 @@
 #ifndef SCENE_BUILDER_H
 #define SCENE_BUILDER_H
 
+#include <sheaf/texture.h>
+
 #include "scene/affine.h"
 #include "scene/scene.h"
 
@@ -48,6 +50,10 @@ const sheaf_plugin *read_plugin(Builder *builder, const cJSON *object, uint32_t 
 void check_parameters(Builder *builder, const sheaf_plugin *plugin, const cJSON *object);
 sheaf_object instantiate(Builder *builder, const sheaf_plugin *plugin, const cJSON *object, Affine to_world,
                          const sheaf_shape *shape);
+
+/* maps.c */
+sheaf_map read_map(Builder *builder, const cJSON *object, const sheaf_param *param);
+sheaf_image read_image(Builder *builder, const cJSON *object, const char *key);
 
 /* catalogue.c */
 void catalogue_open(Builder *builder, Catalogue *catalogue, uint32_t kind, const char *key);

@@ -75,6 +75,11 @@ static void bind_parameter(Builder *builder, const cJSON *object, const sheaf_pa
         *(bool *)slot = read_bool(builder, object, name, fallback != 0);
     } else if (param->type == SHEAF_PARAM_STRING) {
         *(const char **)slot = read_string(builder, object, name, NULL);
+    } else if (param->type == SHEAF_PARAM_IMAGE) {
+        *(sheaf_image *)slot = read_image(builder, object, name);
+    } else if (param->type == SHEAF_PARAM_COLOR_MAP || param->type == SHEAF_PARAM_FLOAT_MAP) {
+        *(sheaf_map *)slot = read_map(builder, object, param);
+        finite = vec3_is_finite(((sheaf_map *)slot)->constant);
     } else if (param->type == SHEAF_PARAM_INT) {
         Range range = WHOLE(fmax(param->minimum, INT32_MIN), fmin(param->maximum, INT32_MAX));
         *(int32_t *)slot = (int32_t)read_number(builder, object, name, range, fallback);

@@ -63,6 +63,7 @@ void read_shape(Builder *builder, const cJSON *object) {
         return;
     }
     shape->material = catalogue_use(&builder->materials, material);
+    shape->charted = sheaf_trait(&material->object, SHEAF_TRAIT_TANGENT);
     if (inside != outside) {
         shape->inside = catalogue_use(&builder->media, inside);
         shape->outside = catalogue_use(&builder->media, outside);

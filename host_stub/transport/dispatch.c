@@ -169,17 +169,30 @@ void collide(sheaf_job *job, const int32_t *medium, sheaf_flight *batch) {
     fly(job, &call, medium, batch);
 }
 
+/* Only a scene that needs a place on the surface pays for moving its rows. */
+static Rows with_chart(sheaf_job *job, Rows in) {
+    Rows chart = ROWS(sheaf_scatter, uv, tangent);
+    return worker_of(job)->stage->charted ? (Rows){chart.offset, chart.count + in.count} : in;
+}
+
 void scatter_evaluate(sheaf_job *job, const int32_t *scatterer, sheaf_scatter *batch) {
     Rows out = ROWS(sheaf_scatter, value, reverse);
-    Call call = {
-        ROWS(sheaf_scatter, moment, onward), out, out, run_scatterer, offsetof(sheaf_material, evaluate),
-        offsetof(sheaf_medium, evaluate)};
+    Call call = {with_chart(job, ROWS(sheaf_scatter, moment, onward)),
+                 out,
+                 out,
+                 run_scatterer,
+                 offsetof(sheaf_material, evaluate),
+                 offsetof(sheaf_medium, evaluate)};
     dispatch(job, &call, scatterer, batch);
 }
 
 void scatter_sample(sheaf_job *job, const int32_t *scatterer, sheaf_scatter *batch) {
     Rows out = ROWS(sheaf_scatter, onward, lobe);
-    Call call = {ROWS(sheaf_scatter, moment, u), out, out, run_scatterer, offsetof(sheaf_material, sample),
+    Call call = {with_chart(job, ROWS(sheaf_scatter, moment, u)),
+                 out,
+                 out,
+                 run_scatterer,
+                 offsetof(sheaf_material, sample),
                  offsetof(sheaf_medium, sample)};
     dispatch(job, &call, scatterer, batch);
 }

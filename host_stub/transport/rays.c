@@ -108,6 +108,8 @@ void intersect(sheaf_job *job, const sheaf_rays *rays, sheaf_vertices *hits) {
     for (size_t i = 0; smooth && i < rays->count; i++)
         if (hits->shape[i] != SHEAF_NONE && job->scene->shapes[hits->shape[i]]->normals)
             interpolate_normal(job->scene->shapes[hits->shape[i]], nearest.triangle[i], i, hits);
+    if (stage->charted)
+        chart_hits(job->scene, rays->count, hits);
 }
 
 void begin_flight(const sheaf_rays *rays, const float *length, sheaf_flight *flight) {

@@ -13,13 +13,17 @@ static const float ROULETTE_THROUGHPUT = 0.25F;
 static const float FAN_CHANCE = 0.5F, FAN_DEPTH = 3;
 static const double BEND_WORK = 10; /* nanoseconds */
 
-static void face(const sheaf_walk *walk, const sheaf_vertices *at, sheaf_scatter *scatter) {
+static void face(sheaf_job *job, const sheaf_walk *walk, const sheaf_vertices *at, sheaf_scatter *scatter) {
     scatter->count = walk->ray.count;
     scatter->from_light = walk->from_light;
     SHEAF_LANES(i, walk->ray.count) {
         sheaf_moment_copy(&scatter->moment, i, &walk->ray.moment, i);
         vec3_put(&scatter->normal, i, vec3_at(&at->shading, i));
         vec3_put(&scatter->back, i, vec3_neg(vec3_at(&walk->ray.direction, i)));
+    }
+    if (worker_of(job)->stage->charted) {
+        scatter->uv = at->uv;
+        scatter->tangent = at->tangent;
     }
 }
 
@@ -86,7 +90,7 @@ static bool open_fans(const sheaf_job *job, const sheaf_walk *walk, sheaf_scatte
 /* Gives the lanes that a fan drew its direction, and the weight that they would have had from the lobe. */
 static void follow_fans(sheaf_job *job, const sheaf_walk *walk, const Fans *fans, sheaf_scatter *scatter) {
     sheaf_scatter fanned;
-    face(walk, &walk->vertex, &fanned);
+    face(job, walk, &walk->vertex, &fanned);
     fanned.onward = fans->direction;
     scatter_evaluate(job, fans->by_fan, &fanned);
     SHEAF_LANES(i, scatter->count) {
@@ -132,7 +136,7 @@ void scatter_lanes(sheaf_job *job, sheaf_walk *walk, sheaf_scatter *scatter) {
     Fans fans = {0};
     if (worker_of(job)->stage->disperses)
         take_wavelengths(job->scene, walk);
-    face(walk, &walk->vertex, scatter);
+    face(job, walk, &walk->vertex, scatter);
     sheaf_walk_random_rows(walk, DRAW_DIRECTION, scatter->u[0], scatter->u[1]);
     sheaf_walk_random_rows(walk, DRAW_LOBE, scatter->u[2], roulette);
     bool fanned = walk->lured && open_fans(job, walk, scatter, &fans);
@@ -151,7 +155,7 @@ void bend(sheaf_job *job, const sheaf_walk *walk, const sheaf_vertices *at, shea
     SHEAF_ALIGNED int32_t scatterer[SHEAF_BATCH];
     sheaf_rays *ray = &link->ray;
     ray->count = walk->ray.count;
-    face(walk, at, &scatter);
+    face(job, walk, at, &scatter);
     SHEAF_LANES(i, ray->count) {
         sheaf_vec3 direction = vec3_at(&ray->direction, i);
         sheaf_vec3 end = vec3_step(vec3_at(&at->position, i), direction, ray->length[i]);

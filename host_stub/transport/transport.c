@@ -76,6 +76,7 @@ static Stage *stage_new(const sheaf_scene *scene, GError **error) {
     for (uint32_t k = 0; k < scene->shape_count; k++) {
         stage->has_interfaces |= stage->lobes[scene->shapes[k]->material] == SHEAF_LOBE_PASS;
         stage->disperses |= scene->shapes[k]->disperses;
+        stage->charted |= scene->shapes[k]->charted;
     }
     stage->extinctions = find_extinctions(scene);
     study_lights(stage);

@@ -108,7 +108,10 @@ void land(sheaf_job *job, sheaf_walk *walk) {
         walk->extinction[i] = in_fog ? walk->flight.extinction[i] : walk->extinction[i];
         sheaf_fog_vertex_if(in_fog, material_count, &walk->ray, i, walk->flight.distance[i], &walk->vertex);
     }
-    keep_lanes(walk, ROWS(sheaf_walk, ray.moment, lure), &going);
+    bool charted = worker_of(job)->stage->charted;
+    keep_lanes(walk,
+               charted ? ROWS(sheaf_walk, ray.moment, vertex) : ROWS(sheaf_walk, ray.moment, vertex.outside),
+               &going);
 }
 
 static uint32_t event_taken(const sheaf_job *job, const sheaf_walk *walk, const sheaf_scatter *scatter,

@@ -31,7 +31,7 @@ struct Stage {
     Choice focused_lights, balls; /* for the caustics of balls */
     int32_t *light_media;
     sheaf_cone *lobes_of_lights; /* as in sheaf_segments; a lamp's axis varies */
-    bool has_interfaces, disperses;
+    bool has_interfaces, disperses, charted;
 };
 
 struct Worker {
@@ -64,6 +64,9 @@ void count_fault(sheaf_job *job, const sheaf_plugin *culprit);
 void intersect(sheaf_job *job, const sheaf_rays *rays, sheaf_vertices *hits);
 void attenuate(sheaf_job *job, sheaf_rays *rays, sheaf_vec3s *value);
 void begin_flight(const sheaf_rays *rays, const float *length, sheaf_flight *flight);
+
+/* chart.c */
+void chart_hits(const sheaf_scene *scene, uint32_t count, sheaf_vertices *hits);
 
 /* dispatch.c */
 void pick(sheaf_job *job, uint32_t count, const float *u, int32_t *light);

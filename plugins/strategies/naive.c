@@ -35,6 +35,8 @@ struct vertex {
     const void *self;         /* the material or the medium */
     sheaf_scatter_call *evaluate, *sample;
     uint32_t lobes;
+    sheaf_pair uv;
+    sheaf_vec3 tangent;
 };
 
 struct path {
@@ -100,7 +102,9 @@ static struct vertex on_surface(const struct tools *t, struct ray ray) {
                            object->self,
                            material->evaluate,
                            material->sample,
-                           material->lobes(object->self)};
+                           material->lobes(object->self),
+                           {hit->uv.u[0], hit->uv.v[0]},
+                           vec3_at(&hit->tangent, 0)};
 }
 
 static struct vertex in_fog(const struct tools *t, struct ray ray, float distance) {
@@ -126,6 +130,9 @@ static void scatter(struct tools *t, const struct vertex *at, sheaf_scatter_call
     for (uint32_t i = 0; i < lanes; i++) {
         vec3_put(&t->scatter.normal, i, at->shading);
         vec3_put(&t->scatter.back, i, at->back);
+        vec3_put(&t->scatter.tangent, i, at->tangent);
+        t->scatter.uv.u[i] = at->uv.x;
+        t->scatter.uv.v[i] = at->uv.y;
     }
     call(at->self, &t->scatter);
 }

@@ -13,6 +13,7 @@
 #include <sheaf/rays.h>
 #include <sheaf/scene.h>
 #include <sheaf/strategy.h>
+#include <sheaf/texture.h>
 #include <sheaf/tile.h>
 #include <sheaf/traits.h>
 #include <sheaf/walk.h>
@@ -57,6 +58,9 @@ NUMBER(SHEAF_PARAM_COLOR, 4);
 NUMBER(SHEAF_PARAM_POINT, 5);
 NUMBER(SHEAF_PARAM_VECTOR, 6);
 NUMBER(SHEAF_PARAM_STRING, 7);
+NUMBER(SHEAF_PARAM_COLOR_MAP, 8);
+NUMBER(SHEAF_PARAM_FLOAT_MAP, 9);
+NUMBER(SHEAF_PARAM_IMAGE, 10);
 
 FROZEN(sheaf_param, 64, 8);
 FIELD(sheaf_param, name, 0, const char *);
@@ -113,22 +117,44 @@ FIELD(sheaf_light, power, 8, sheaf_vec3 (*)(const void *));
 FIELD(sheaf_light, place, 16, sheaf_emission_call *);
 FIELD(sheaf_light, emit, 24, sheaf_emission_call *);
 FIELD(sheaf_light, evaluate, 32, sheaf_emission_call *);
+
+FROZEN(sheaf_uvs, 1024, 64);
+FIELD(sheaf_uvs, u, 0, float[128]);
+FIELD(sheaf_uvs, v, 512, float[128]);
+
+SIZED(sheaf_texture, 48, 8);
+FIELD(sheaf_texture, size, 0, uint32_t);
+FIELD(sheaf_texture, mean, 4, sheaf_vec3);
+FIELD(sheaf_texture, least, 16, sheaf_vec3);
+FIELD(sheaf_texture, most, 28, sheaf_vec3);
+FIELD(sheaf_texture, look_up, 40, void (*)(const struct sheaf_texture *, uint32_t, const sheaf_uvs *, sheaf_vec3s *));
+
+FROZEN(sheaf_map, 24, 8);
+FIELD(sheaf_map, constant, 0, sheaf_vec3);
+FIELD(sheaf_map, texture, 16, const sheaf_texture *);
+
+FROZEN(sheaf_image, 16, 8);
+FIELD(sheaf_image, width, 0, uint32_t);
+FIELD(sheaf_image, height, 4, uint32_t);
+FIELD(sheaf_image, pixels, 8, const float *);
 NUMBER(SHEAF_LOBE_ROUGH, 1);
 NUMBER(SHEAF_LOBE_SPECULAR, 2);
 NUMBER(SHEAF_LOBE_PASS, 4);
 
-FROZEN(sheaf_scatter, 10304, 64);
+FROZEN(sheaf_scatter, 12864, 64);
 FIELD(sheaf_scatter, count, 0, uint32_t);
 FIELD(sheaf_scatter, from_light, 4, uint32_t);
-FIELD(sheaf_scatter, moment, 64, sheaf_moments);
-FIELD(sheaf_scatter, normal, 1088, sheaf_vec3s);
-FIELD(sheaf_scatter, back, 2624, sheaf_vec3s);
-FIELD(sheaf_scatter, u, 4160, float[3][128]);
-FIELD(sheaf_scatter, onward, 5696, sheaf_vec3s);
-FIELD(sheaf_scatter, value, 7232, sheaf_vec3s);
-FIELD(sheaf_scatter, density, 8768, float[128]);
-FIELD(sheaf_scatter, reverse, 9280, float[128]);
-FIELD(sheaf_scatter, lobe, 9792, uint32_t[128]);
+FIELD(sheaf_scatter, uv, 64, sheaf_uvs);
+FIELD(sheaf_scatter, tangent, 1088, sheaf_vec3s);
+FIELD(sheaf_scatter, moment, 2624, sheaf_moments);
+FIELD(sheaf_scatter, normal, 3648, sheaf_vec3s);
+FIELD(sheaf_scatter, back, 5184, sheaf_vec3s);
+FIELD(sheaf_scatter, u, 6720, float[3][128]);
+FIELD(sheaf_scatter, onward, 8256, sheaf_vec3s);
+FIELD(sheaf_scatter, value, 9792, sheaf_vec3s);
+FIELD(sheaf_scatter, density, 11328, float[128]);
+FIELD(sheaf_scatter, reverse, 11840, float[128]);
+FIELD(sheaf_scatter, lobe, 12352, uint32_t[128]);
 TYPE(sheaf_scatter_call, void (const void *, sheaf_scatter *));
 
 SIZED(sheaf_material, 32, 8);
@@ -193,6 +219,7 @@ FIELD(sheaf_shape, outside, 20, int32_t);
 FIELD(sheaf_shape, ball, 24, int32_t);
 FIELD(sheaf_shape, mirror, 28, int32_t);
 FIELD(sheaf_shape, disperses, 32, bool);
+FIELD(sheaf_shape, charted, 33, bool);
 FIELD(sheaf_shape, centre, 36, sheaf_vec3);
 FIELD(sheaf_shape, radius, 48, float);
 FIELD(sheaf_shape, vertex_count, 52, uint32_t);
@@ -297,7 +324,7 @@ FIELD(sheaf_rays, direction, 2624, sheaf_vec3s);
 FIELD(sheaf_rays, length, 4160, float[128]);
 FIELD(sheaf_rays, medium, 4672, int32_t[128]);
 
-FROZEN(sheaf_vertices, 8192, 64);
+FROZEN(sheaf_vertices, 10752, 64);
 FIELD(sheaf_vertices, position, 0, sheaf_vec3s);
 FIELD(sheaf_vertices, normal, 1536, sheaf_vec3s);
 FIELD(sheaf_vertices, shading, 3072, sheaf_vec3s);
@@ -308,6 +335,8 @@ FIELD(sheaf_vertices, scatterer, 6144, int32_t[128]);
 FIELD(sheaf_vertices, lobes, 6656, uint32_t[128]);
 FIELD(sheaf_vertices, inside, 7168, int32_t[128]);
 FIELD(sheaf_vertices, outside, 7680, int32_t[128]);
+FIELD(sheaf_vertices, uv, 8192, sheaf_uvs);
+FIELD(sheaf_vertices, tangent, 9216, sheaf_vec3s);
 
 FROZEN(sheaf_deposits, 2624, 64);
 FIELD(sheaf_deposits, count, 0, uint32_t);
@@ -424,7 +453,7 @@ FIELD(sheaf_walker, survey, 40, void (*)(const void *, sheaf_job *, const sheaf_
 FIELD(sheaf_walker, note_planes, 48, uint32_t);
 FIELD(sheaf_walker, prepare, 56, void (*)(const void *, sheaf_job *, uint32_t, uint32_t));
 
-FROZEN(sheaf_walk, 36032, 64);
+FROZEN(sheaf_walk, 38592, 64);
 FIELD(sheaf_walk, from_light, 0, bool);
 FIELD(sheaf_walk, lured, 1, bool);
 FIELD(sheaf_walk, wanted, 4, uint32_t);
@@ -440,11 +469,11 @@ FIELD(sheaf_walk, extinction, 8320, float[128]);
 FIELD(sheaf_walk, throughput, 8832, sheaf_vec3s);
 FIELD(sheaf_walk, density, 10368, float[128]);
 FIELD(sheaf_walk, travelled, 10880, float[128]);
-FIELD(sheaf_walk, vertex, 11392, sheaf_vertices);
-FIELD(sheaf_walk, lure, 19584, sheaf_vec3s);
-FIELD(sheaf_walk, flight, 21120, sheaf_flight);
-FIELD(sheaf_walk, choice, 30400, float[128]);
-FIELD(sheaf_walk, first, 30912, sheaf_end);
+FIELD(sheaf_walk, lure, 11392, sheaf_vec3s);
+FIELD(sheaf_walk, vertex, 12928, sheaf_vertices);
+FIELD(sheaf_walk, flight, 23680, sheaf_flight);
+FIELD(sheaf_walk, choice, 32960, float[128]);
+FIELD(sheaf_walk, first, 33472, sheaf_end);
 
 FROZEN(sheaf_link, 7744, 64);
 FIELD(sheaf_link, ray, 0, sheaf_rays);
@@ -618,6 +647,7 @@ TEXT(SHEAF_TRAIT_PARALLELOGRAM, "sheaf.parallelogram/1");
 TEXT(SHEAF_TRAIT_BOX, "sheaf.box/1");
 NUMBER(SHEAF_MOST_BOXES, 64);
 TEXT(SHEAF_TRAIT_MIRROR, "sheaf.mirror/1");
+TEXT(SHEAF_TRAIT_TANGENT, "sheaf.tangent/1");
 TEXT(SHEAF_TRAIT_SMOOTH_DIELECTRIC, "sheaf.smooth-dielectric/1");
 TEXT(SHEAF_TRAIT_HOMOGENEOUS, "sheaf.homogeneous/1");
 NUMBER(SHEAF_WALK_DRAWS, 13U);

@@ -47,6 +47,9 @@ typedef struct SHEAF_ALIGNED sheaf_vertices {
     int32_t scatterer[SHEAF_BATCH];
     uint32_t lobes[SHEAF_BATCH];                       /* all that the scatterer has */
     int32_t inside[SHEAF_BATCH], outside[SHEAF_BATCH]; /* the medium on each side */
+    /* As in sheaf_scatter, and only on a shape that is `charted`. */
+    sheaf_uvs uv;
+    sheaf_vec3s tangent;
 } sheaf_vertices;
 
 /* Light that a light walker adds to the film: at a position in pixels, before the filter. */

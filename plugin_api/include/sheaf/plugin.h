@@ -30,13 +30,16 @@ enum sheaf_kind {
 };
 
 enum sheaf_param_type {
-    SHEAF_PARAM_BOOL = 1,   /* bool */
-    SHEAF_PARAM_INT = 2,    /* int32_t */
-    SHEAF_PARAM_FLOAT = 3,  /* float */
-    SHEAF_PARAM_COLOR = 4,  /* sheaf_vec3; one number in a scene means grey */
-    SHEAF_PARAM_POINT = 5,  /* sheaf_vec3, moved into render space by the host */
-    SHEAF_PARAM_VECTOR = 6, /* sheaf_vec3, turned into render space by the host */
-    SHEAF_PARAM_STRING = 7, /* const char *, NULL by default; lives as long as the instance */
+    SHEAF_PARAM_BOOL = 1,      /* bool */
+    SHEAF_PARAM_INT = 2,       /* int32_t */
+    SHEAF_PARAM_FLOAT = 3,     /* float */
+    SHEAF_PARAM_COLOR = 4,     /* sheaf_vec3; one number in a scene means grey */
+    SHEAF_PARAM_POINT = 5,     /* sheaf_vec3, moved into render space by the host */
+    SHEAF_PARAM_VECTOR = 6,    /* sheaf_vec3, turned into render space by the host */
+    SHEAF_PARAM_STRING = 7,    /* const char *, NULL by default; lives as long as the instance */
+    SHEAF_PARAM_COLOR_MAP = 8, /* sheaf_map (texture.h): a colour, or a texture on a material */
+    SHEAF_PARAM_FLOAT_MAP = 9, /* sheaf_map: a number, or one channel of a texture on a material */
+    SHEAF_PARAM_IMAGE = 10,    /* sheaf_image: in a scene, the name of a file */
 };
 
 /* One parameter, named after the field of the instance that receives it. */
@@ -54,6 +57,14 @@ typedef struct sheaf_param {
 #define SHEAF_PARAM(instance, field, type, minimum, maximum, help, ...) \
     {#field, SHEAF_PARAM_##type, offsetof(instance, field), minimum, maximum, help, {__VA_ARGS__}}
 /* clang-format on */
+
+/* How many numbers a parameter has, each with a default and within its range. */
+SHEAF_INLINE size_t sheaf_param_numbers(const sheaf_param *param) {
+    uint32_t type = param->type;
+    if (type == SHEAF_PARAM_STRING || type == SHEAF_PARAM_IMAGE)
+        return 0;
+    return type <= SHEAF_PARAM_FLOAT || type == SHEAF_PARAM_FLOAT_MAP ? 1 : 3;
+}
 
 typedef struct sheaf_scene sheaf_scene;
 typedef struct sheaf_shape sheaf_shape;

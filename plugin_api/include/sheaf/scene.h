@@ -19,6 +19,7 @@ struct sheaf_shape {
     int32_t ball;            /* its index among the scene's balls, or SHEAF_NONE */
     int32_t mirror;          /* likewise, among its flat mirrors */
     bool disperses;          /* its material is glass whose index depends on the wavelength */
+    bool charted;            /* its material needs `uv` and `tangent` */
     sheaf_vec3 centre;       /* of a sphere that bounds the shape; a round sphere's own */
     float radius;
 

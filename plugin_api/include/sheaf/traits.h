@@ -29,6 +29,9 @@ typedef struct sheaf_box {
 /* A material that only reflects, in the one direction. The trait holds nothing. */
 #define SHEAF_TRAIT_MIRROR "sheaf.mirror/1"
 
+/* A material that reads `uv` or `tangent` even without a texture. The trait holds nothing. */
+#define SHEAF_TRAIT_TANGENT "sheaf.tangent/1"
+
 /* A material that is smooth, clear glass. `eta` is the index inside over the index outside, and `cauchy` its
  * rise with 1 / wavelength^2, in square micrometres (maths/spectrum.h). */
 #define SHEAF_TRAIT_SMOOTH_DIELECTRIC "sheaf.smooth-dielectric/1"

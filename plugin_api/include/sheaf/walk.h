@@ -34,10 +34,10 @@ struct SHEAF_ALIGNED sheaf_walk {
     sheaf_vec3s throughput;        /* at the ray's origin; after `land`, at the vertex */
     float density[SHEAF_BATCH]; /* of the ray's direction, per steradian; 0 from the eye or a specular lobe */
     float travelled[SHEAF_BATCH]; /* from the last event to the ray's origin, through interfaces */
-    sheaf_vertices vertex;        /* after `trace`, the surface; after `land`, the vertex picked */
     /* If `lured`, set this before `land`. `turn` then sends some rays in fog close past it, at a lower
      * weight: the rare ray that passes a light, or the eye, would otherwise be a firefly or a streak. */
     sheaf_vec3s lure;
+    sheaf_vertices vertex;     /* after `trace`, the surface; after `land`, the vertex picked */
     sheaf_flight flight;       /* after `trace`: the medium's `collide` on the stretch */
     float choice[SHEAF_BATCH]; /* after `trace`: the uniform number with which `land` picks fog or surface */
     sheaf_end first; /* by `lane`, in a mixed job: the end where the walk began, once it has turned */

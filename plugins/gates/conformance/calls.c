@@ -30,6 +30,7 @@ static void prepare_scatter(Instance *instance, Batch *any, bool edge) {
             edge && i % 2 ? vec3_of(0, 0, 1) : roll_direction(dice); /* along an axis, zeros are exact */
         sheaf_vec3 back = direction_about(dice, normal, edge);
         vec3_put(&batch->normal, i, normal);
+        vec3_put(&batch->tangent, i, sheaf_frame_about(normal).u);
         vec3_put(&batch->back, i, back);
         vec3_put(&batch->onward, i,
                  edge && i % 16 < 2 ? vec3_neg(back) : direction_about(dice, normal, edge));

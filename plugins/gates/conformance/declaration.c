@@ -6,10 +6,10 @@
 
 static sheaf_verdict check_params(const sheaf_plugin *subject) {
     for (const sheaf_param *param = subject->params; param && param->name; param++) {
-        bool has_range = param->type != SHEAF_PARAM_STRING && param->type != SHEAF_PARAM_BOOL;
+        bool has_range = param->type != SHEAF_PARAM_BOOL;
         if (!*param->help)
             return FAILED("the parameter \"%s\" has no help", param->name);
-        for (size_t k = 0; has_range && k < (param->type <= SHEAF_PARAM_FLOAT ? 1 : 3); k++)
+        for (size_t k = 0; has_range && k < sheaf_param_numbers(param); k++)
             if (!(param->fallback[k] >= param->minimum && param->fallback[k] <= param->maximum))
                 return FAILED("the default of \"%s\", %g, is outside its range", param->name,
                               param->fallback[k]);

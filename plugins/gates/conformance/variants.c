@@ -18,14 +18,14 @@ Text parameters_of(const sheaf_plugin *subject, Setting (*setting)(size_t param,
     Text text = {"{"};
     for (const sheaf_param *param = subject->params; param && param->name; param++) {
         Setting chosen = setting((size_t)(param - subject->params), key);
-        if (chosen == DEFAULT || param->type == SHEAF_PARAM_STRING)
+        if (chosen == DEFAULT || !sheaf_param_numbers(param))
             continue;
         int digits = chosen == MODERATE && param->maximum - param->minimum > 0.5 ? 3 : 15;
         double first = value_of(param, 0, chosen, dice);
         append(&text, "%s'%s':", text.at[1] ? "," : "", param->name);
         if (param->type == SHEAF_PARAM_BOOL) {
             append(&text, chosen == MOST || (chosen == MODERATE && key % 2) ? "true" : "false");
-        } else if (param->type <= SHEAF_PARAM_FLOAT) {
+        } else if (sheaf_param_numbers(param) == 1) {
             append(&text, "%.*g", digits, first);
         } else {
             double second = value_of(param, 1, chosen, dice);
@@ -98,6 +98,7 @@ void arrive(sheaf_scatter *batch, size_t incidence, bool from_light) {
     *batch = (sheaf_scatter){SHEAF_BATCH, from_light};
     for (size_t i = 0; i < SHEAF_BATCH; i++) {
         vec3_put(&batch->normal, i, normal);
+        vec3_put(&batch->tangent, i, sheaf_frame_about(normal).u);
         vec3_put(&batch->back, i, sheaf_around(normal, cosine, sqrtf(1 - cosine * cosine), 0.1F));
     }
 }
