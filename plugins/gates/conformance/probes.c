@@ -50,10 +50,11 @@ static const struct {
       "'type': 'sphere', 'center': [0, 0, -0.8], 'radius': 1.8, " FOG_BALL,
       "'type': 'quad', 'corner': [-15, 18.5, -16], 'u': [30, 0, 0], 'v': [0, 0, 30], " GLOWING,
       "'type': 'quad', 'corner': [-12, -2, 1], 'u': [24, 0, 0], 'v': [0, 3, -3], " METAL}},
+    /* Its box lies in the fog and slants every face to the eye, or too few of its slices would be met. */
     {"glow",
      "'fog'",
-     "'type': 'volume', 'corner': [-3.5, 1, -4.5], 'u': [6, 0.2, 0], 'v': [0.8, 5, 0],"
-     "'w': [0, 0.6, 7]",
+     "'type': 'volume', 'corner': [-0.2, 0.3, 0.9], 'u': [1.9, 0, -1.2], 'v': [-0.7, 1.5, -1.4],"
+     "'w': [-0.9, -1.4, -1.1]",
      4,
      {"'type': 'sphere', 'center': [0.3, 0.35, -1.2], 'radius': 0.55, " GLASS "'fog'",
       "'type': 'sphere', 'center': [0, 0, -1.1], 'radius': 1.2, " FOG_BALL, FLOOR, MIRROR}},
