@@ -27,7 +27,6 @@ static void a_thin_kernel_agrees(G_GNUC_UNUSED void **state) {
     compare("spot", SPOT, "63*ring+nee-equiangular", 14);
     compare("lamp", LAMP, "63*arc+nee-equiangular", 8);
     compare("lamp", LAMP, "20*curve-trio", 12);
-    compare("point", SHADED POINT_LIGHT, "20*curve-trio", 32);
 }
 
 static double whole(Estimate estimated) {

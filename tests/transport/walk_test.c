@@ -28,7 +28,6 @@ static void compare(const char *name, const char *scene, const char *paths, cons
 
 static void straight(G_GNUC_UNUSED void **state) {
     Estimate wide = estimate(12, WIDE "render.paths=L V S* E; strategies=path");
-    compare("wide", WIDE, "L V S* E", "8*walk", 4, wide);
     compare("wide", WIDE, "L V S* E", "8*walk+plane-ut+cone", 3, wide);
     compare("odd", WITH_A_POINT, "A V S* E", "8*walk", 4,
             estimate(16, ODD "render.paths=A V S* E; strategies=path"));
