@@ -203,7 +203,7 @@ static void meridian_cross(const void *self, sheaf_job *job, const sheaf_segment
     solver.job = job;
     solver.searches.count = 0;
     for (uint32_t attempt = 0; attempt < SHEAF_BALL_TRIES; attempt++) {
-        sheaf_try_balls(job->scene, segments, attempt, &solver.tries);
+        sheaf_try_balls(job, segments, attempt, &solver.tries);
         draw_points(&solver.tries, &solver.points);
         for (int32_t i = 0; i < (int32_t)solver.tries.crossings.count; i++)
             if (solver.points.distance[i] > 0 && solver.tries.crossings.segment[i] != SHEAF_NONE)

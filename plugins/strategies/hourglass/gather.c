@@ -109,20 +109,14 @@ static Sheet sheet_at(const sheaf_ball_tries *tries, const Sheets *sheets, size_
         sheets->exit[k]};
 }
 
-/* Whether any path of the job has the event that marks so many chords. */
-static bool may_own(const sheaf_job *job, int32_t chords) {
-    uint32_t event = chords > 1 ? SHEAF_BALL_INTERNAL : (chords ? SHEAF_BALL_TRANSMIT : SHEAF_BALL_REFLECT);
-    return job->own->later[SHEAF_START] & SHEAF_BIT(event);
-}
-
 static void cross_bundle(const struct gather *gather, sheaf_job *job, const Sources *sources,
                          uint32_t attempt, const Bundle *bundle) {
     sheaf_ball_tries tries;
     Sheets sheets;
-    sheaf_try_balls(job->scene, &sources->seeds, attempt, &tries);
+    sheaf_try_balls(job, &sources->seeds, attempt, &tries);
     shape_sheets(&tries, &sheets);
     for (size_t k = 0; k < tries.crossings.count; k++) {
-        if (tries.crossings.segment[k] == SHEAF_NONE || !may_own(job, tries.crossings.chords[k]))
+        if (tries.crossings.segment[k] == SHEAF_NONE)
             continue;
         Lines kept;
         Sheet sheet = sheet_at(&tries, &sheets, k);

@@ -20,7 +20,7 @@ static void hourglass_cross(const void *self, sheaf_job *job, const sheaf_segmen
     for (uint32_t attempt = 0; attempt < SHEAF_BALL_TRIES; attempt++) {
         sheaf_ball_tries tries;
         sheaf_crossings roots[2];
-        sheaf_try_balls(job->scene, segments, attempt, &tries);
+        sheaf_try_balls(job, segments, attempt, &tries);
         sweep(&tries, roots);
         job->host->cross(job, &roots[0]);
         job->host->cross(job, &roots[1]);

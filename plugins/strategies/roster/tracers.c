@@ -75,7 +75,7 @@ SHEAF_INLINE void cross_from_balls(sheaf_job *job, const sheaf_segments *segment
     SHEAF_ALIGNED uint32_t index[SHEAF_BATCH];
     sheaf_crossings *crossings = &tries.crossings;
     const double radius = job->radius;
-    sheaf_try_balls(job->scene, segments, attempt, &tries);
+    sheaf_try_balls(job, segments, attempt, &tries);
     crossings->gives = SHEAF_GIVES_OFFSET;
     for (size_t i = 0; i < crossings->count; i++) {
         stream[i] = segments->stream[tries.lane[i]];

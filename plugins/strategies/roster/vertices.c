@@ -51,7 +51,7 @@ SHEAF_INLINE void cross_vertices(sheaf_job *job, const sheaf_segments *segments,
         sheaf_ball_tries tries;
         Quads quads;
         sheaf_vec3s normals;
-        sheaf_try_balls(job->scene, segments, attempt, &tries);
+        sheaf_try_balls(job, segments, attempt, &tries);
         sheaf_crossings *tried = &tries.crossings;
         tried->gives = SHEAF_GIVES_POSITION;
         find_quads(job->scene, segments, tries.lane, tried->count, &quads);

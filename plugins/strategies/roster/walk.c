@@ -71,7 +71,7 @@ static void cross_by_balls(sheaf_job *job, const sheaf_segments *segments, uint3
     sheaf_rays rays;
     SHEAF_ALIGNED float clearance[SHEAF_BATCH];
     sheaf_crossings *crossings = &tries.crossings;
-    sheaf_try_balls(job->scene, segments, attempt, &tries);
+    sheaf_try_balls(job, segments, attempt, &tries);
     rays.count = crossings->count;
     for (size_t k = 0; k < rays.count; k++) {
         size_t i = tries.lane[k];

@@ -93,27 +93,30 @@ typedef struct SHEAF_ALIGNED sheaf_ball_tries {
 
 /* Fills try number `attempt`, using that dimension of the segments' streams. A try whose light is inside its
  * ball has no segment. */
-SHEAF_INLINE void sheaf_try_balls(const sheaf_scene *scene, const sheaf_segments *segments, uint32_t attempt,
+SHEAF_INLINE void sheaf_try_balls(const sheaf_job *job, const sheaf_segments *segments, uint32_t attempt,
                                   sheaf_ball_tries *tries) {
+    const sheaf_scene *scene = job->scene;
+    const uint32_t events = job->own->later[SHEAF_START];
+    const bool reflects = events & SHEAF_BIT(SHEAF_BALL_REFLECT);
+    const uint32_t most =
+        events & SHEAF_BIT(SHEAF_BALL_INTERNAL) ? scene->max_depth : 0; /* events, with more chords */
     SHEAF_ALIGNED float own[SHEAF_BATCH];
     SHEAF_ALIGNED float order[SHEAF_BATCH];
-    SHEAF_LANES(i, segments->count) {
-        sheaf_pair u = sheaf_random(segments->stream[i], segments->index[i], attempt);
-        own[i] = u.x;
-        order[i] = u.y;
-    }
-    uint32_t *lane = tries->lane;
     sheaf_crossings *crossings = &tries->crossings;
+    crossings->count = crossings->gives = 0;
+    if (attempt && !reflects && !most)
+        return;
+    sheaf_random_rows(segments->count, segments->stream, segments->index, attempt, own, order);
+    uint32_t *lane = tries->lane;
     uint32_t count = 0;
     for (uint32_t i = 0; i < segments->count; i++) {
-        int32_t more = 1 + (int32_t)(0.5F / sqrtf(order[i]));
-        int32_t chords = attempt ? more & -(int32_t)(order[i] < 0.25F) : 1;
+        int32_t chords = attempt ? (1 + (int32_t)(0.5F / sqrtf(order[i]))) & -(int32_t)(order[i] < 0.25F) : 1;
+        bool owned = (order[i] < 0.5F) & (chords ? (uint32_t)chords + 2 <= most : reflects);
         crossings->chords[count] = chords;
         lane[count] = i;
-        count += (attempt == 0) | ((order[i] < 0.5F) & ((uint32_t)chords + 2 <= scene->max_depth));
+        count += (attempt == 0) | owned ? 1 : 0;
     }
     crossings->count = count;
-    crossings->gives = 0;
     for (size_t k = 0; k < count; k++) {
         const sheaf_ball *ball = &scene->balls[segments->ball[lane[k]]];
         dvec3_put(&tries->centre, k, vec3_widen(ball->centre));
