@@ -190,11 +190,11 @@ void carry_by_chains(sheaf_job *job, Queue *queue, const sheaf_emission *lamp, s
     sheaf_chain chain;
     Passages passages;
     sheaf_dvec3s heading;
-    Stop stop = {records->crossing.count, &passages, &chain.centre, &heading, chain.chords};
+    begin_chains(records, &chain);
+    Stop stop = {chain.count, &passages, &chain.centre, &heading, chain.chords};
     sheaf_rays rays = {stop.count, .moment = records->segment.moment};
     sheaf_vec3s exits = lamp->position;
-    begin_chains(records, &chain);
-    for (size_t k = 0; k < stop.count; k++)
+    for (size_t k = 0; k < chain.count; k++)
         chain.ball[k] |= -(int32_t)(records->spread[k] == 0);
     for (uint32_t link = 0; sheaf_chain_enter(job->scene, &records->segment, link, &chain); link++) {
         heading = chain.heading;

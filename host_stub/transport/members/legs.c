@@ -96,9 +96,10 @@ static void bounce_off_mirrors(sheaf_job *job, sheaf_rays *rays, const int32_t *
 
 void follow_legs(sheaf_job *job, sheaf_rays *rays, const int32_t *mirror, const sheaf_vec3s *end,
                  sheaf_vec3s *value) {
+    const uint32_t count = rays->count;
     if (mirror)
         bounce_off_mirrors(job, rays, mirror, end, value);
-    SHEAF_LANES(i, rays->count)
+    SHEAF_LANES(i, count)
         sheaf_ray_aim(rays, i, vec3_at(end, i));
     attenuate(job, rays, value);
 }

@@ -42,11 +42,11 @@ static void find_lit(sheaf_job *job, const Queue *queue, int32_t *near, int32_t 
     }
 }
 
-static void skip_to_starts(sheaf_job *job, Queue *queue, const float *start) {
+static void skip_to_starts(sheaf_job *job, Queue *queue, uint32_t count, const float *start) {
     sheaf_flight flight;
     begin_flight(&queue->walk.ray, start, &flight);
     transmit(job, queue->walk.ray.medium, &flight);
-    SHEAF_LANES(i, flight.count) {
+    SHEAF_LANES(i, count) {
         vec3_put(&queue->segments.origin, i,
                  vec3_step(vec3_at(&flight.origin, i), vec3_at(&flight.direction, i), start[i]));
         vec3_put(&queue->sights.throughput, i,
@@ -101,7 +101,7 @@ static void find_segments(sheaf_job *job, Queue *queue, uint32_t branch, float w
         empty |= !(segments->length[i] > 0);
     }
     if (late)
-        skip_to_starts(job, queue, start);
+        skip_to_starts(job, queue, count, start);
     if (empty)
         drop_empty(queue);
 }

@@ -87,7 +87,7 @@ static void blame_densities(sheaf_job *job, const sheaf_records *records, const 
 static void sum_densities(sheaf_job *job, const Queue *queue, double *sum) {
     const GArray *parts = members_of(job);
     const sheaf_records *records = &queue->records;
-    SHEAF_ALIGNED double density[SHEAF_BATCH];
+    SHEAF_ALIGNED double density[SHEAF_BATCH] = {0};
     memset(sum, 0, SHEAF_BATCH * sizeof *sum);
     for (unsigned part = 0; part < parts->len; part++) {
         const sheaf_object *member = &g_array_index(parts, sheaf_object, part);
