@@ -160,7 +160,7 @@ static void begin_chains(const sheaf_records *records, sheaf_chain *chain) {
 static void next_link(const sheaf_scene *scene, const sheaf_records *records, uint32_t link,
                       sheaf_chain *chain) {
     sheaf_chain_aim(scene, chain);
-    for (size_t k = 0; k < records->crossing.count; k++)
+    for (size_t k = 0; k < chain->count; k++)
         chain->ball[k] |= -(int32_t)(link + 1 >= (uint32_t)records->crossing.chords[k]);
 }
 
