@@ -126,14 +126,11 @@ uint32_t trial_cases(const Terms *terms, const sheaf_plugin *gate, const sheaf_p
     return MIN(cases, MOST_CASES);
 }
 
-void trial_run(const Terms *terms, Test *test) {
-    g_autoptr(GError) error = NULL;
+bool trial_hold(const Terms *terms, const Test *test, Hearing *hearing, void *data, GError **error) {
     sheaf_object instance;
-    g_autoptr(Rig) rig = open_gate(terms, test->gate, &instance, &error);
-    if (!rig) {
-        test_conclude(test, OUTCOME_CRASH, "%s", error->message);
-        return;
-    }
+    g_autoptr(Rig) rig = open_gate(terms, test->gate, &instance, error);
+    if (!rig)
+        return false;
     g_autoptr(GPtrArray) rigs = g_ptr_array_new_with_free_func((GDestroyNotify)rig_free);
     g_autoptr(GPtrArray) blocks = g_ptr_array_new_with_free_func(g_free);
     sheaf_trial lent = {
@@ -155,13 +152,24 @@ void trial_run(const Terms *terms, Test *test) {
         .effort = terms->effort,
     };
     Trial trial = {lent, terms, test, NULL, rigs, blocks};
-    const sheaf_gate *table = test->gate->table;
-    sheaf_verdict verdict = table->run(instance.self, test->subject, &trial.lent);
+    hearing(instance.self, &trial.lent, data);
+    g_clear_pointer(&trial.image, image_free);
+    g_clear_error(&trial.error);
+    return true;
+}
+
+static void hear_verdict(const void *self, sheaf_trial *lent, void *data) {
+    Test *test = data;
+    sheaf_verdict verdict = ((const sheaf_gate *)test->gate->table)->run(self, test->subject, lent);
     if (verdict.outcome >= SHEAF_PASS && verdict.outcome <= SHEAF_WARN)
         test_conclude(test, verdict.outcome, "%.*s", (int)sizeof verdict.cause, verdict.cause);
     else
         test_conclude(test, OUTCOME_CRASH, "the gate gave the unknown outcome %u", verdict.outcome);
-    test->p = trial.lent.p;
-    g_clear_pointer(&trial.image, image_free);
-    g_clear_error(&trial.error);
+    test->p = lent->p;
+}
+
+void trial_run(const Terms *terms, Test *test) {
+    g_autoptr(GError) error = NULL;
+    if (!trial_hold(terms, test, hear_verdict, test, &error))
+        test_conclude(test, OUTCOME_CRASH, "%s", error->message);
 }

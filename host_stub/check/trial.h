@@ -21,6 +21,11 @@ typedef struct {
 /* How many tests the gate has for the subject; 0 if it does not apply. */
 uint32_t trial_cases(const Terms *terms, const sheaf_plugin *gate, const sheaf_plugin *subject);
 
+/* Calls back with an instance of the test's gate, and a trial to lend it. Fails if the gate does not start.
+ */
+typedef void Hearing(const void *self, sheaf_trial *lent, void *data);
+bool trial_hold(const Terms *terms, const Test *test, Hearing *hearing, void *data, GError **error);
+
 /* Fills in the test's outcome, cause and p. */
 void trial_run(const Terms *terms, Test *test);
 

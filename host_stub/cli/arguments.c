@@ -100,6 +100,19 @@ bool argument_whole(const Arguments *arguments, const char *name, unsigned least
     return true;
 }
 
+bool argument_number(const Arguments *arguments, const char *name, double low, double high, bool whole,
+                     double *value, GError **error) {
+    const char *text = argument(arguments, name);
+    char *end = NULL;
+    if (!text)
+        return true;
+    *value = g_ascii_strtod(text, &end);
+    if (end != text && !*end && *value >= low && *value <= high && (!whole || *value == (guint32)*value))
+        return true;
+    return refuse(error, "%s: \"%s\" is not a %snumber from %.10g to %.10g", name, text,
+                  whole ? "whole " : "", low, high);
+}
+
 bool option_is_hidden(const Option *const *tables, const Option *option) {
     return find_option(tables, option->name, NULL) != option;
 }

@@ -37,6 +37,8 @@ const char **argument_list(const Arguments *arguments, const char *name);
 /* Leaves `value` alone if the option was not given. */
 bool argument_whole(const Arguments *arguments, const char *name, unsigned least, unsigned most,
                     unsigned *value, GError **error);
+bool argument_number(const Arguments *arguments, const char *name, double low, double high, bool whole,
+                     double *value, GError **error);
 
 /* An option hides any of its name in later tables. */
 bool option_is_hidden(const Option *const *tables, const Option *option);

@@ -28,19 +28,6 @@ const Option check_options[] = {
     {NULL},
 };
 
-static bool read_number(const Arguments *arguments, const char *name, double low, double high, bool whole,
-                        double *value, GError **error) {
-    const char *text = argument(arguments, name);
-    char *end = NULL;
-    if (!text)
-        return true;
-    *value = g_ascii_strtod(text, &end);
-    if (end != text && !*end && *value >= low && *value <= high && (!whole || *value == (uint32_t)*value))
-        return true;
-    return refuse(error, "%s: \"%s\" is not a %snumber from %.10g to %.10g", name, text,
-                  whole ? "whole " : "", low, high);
-}
-
 static bool changes_a_test(const char *name) {
     for (const Option *option = scene_options; option->name; option++)
         if (g_str_equal(name, option->name))
@@ -78,11 +65,11 @@ Suite *check_open(const Arguments *arguments, bool on_scene, GError **error) {
     double jobs = g_get_num_processors();
     double seed = 0;
     double limit = 0;
-    if (!read_number(arguments, "--significance", 1e-12, 0.5, false, &suite->terms.significance, error) ||
-        !read_number(arguments, "--effort", 0.01, 1e4, false, &suite->terms.effort, error) ||
-        !read_number(arguments, "--limit", 0.001, 1e6, false, &limit, error) ||
-        !read_number(arguments, "--jobs", 1, 1024, true, &jobs, error) ||
-        (!on_scene && !read_number(arguments, "--seed", 0, UINT32_MAX, true, &seed, error)) ||
+    if (!argument_number(arguments, "--significance", 1e-12, 0.5, false, &suite->terms.significance, error) ||
+        !argument_number(arguments, "--effort", 0.01, 1e4, false, &suite->terms.effort, error) ||
+        !argument_number(arguments, "--limit", 0.001, 1e6, false, &limit, error) ||
+        !argument_number(arguments, "--jobs", 1, 1024, true, &jobs, error) ||
+        (!on_scene && !argument_number(arguments, "--seed", 0, UINT32_MAX, true, &seed, error)) ||
         (junit && !output_check(junit, error)))
         return NULL;
     suite->jobs = (unsigned)jobs;

@@ -59,6 +59,8 @@ static void offer_arguments(const Command *command, const char *previous, const 
             offer(word, *kind);
     else if (!value && g_str_equal(command->name, "check"))
         offer_plugins(word, 0, 0);
+    else if (!value && command == &ledger_command)
+        offer_plugins(word, 0, SHEAF_STRATEGY);
 }
 
 Status print_completions(const Command *const *commands, size_t count, char *const *words) {

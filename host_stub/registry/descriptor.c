@@ -138,7 +138,8 @@ static bool adopt_table(Adopted *copy, GError **error) {
         return WIDEN(medium, copy->plugin.table) && HAS(medium, scatters) && HAS(medium, transmit) &&
                HAS(medium, collide) && HAS(medium, evaluate) && HAS(medium, sample);
     case SHEAF_GATE:
-        return WIDEN(gate, copy->plugin.table) && HAS(gate, applies) && HAS(gate, run);
+        return WIDEN(gate, copy->plugin.table) && HAS(gate, applies) && HAS(gate, run) &&
+               (!copy->gate.row || HAS(gate, measure));
     default:
         return refuse(error, "its kind is %u, which this host does not know", copy->plugin.kind);
     }

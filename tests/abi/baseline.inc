@@ -591,12 +591,22 @@ FIELD(sheaf_trial, save, 72, const char *(*)(sheaf_trial *, const char *, const 
 FIELD(sheaf_trial, load, 80, const void *(*)(sheaf_trial *, const char *, size_t *));
 FIELD(sheaf_trial, effort, 88, double);
 
-SIZED(sheaf_gate, 40, 8);
+FROZEN(sheaf_row, 136, 8);
+FIELD(sheaf_row, scene, 0, char[24]);
+FIELD(sheaf_row, setting, 24, char[24]);
+FIELD(sheaf_row, form, 48, char[48]);
+FIELD(sheaf_row, oracle, 96, char[24]);
+FIELD(sheaf_row, shared, 120, bool);
+FIELD(sheaf_row, radius, 128, double);
+
+SIZED(sheaf_gate, 56, 8);
 FIELD(sheaf_gate, size, 0, uint32_t);
 FIELD(sheaf_gate, applies, 8, bool (*)(const void *, const sheaf_plugin *));
 FIELD(sheaf_gate, run, 16, sheaf_verdict (*)(const void *, const sheaf_plugin *, sheaf_trial *));
 FIELD(sheaf_gate, cases, 24, uint32_t (*)(const void *, const sheaf_plugin *));
 FIELD(sheaf_gate, takes_scenes, 32, bool);
+FIELD(sheaf_gate, row, 40, bool (*)(const void *, const sheaf_plugin *, sheaf_trial *, sheaf_row *));
+FIELD(sheaf_gate, measure, 48, double (*)(const void *, const sheaf_plugin *, sheaf_trial *, bool, uint32_t));
 NUMBER(SHEAF_OK, 0);
 NUMBER(SHEAF_CANCELLED, 1);
 NUMBER(SHEAF_REFUSED, 2);

@@ -11,6 +11,8 @@ static const Fault faults[] = {
     {"bright-member", "histogram", "the ratio is 1.0", true},
     {"no-jacobian", "oracle --effort 0.1", "the ratio is 0."},
     {"other-sampler", "histogram --effort 0.1", "crossings drawn"},
+    {"bright-chain", "histogram --effort 0.25", "the ratio is 1.", true},
+    {"flat-beam", "oracle --effort 0.1", "shaft: the ratio is 0.6", true},
     {"by-hits", "oracle --effort 0.1", "the ratio is 1.", true},
     {"boastful", "oracle --effort 0.1", "\"L S* V E\"", true},
     {"hidden-kernel", "oracle --effort 0.1", "the ratio is", true},

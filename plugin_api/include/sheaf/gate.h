@@ -79,6 +79,16 @@ struct sheaf_trial {
     double effort; /* the user's factor on the usual number of samples */
 };
 
+/* A row of `sheaf ledger`: one quantity, as the subject and an oracle measure it. */
+typedef struct sheaf_row {
+    char scene[24], setting[24]; /* where */
+    char form[48];               /* how the subject is run */
+    char oracle[24];
+    bool shared; /* the oracle's side is that of all rows with this scene, setting and oracle */
+    double
+        radius; /* of a kernel. Such rows come in order, and those of one scene and setting are a ladder. */
+} sheaf_row;
+
 typedef struct sheaf_gate {
     uint32_t size;
     bool (*applies)(const void *self, const sheaf_plugin *subject);
@@ -86,6 +96,12 @@ typedef struct sheaf_gate {
     /* Splits the gate into tests that run apart, such as one for each claim. NULL is one. */
     uint32_t (*cases)(const void *self, const sheaf_plugin *subject);
     bool takes_scenes; /* it heeds `on_scene`, so a scene may list it */
+    /* For rows of the ledger, both or neither. The first describes row number trial->index, renders nothing,
+     * and returns false if there is none. The second makes one estimate of either side of that row from
+     * trial->seed, with work in proportion to `passes`. It returns NaN if a service failed. */
+    bool (*row)(const void *self, const sheaf_plugin *subject, sheaf_trial *trial, sheaf_row *row);
+    double (*measure)(const void *self, const sheaf_plugin *subject, sheaf_trial *trial, bool oracle,
+                      uint32_t passes);
 } sheaf_gate;
 
 #endif

@@ -14,11 +14,6 @@ static const double HOPELESS = 0.1;       /* a pilot's error bar, which more pas
 static const double RARE = 0.15, CALM = 0.01; /* error bars of one side, relative to its own mean */
 static const double SUSPICIOUS = 0.04;        /* a p-value */
 
-typedef struct {
-    Tally side[2][CELLS], difference[CELLS];
-    uint32_t passes[2], batches;
-} Look;
-
 static bool read_picture(sheaf_trial *trial, const Side *side, double *cells) {
     const sheaf_picture *picture = trial->render(trial, &side->order);
     if (!picture)
@@ -158,20 +153,31 @@ static sheaf_verdict objection(sheaf_trial *trial, const Look *look, size_t wors
     return verdict;
 }
 
-double pilot_error(sheaf_trial *trial, const Comparison *comparison) {
+static bool take_pilot(sheaf_trial *trial, Comparison *comparison) {
     Look look = {.passes = {1, 1}};
-    return take_look(trial, comparison, PILOT, &look) && level(&look, WHOLE) > 0 ? relative_error(&look)
-                                                                                 : INFINITY;
+    if (!comparison->pilot.batches && take_look(trial, comparison, PILOT, &look))
+        comparison->pilot = look;
+    return comparison->pilot.batches;
+}
+
+static bool found_nothing(const Comparison *comparison, const Look *look) {
+    return level(look, WHOLE) == 0 || (comparison->may_find_nothing && look->side[0][WHOLE].mean == 0);
+}
+
+double pilot_error(sheaf_trial *trial, Comparison *comparison) {
+    bool lit = take_pilot(trial, comparison) && !found_nothing(comparison, &comparison->pilot);
+    return lit ? relative_error(&comparison->pilot) : INFINITY;
 }
 
 sheaf_verdict compare(sheaf_trial *trial, Comparison *comparison) {
-    Look look = {.passes = {1, 1}};
     size_t worst = WHOLE;
     comparison->differs = false;
-    if (!take_look(trial, comparison, PILOT, &look) ||
-        (add_passes(trial, comparison, &look) && !take_look(trial, comparison, FIRST_LOOK, &look)))
+    if (!take_pilot(trial, comparison))
         return SKIPPED("%s", trial->error);
-    if (level(&look, WHOLE) == 0 || (comparison->may_find_nothing && look.side[0][WHOLE].mean == 0))
+    Look look = comparison->pilot;
+    if (add_passes(trial, comparison, &look) && !take_look(trial, comparison, FIRST_LOOK, &look))
+        return SKIPPED("%s", trial->error);
+    if (found_nothing(comparison, &look))
         return SKIPPED("no such light was found");
     double p = look_p(&look, comparison->allowance, &worst);
     if (rejects(trial, p, comparison->parts) || p < SUSPICIOUS) {

@@ -14,6 +14,11 @@ struct Side {
 };
 
 typedef struct {
+    Tally side[2][CELLS], difference[CELLS];
+    uint32_t passes[2], batches;
+} Look;
+
+typedef struct {
     Side subject, reference;
     double allowance;  /* a relative difference that is no fault, besides that of rounding */
     double parts;      /* comparisons that share the trial's significance */
@@ -23,10 +28,11 @@ typedef struct {
     /* Out: the root mean square of the regions' differences, noise taken out, over the mean. */
     double bias;
     bool differs;
+    Look pilot; /* which is taken only once */
 } Comparison;
 
 /* The relative error bar of the whole after one pass a batch; infinite if there is none. */
-double pilot_error(sheaf_trial *trial, const Comparison *comparison);
+double pilot_error(sheaf_trial *trial, Comparison *comparison);
 
 /* Skips if either side is refused, or both are black. */
 sheaf_verdict compare(sheaf_trial *trial, Comparison *comparison);

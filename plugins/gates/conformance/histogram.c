@@ -75,7 +75,7 @@ static sheaf_verdict check_member(sheaf_trial *trial, const sheaf_plugin *subjec
     (void)subject;
     if (probe == SPOT)
         return SKIPPED("a member may leave out crossings that get no light");
-    order->paths = "L S* V E";
+    order->paths = "L [SD]* V E";
     Comparison comparison = {{*order, read_drawn}, {*order, read_expected}, .parts = PROBES - 1};
     sheaf_verdict verdict = compare(trial, &comparison);
     return comparison.differs

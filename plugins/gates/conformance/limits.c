@@ -15,6 +15,8 @@ static bool read_ones(sheaf_trial *trial, const Side *side, double *cells) {
 
 /* The oracle adds whatever the subject does not claim. */
 static sheaf_verdict white_furnace(sheaf_trial *trial, const sheaf_plugin *subject) {
+    if (blurs_fog(subject))
+        return SKIPPED("too few of its photons would be seen");
     Text scene = furnace_scene();
     Text plan = {0};
     append(&plan, "%s,naive", subject->name);
@@ -25,26 +27,21 @@ static sheaf_verdict white_furnace(sheaf_trial *trial, const sheaf_plugin *subje
     return compare(trial, &comparison);
 }
 
-static bool claims_path(sheaf_trial *trial, const sheaf_plugin *subject, const char *path) {
-    for (const sheaf_claim *claim = claims_of(trial, subject); claim->pattern; claim++)
-        if (trial->matches(trial, claim->pattern, path) > 0)
-            return true;
-    return false;
-}
-
 /* All of a narrow spot goes through a ball that does not bend it. */
 static sheaf_verdict vanishing_glass(sheaf_trial *trial, const sheaf_plugin *subject) {
     if (!claims_path(trial, subject, "FTTOE"))
         return SKIPPED("it claims no such caustic");
-    Text scene = probe_scene(SPOT, 1);
+    bool narrow = blurs_fog(subject); /* the lens has such a spot already */
+    Text scene = probe_scene(narrow ? LENS : SPOT, 1);
     Comparison comparison = {{order_of(subject, &scene)}, .parts = 1, .brief = true};
     face_oracle(trial, subject, &comparison);
+    const char *with[] = {"shapes.0.material.eta=1.00002", narrow ? NULL : "lights.0.angle=6",
+                          "lights.0.blend=2", NULL};
+    const char *without[] = {"shapes.0.center=[0,9,9]", with[1], with[2], NULL};
     comparison.subject.order.paths = "L T T V E";
-    comparison.subject.order.changes =
-        (const char *[]){"lights.0.angle=6", "lights.0.blend=2", "shapes.0.material.eta=1.00002", NULL};
+    comparison.subject.order.changes = with;
     comparison.reference.order.paths = "L V E";
-    comparison.reference.order.changes =
-        (const char *[]){"lights.0.angle=6", "lights.0.blend=2", "shapes.0.center=[0,9,9]", NULL};
+    comparison.reference.order.changes = without;
     return compare(trial, &comparison);
 }
 
@@ -53,7 +50,7 @@ static sheaf_verdict vanishing_fog(sheaf_trial *trial, const sheaf_plugin *subje
     bool direct = claims_path(trial, subject, "FOE");
     if (!direct && !claims_path(trial, subject, "FTTOE"))
         return SKIPPED("it claims no such light");
-    Text scene = probe_scene(SPOT, 1);
+    Text scene = probe_scene(blurs_fog(subject) ? (direct ? SHAFT : LENS) : SPOT, 1);
     Comparison comparison = {
         {order_of(subject, &scene)}, .parts = 1, .brief = true, .may_find_nothing = true};
     comparison.subject.order.paths = direct ? "L V E" : "L T T V E";
@@ -65,14 +62,14 @@ static sheaf_verdict vanishing_fog(sheaf_trial *trial, const sheaf_plugin *subje
 }
 
 /* Both sides draw the same random numbers, so the bars are tight even where the noise is great.
- * The default radius of kernels scales with the scene, and so their bias is the same on both. */
+ * The radius of kernels scales with the scene, and so their bias is the same on both. */
 static sheaf_verdict rescaled(sheaf_trial *trial, const sheaf_plugin *subject, double scale) {
     if (strategy_of(subject)->bias != SHEAF_UNBIASED && !strategy_of(subject)->kernel)
         return SKIPPED("its bias may have a length of its own");
     sheaf_verdict verdict = {SHEAF_SKIP};
     for (Probe probe = PROBES; probe-- > 0 && verdict.outcome == SHEAF_SKIP;) {
-        Text scene = probe_scene(probe_for(subject, probe), scale);
-        Text usual = probe_scene(probe_for(subject, probe), 1);
+        Text scene = probe_scene(probe_for(trial, subject, probe), scale);
+        Text usual = probe_scene(probe_for(trial, subject, probe), 1);
         Comparison comparison = {
             {order_of(subject, &scene)}, {order_of(subject, &usual)}, .parts = PROBES, .brief = true};
         verdict = compare(trial, &comparison);

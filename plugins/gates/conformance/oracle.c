@@ -3,6 +3,7 @@
 
 #include <sheaf/walker.h>
 
+#include "ledger.h"
 #include "probes.h"
 #include "spy.h"
 
@@ -77,6 +78,13 @@ const sheaf_claim *claims_of(sheaf_trial *trial, const sheaf_plugin *subject) {
     return everything;
 }
 
+bool claims_path(sheaf_trial *trial, const sheaf_plugin *subject, const char *path) {
+    for (const sheaf_claim *claim = claims_of(trial, subject); claim->pattern; claim++)
+        if (trial->matches(trial, claim->pattern, path) > 0)
+            return true;
+    return false;
+}
+
 static uint32_t count_claims(const void *self, const sheaf_plugin *subject) {
     (void)self;
     uint32_t count = 0;
@@ -96,25 +104,26 @@ static Comparison claim_on(sheaf_trial *trial, const sheaf_plugin *subject, Show
 
 /* Most of the work goes to the probe in which the class has the least noise. */
 static sheaf_verdict examine_claim(sheaf_trial *trial, const sheaf_plugin *subject) {
-    Showing showing;
-    Comparison comparison = claim_on(trial, subject, &showing, 0);
+    Showing showings[PROBES + 1];
+    Comparison comparisons[PROBES + 1] = {claim_on(trial, subject, showings, 0)};
     if (trial->on_scene)
-        return compare(trial, &comparison);
+        return compare(trial, comparisons);
     double least = INFINITY;
     Probe calmest = 0;
     for (Probe probe = 0; probe < PROBES || (probe == SKY && least > NOISY); probe++) {
-        comparison = claim_on(trial, subject, &showing, probe);
-        double error = pilot_error(trial, &comparison);
+        comparisons[probe] = claim_on(trial, subject, &showings[probe], probe);
+        comparisons[probe].may_find_nothing = blurs_fog(subject);
+        double error = pilot_error(trial, &comparisons[probe]);
         calmest = error < least ? probe : calmest;
         least = fmin(least, error);
     }
+    comparisons[calmest].may_find_nothing = false;
     sheaf_verdict verdict = {0};
     Probe count = calmest == SKY ? PROBES + 1 : PROBES;
     for (Probe k = 0; k < count && verdict.outcome != SHEAF_FAIL; k++) {
         Probe probe = (calmest + k) % count;
-        comparison = claim_on(trial, subject, &showing, probe);
-        comparison.brief = k > 0;
-        fold(&verdict, probe_name(probe_for(subject, probe)), compare(trial, &comparison));
+        comparisons[probe].brief = k > 0;
+        fold(&verdict, probe_name(probe_for(trial, subject, probe)), compare(trial, &comparisons[probe]));
     }
     return verdict;
 }
@@ -129,7 +138,7 @@ static sheaf_verdict run_oracle(const void *self, const sheaf_plugin *subject, s
 }
 
 GATE(oracle, "each claimed class matches an independent estimate, in all and by regions", is_strategy,
-     run_oracle, count_claims, true);
+     run_oracle, count_claims, true, ledger_row, ledger_measure);
 
 static bool mixes(const void *self, const sheaf_plugin *subject) {
     const sheaf_strategy *strategy = strategy_of(subject);

@@ -16,4 +16,7 @@ void face_oracle(sheaf_trial *trial, const sheaf_plugin *subject, Comparison *co
 /* The claims of a strategy: for a preset without any, those of its first part. Ends with a NULL pattern. */
 const sheaf_claim *claims_of(sheaf_trial *trial, const sheaf_plugin *subject);
 
+/* Whether a path such as "PTTOE" is in one of them. */
+bool claims_path(sheaf_trial *trial, const sheaf_plugin *subject, const char *path);
+
 #endif

@@ -77,13 +77,6 @@ static sheaf_verdict judge(sheaf_trial *trial, const Comparison *comparison) {
                   save_image(trial, "ratio.pfm", first.ratio));
 }
 
-static bool is_claimed(sheaf_trial *trial, const sheaf_plugin *subject, const char *path) {
-    for (const sheaf_claim *claim = claims_of(trial, subject); claim->pattern; claim++)
-        if (trial->matches(trial, claim->pattern, path) > 0)
-            return true;
-    return false;
-}
-
 static sheaf_verdict run_pixels(const void *self, const sheaf_plugin *subject, sheaf_trial *trial) {
     (void)self;
     /* Classes that are calm enough in single pixels, calmest first. */
@@ -95,7 +88,7 @@ static sheaf_verdict run_pixels(const void *self, const sheaf_plugin *subject, s
                    {"ADE", "A D E", PANEL},
                    {"FTTOE", "F T T O E", SPOT}};
     for (size_t k = 0; k < COUNT(classes); k++) {
-        if (!is_claimed(trial, subject, classes[k].path))
+        if (!claims_path(trial, subject, classes[k].path))
             continue;
         Showing showing;
         show(&showing, trial, subject, classes[k].probe);

@@ -11,10 +11,22 @@ typedef enum {
     SPOT,  /* a spot light, with the eye outside the fog */
     PROBES,
     SKY = PROBES, /* a spare, for caustics near the eye or in a mirror: a vast ball under a vast lamp */
-    GLOW,         /* a glowing box, which takes the panel's place for a strategy that needs one */
+    /* These stand in for one of those, for a strategy that calls for them. */
+    GLOW,  /* a glowing box */
+    GLEAM, /* a wide lamp, over a ball that reflects most of it */
+    CHAIN, /* a point light, two balls on one line with it, and a mirror */
+    RELAY, /* a spot that reaches the fog only by a mirror and a ball, and then meets another mirror */
+    HALL,  /* a vast ball and lamp behind the eye, and a mirror before it */
+    GLOSS, /* a spot on a glossy floor */
+    SHAFT, /* a close view of an even beam and its mirror image, where a wide kernel has little bias */
+    LENS,  /* that beam, through a weak ball */
 } Probe;
 
-Probe probe_for(const sheaf_plugin *subject, Probe probe);
+/* The probe or its stand-in, by the subject's declarations. */
+Probe probe_for(sheaf_trial *trial, const sheaf_plugin *subject, Probe probe);
+
+/* Whether a strategy has a kernel in fog, of which a ray meets too little at the default radius. */
+bool blurs_fog(const sheaf_plugin *subject);
 
 const char *probe_name(Probe probe);
 

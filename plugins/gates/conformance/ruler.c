@@ -1,13 +1,18 @@
 #include "ruler.h"
 
+#include <sheaf/maths/chain.h>
+
 #include "common.h"
 
 enum {
     STEPS = 12,
+    PAIR = 2, /* of balls */
     REFINEMENTS = 40,
     FIRST_DIMENSION = 0x52554c,
     FROM_A_POINT = SHEAF_STRAIGHT | SHEAF_BY_SURFACE
 };
+
+static const double SAME_ROOT = 1e-3; /* in radii */
 
 /* Of the search through a ball, by the number of chords. */
 static const double CHORD_SHARES[] = {0.25, 0.625, 0.125};
@@ -17,47 +22,84 @@ static double reach_of(sheaf_dvec3 origin, sheaf_dvec3 light) {
     return dvec3_length(dvec3_sub(light, origin));
 }
 
-/* The plane of the light, a ball of radius 1 at the origin, and the point to reach. */
+/* A ball whose centre is on the axis. */
+typedef struct {
+    double centre, radius, eta;
+    int32_t chords;
+} Circle;
+
+/* The plane of the light, one or two balls and the point to reach. The first ball is the unit circle. */
 typedef struct {
     sheaf_dvec3 axis, side;
-    double separation, eta;
+    double separation;
     sheaf_dvec3 target; /* along the axis and the side */
-    int32_t chords;
+    Circle circles[2];
+    int32_t count;
 } Plane;
 
-static Plane plane_of(const sheaf_ball *ball, double eta, sheaf_dvec3 light, sheaf_dvec3 point,
-                      int32_t chords) {
-    sheaf_dvec3 toward = dvec3_scale(dvec3_sub(vec3_widen(ball->centre), light), 1.0 / ball->radius);
-    sheaf_dvec3 target = dvec3_scale(dvec3_sub(point, vec3_widen(ball->centre)), 1.0 / ball->radius);
+/* Of a chain, the ruler knows only the paths that meet each of the scene's two balls once. */
+static Plane plane_of(const sheaf_scene *scene, const sheaf_segments *segments, size_t i, sheaf_dvec3 light,
+                      sheaf_dvec3 point, int32_t chords) {
+    const sheaf_ball *ball = &scene->balls[segments->ball[i]];
+    sheaf_dvec3 centre = vec3_widen(ball->centre);
+    double scale = 1.0 / ball->radius;
+    sheaf_dvec3 toward = dvec3_scale(dvec3_sub(centre, light), scale);
+    sheaf_dvec3 target = dvec3_scale(dvec3_sub(point, centre), scale);
     sheaf_dvec3 axis = dvec3_unit(toward);
     sheaf_dvec3 side = dvec3_unit(dvec3_across(target, axis));
-    return (Plane){
-        axis, side, dvec3_length(toward), eta, {dvec3_dot(target, axis), dvec3_dot(target, side), 0}, chords};
+    Plane plane = {axis,
+                   side,
+                   dvec3_length(toward),
+                   {dvec3_dot(target, axis), dvec3_dot(target, side), 0},
+                   {{0, 1, segments->eta[i], chords}},
+                   1};
+    if (segments->way == SHEAF_BY_CHAIN) {
+        const sheaf_ball *other = &scene->balls[!segments->ball[i]];
+        plane.circles[0].chords = sheaf_chain_chords(segments->shared[i], 0);
+        plane.circles[plane.count++] =
+            (Circle){scale * dvec3_dot(dvec3_sub(vec3_widen(other->centre), centre), axis),
+                     scale * other->radius, sheaf_index_at(other->glass, segments->moment.wavelength[i]),
+                     sheaf_chain_chords(segments->shared[i], 1)};
+    }
+    return plane;
 }
 
-/* Of the ray that passes the centre at the signed distance `miss`. */
+/* Of the ray that passes the first centre at the signed distance `miss`. */
 static sheaf_dvec3 emitted_at(const Plane *plane, double miss) {
     double sine = miss / plane->separation;
     return dvec3_of(sheaf_droot(1 - sine * sine), sine, 0);
 }
 
-/* How far that ray passes beside the target, once it has left the ball. */
-static double overshoot(const Plane *plane, double miss) {
-    sheaf_dvec3 direction = emitted_at(plane, miss);
-    double outer = sheaf_droot(1 - miss * miss);
-    double inner = sqrt(1 - miss * miss / (plane->eta * plane->eta));
-    sheaf_dvec3 at =
-        dvec3_step(dvec3_of(-plane->separation, 0, 0), direction, plane->separation * direction.x - outer);
-    if (plane->chords)
-        direction = dvec3_blend(direction, 1 / plane->eta, at, outer / plane->eta - inner);
+/* A ray that misses counts as grazing, which keeps the search continuous. The host drops such roots. */
+static void pass(const Circle *circle, sheaf_dvec3 *origin, sheaf_dvec3 *heading) {
+    sheaf_dvec3 centre = {circle->centre, 0, 0};
+    sheaf_dvec3 direction = *heading;
+    double eta = circle->eta;
+    double miss = dvec3_cross(direction, dvec3_sub(*origin, centre)).z / circle->radius;
+    miss = sheaf_dmin(sheaf_dmax(miss, -1), 1);
+    double outer = sqrt(1 - miss * miss);
+    double inner = sqrt(1 - miss * miss / (eta * eta));
+    sheaf_dvec3 at = dvec3_blend(dvec3_of(-direction.y, direction.x, 0), miss, direction, -outer);
+    if (circle->chords)
+        direction = dvec3_blend(direction, 1 / eta, at, outer / eta - inner);
     else
         direction = dvec3_step(direction, at, 2 * outer);
-    for (int32_t left = plane->chords; left > 0; left--) {
+    for (int32_t left = circle->chords; left > 0; left--) {
         at = dvec3_step(at, direction, 2 * inner);
         direction = left > 1 ? dvec3_step(direction, at, -2 * inner)
-                             : dvec3_blend(direction, plane->eta, at, outer - plane->eta * inner);
+                             : dvec3_blend(direction, eta, at, outer - eta * inner);
     }
-    return dvec3_cross(direction, dvec3_sub(plane->target, at)).z;
+    *origin = dvec3_step(centre, at, circle->radius);
+    *heading = direction;
+}
+
+/* How far that ray passes beside the target, once it has left the last ball. */
+static double overshoot(const Plane *plane, double miss) {
+    sheaf_dvec3 origin = {-plane->separation, 0, 0};
+    sheaf_dvec3 direction = emitted_at(plane, miss);
+    for (int32_t k = 0; k < plane->count; k++)
+        pass(&plane->circles[k], &origin, &direction);
+    return dvec3_cross(direction, dvec3_sub(plane->target, origin)).z;
 }
 
 static double step_edge(int step) {
@@ -100,10 +142,18 @@ static void add_crossing(Search *search, int32_t chords, sheaf_dvec3 emitted) {
     }
 }
 
-static void search_ball(Search *search, int32_t ball, double eta, sheaf_dvec3 point, sheaf_pair u) {
-    const sheaf_scene *scene = search->job->scene;
-    int32_t chords = (u.y > CHORD_SHARES[0]) + (u.y > CHORD_SHARES[0] + CHORD_SHARES[1]);
-    Plane plane = plane_of(&scene->balls[ball], eta, search->light, point, chords);
+static bool searches(const sheaf_scene *scene, uint32_t way) {
+    return way == SHEAF_BY_BALL || (way == SHEAF_BY_CHAIN && scene->ball_count == PAIR);
+}
+
+static void search_balls(Search *search, const sheaf_segments *segments, size_t i) {
+    float u = sheaf_random(segments->stream[i], segments->index[i], FIRST_DIMENSION + 1).y;
+    int32_t chords = segments->way == SHEAF_BY_CHAIN
+                         ? PAIR
+                         : (u > CHORD_SHARES[0]) + (u > CHORD_SHARES[0] + CHORD_SHARES[1]);
+    sheaf_dvec3 point =
+        dvec3_step(sheaf_origin_at(segments, i), sheaf_direction_at(segments, i), search->distance);
+    Plane plane = plane_of(search->job->scene, segments, i, search->light, point, chords);
     double before = overshoot(&plane, -1);
     for (int step = 0; step < STEPS && plane.separation > 1; step++) {
         double after = overshoot(&plane, step_edge(step + 1));
@@ -130,26 +180,41 @@ void ruler_cross(sheaf_job *job, const sheaf_segments *segments, double rate) {
         search.distance = reach * place / (1 - place);
         if (segments->way & FROM_A_POINT)
             add_crossing(&search, 0, dvec3_all(0));
-        if (segments->way == SHEAF_BY_BALL)
-            search_ball(&search, segments->ball[i], segments->eta[i],
-                        dvec3_step(origin, sheaf_direction_at(segments, i), search.distance),
-                        sheaf_random(segments->stream[i], segments->index[i], FIRST_DIMENSION + 1));
+        if (searches(job->scene, segments->way))
+            search_balls(&search, segments, i);
     }
     job->host->cross(job, &search.found);
 }
 
-/* The search misses two roots within one step, so its density there is zero. */
-static double chance_of_ball(const sheaf_job *job, const sheaf_records *records, size_t k) {
+/* The area across the ray at the target, per solid angle at the light: what a chain's records leave out. */
+static double footprint(const Plane *plane, double miss) {
+    const double nudge = 1e-6;
+    double slope = (overshoot(plane, miss + nudge) - overshoot(plane, miss - nudge)) / (2 * nudge);
+    sheaf_dvec3 ray = emitted_at(plane, miss);
+    return fabs(plane->target.y * slope * plane->separation * ray.x / ray.y);
+}
+
+/* The search misses two roots within one step, and two of a chain's three, so its density there is zero. */
+static double chance_of_balls(const sheaf_job *job, const sheaf_records *records, size_t k) {
+    const sheaf_segments *segment = &records->segment;
+    bool chain = segment->way == SHEAF_BY_CHAIN;
     int32_t chords = records->crossing.chords[k];
-    if (chords < 0 || chords >= (int32_t)COUNT(CHORD_SHARES) || !(records->spread[k] > 0))
+    if (!(records->spread[k] > 0) || (chain ? chords != PAIR : (uint32_t)chords >= COUNT(CHORD_SHARES)))
         return 0;
-    Plane plane =
-        plane_of(&job->scene->balls[records->segment.ball[k]], records->segment.eta[k],
-                 dvec3_at(&records->crossing.light_position, k), dvec3_at(&records->point, k), chords);
+    Plane plane = plane_of(job->scene, segment, k, dvec3_at(&records->crossing.light_position, k),
+                           dvec3_at(&records->point, k), chords);
     double miss = dvec3_dot(dvec3_at(&records->crossing.emitted, k), plane.side) * plane.separation;
     int step = (int)fmin(fmax((miss + 1) * STEPS / 2, 0), STEPS - 1);
-    bool found = overshoot(&plane, step_edge(step)) * overshoot(&plane, step_edge(step + 1)) < 0;
-    return found ? CHORD_SHARES[chords] * records->segment.ball_chance[k] : 0;
+    double before = overshoot(&plane, step_edge(step));
+    double after = overshoot(&plane, step_edge(step + 1));
+    if (!(before * after < 0))
+        return 0;
+    if (!chain)
+        return CHORD_SHARES[chords] * segment->ball_chance[k];
+    double root = root_between(&plane, step_edge(step), before, step_edge(step + 1), after);
+    double radius = job->scene->balls[segment->ball[k]].radius;
+    return fabs(root - miss) < SAME_ROOT ? segment->ball_chance[k] * radius * radius * footprint(&plane, root)
+                                         : 0;
 }
 
 static double reach_at(const sheaf_records *records, size_t k) {
@@ -161,11 +226,21 @@ double ruler_place(const sheaf_records *records, size_t k) {
     return (1 + reach / records->segment.length[k]) / (1 + reach / records->crossing.distance[k]);
 }
 
-double ruler_density(const sheaf_job *job, const sheaf_records *records, size_t k, double rate) {
+/* Of the light's point and the distance. */
+static double plain_density(const sheaf_records *records, size_t k) {
     double reach = reach_at(records, k);
     double far = reach + records->crossing.distance[k];
-    double along = (1 + reach / records->segment.length[k]) * reach / (far * far);
-    double way = records->segment.way == SHEAF_BY_BALL ? chance_of_ball(job, records, k)
-                                                       : (records->segment.way & FROM_A_POINT) != 0;
-    return rate * records->segment.light_density[k] * along * way;
+    return records->segment.light_density[k] * (1 + reach / records->segment.length[k]) * reach / (far * far);
+}
+
+double ruler_plain_weight(const sheaf_records *records, size_t k) {
+    sheaf_dvec3 span =
+        dvec3_sub(dvec3_at(&records->point, k), dvec3_at(&records->crossing.light_position, k));
+    return 1 / (dvec3_dot(span, span) * plain_density(records, k));
+}
+
+double ruler_density(const sheaf_job *job, const sheaf_records *records, size_t k, double rate) {
+    uint32_t way = records->segment.way;
+    return rate * plain_density(records, k) *
+           (searches(job->scene, way) ? chance_of_balls(job, records, k) : (way & FROM_A_POINT) != 0);
 }

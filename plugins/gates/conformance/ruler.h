@@ -1,5 +1,6 @@
 /* The ruler: a slow member whose density is known. It draws a point on the segment, and searches for every
- * way in which the light gets there. */
+ * way in which the light gets there: straight, off a surface, by a ball or by two on one axis, with or
+ * without mirrors. Only a kernel can find a traced photon's light. */
 #ifndef GATES_RULER_H
 #define GATES_RULER_H
 
@@ -8,6 +9,9 @@
 /* `rate` is the share of segments on which it draws. */
 void ruler_cross(sheaf_job *job, const sheaf_segments *segments, double rate);
 double ruler_density(const sheaf_job *job, const sheaf_records *records, size_t k, double rate);
+
+/* The spread over the ruler's density, had the light of record k come straight: a scale for weights. */
+double ruler_plain_weight(const sheaf_records *records, size_t k);
 
 /* Where record k lies on its segment: from 0 to 1, and uniform for the ruler's own. */
 double ruler_place(const sheaf_records *records, size_t k);

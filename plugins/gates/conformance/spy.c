@@ -5,6 +5,7 @@
 #include "ruler.h"
 
 static const double TAMING_RATE = 1.0 / 16;
+static const double KNEE = 8; /* a weight that is this many plain ones is tapered to a half */
 
 /* A strategy's calls carry no pointer but its own instance. */
 static struct {
@@ -18,9 +19,10 @@ static struct {
 } spy;
 
 static void cross(const void *self, sheaf_job *job, const sheaf_segments *segments) {
-    if (spy.mission != SPY_EXPECTED)
+    bool ruled = spy.mission == SPY_EXPECTED || spy.mission == SPY_MEASURED;
+    if (!ruled)
         spy.real->member->cross(self, job, segments);
-    if (spy.mission == SPY_EXPECTED || spy.mission == SPY_TAME)
+    if (ruled || spy.mission == SPY_TAME)
         ruler_cross(job, segments, spy.mission == SPY_TAME ? TAMING_RATE : 1);
 }
 
@@ -67,10 +69,21 @@ static void watch_member(const void *self, sheaf_job *job, const sheaf_records *
     }
 }
 
+/* The taper bounds the weights of both sides, and dividing a density by it multiplies the light by it. Light
+ * where the member's density is exactly 0 stays whole, so that a hole in its support shows. */
+static double tapered(const sheaf_job *job, const sheaf_records *records, size_t k, double own) {
+    double ruler = ruler_density(job, records, k, 1);
+    double knee = records->spread[k] / (KNEE * ruler_plain_weight(records, k));
+    double taper = (own == 0 ? 1 : own / (own + knee)) * ruler / (ruler + knee);
+    return taper > 0 ? (spy.mission == SPY_TAPERED ? own : ruler) / taper : 0;
+}
+
 static void member_density(const void *self, sheaf_job *job, const sheaf_records *records, double *density) {
     spy.real->member->density(self, job, records, density);
     for (size_t k = 0; k < records->crossing.count; k++) {
-        if (spy.mission != SPY_TAME)
+        if (spy.mission == SPY_TAPERED || spy.mission == SPY_MEASURED)
+            density[k] = tapered(job, records, k, density[k]);
+        else if (spy.mission != SPY_TAME)
             count(job, records, k, density[k]);
         else if (density[k] > 0)
             density[k] += ruler_density(job, records, k, TAMING_RATE);

@@ -12,6 +12,9 @@ typedef enum {
     /* The two halves of a member's histogram, whose means are equal if its density is that of its sampler. */
     SPY_DRAWN,    /* its crossings, each with the ruler's share of the two densities */
     SPY_EXPECTED, /* the ruler's crossings, each with the member's share */
+    /* Two pictures of the light under one taper, which fades to 0 with either density. */
+    SPY_TAPERED,  /* by the member */
+    SPY_MEASURED, /* by the ruler */
 } Mission;
 
 /* There is one spy at a time. Only SPY_TAME may render on several threads. */

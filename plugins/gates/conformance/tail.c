@@ -46,9 +46,10 @@ static sheaf_verdict examine(sheaf_trial *trial, const sheaf_plugin *subject, Pr
     Showing showing;
     show(&showing, trial, subject, probe);
     showing.order.passes = 1;
+    bool usual = probe_for(trial, subject, probe) == probe; /* a stand-in's class may need more events */
     showing.order.changes =
         (const char *[]){"film={\"width\": 256, \"height\": 256, \"filter\": {\"type\": \"box\"}}",
-                         "render.max_depth=3", NULL};
+                         usual ? "render.max_depth=3" : NULL, NULL};
     double index = NAN;
     if (!look(trial, showing.order, FIRST_LOOK, &index))
         return SKIPPED("%s", trial->error);
@@ -71,8 +72,11 @@ static sheaf_verdict examine(sheaf_trial *trial, const sheaf_plugin *subject, Pr
 
 static sheaf_verdict run(const void *self, const sheaf_plugin *subject, sheaf_trial *trial) {
     (void)self;
-    sheaf_verdict verdict = examine(trial, subject, SPOT);
-    return verdict.outcome == SHEAF_SKIP ? examine(trial, subject, PANEL) : verdict;
+    static const Probe order[] = {SPOT, PANEL, BULB};
+    sheaf_verdict verdict = {SHEAF_SKIP};
+    for (size_t k = 0; k < COUNT(order) && verdict.outcome == SHEAF_SKIP; k++)
+        verdict = examine(trial, subject, order[k]);
+    return verdict;
 }
 
 GATE(tail, "the tail of single samples fits the declared variance", is_strategy, run);

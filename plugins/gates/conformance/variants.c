@@ -53,18 +53,32 @@ bool instance_make(sheaf_trial *trial, const char *parameters, bool round, Insta
     return false;
 }
 
-static Setting moderate(size_t param, uint32_t variant) {
-    (void)param;
-    return variant ? MODERATE : DEFAULT;
+/* The key is the variant, plus VARIANTS times the number of parameters to vary. */
+static Setting moderate(size_t param, uint32_t key) {
+    return key % VARIANTS && param < key / VARIANTS ? MODERATE : DEFAULT;
+}
+
+/* Parameters may exclude each other, so after a refusal ever fewer of them are varied. */
+static bool make_variant(sheaf_trial *trial, const sheaf_plugin *subject, uint32_t variant, Text *parameters,
+                         Instance *instance) {
+    uint32_t varied = 0;
+    while (!trial->tuned && subject->params && subject->params[varied].name)
+        varied++;
+    for (;; varied--) {
+        *parameters = parameters_of(subject, moderate, varied * VARIANTS + variant, &(Dice){variant});
+        bool made = instance_make(trial, parameters->at, variant >= VARIANTS / 2, instance);
+        if (made || varied <= 1)
+            return made;
+    }
 }
 
 sheaf_verdict on_variants(sheaf_trial *trial, const sheaf_plugin *subject, Inspect *inspect) {
     sheaf_verdict whole = {SHEAF_SKIP};
     for (uint32_t variant = 0; variant < (trial->tuned && subject->kind != SHEAF_LIGHT ? 1 : VARIANTS);
          variant++) {
-        Text parameters = parameters_of(subject, moderate, trial->tuned ? 0 : variant, &(Dice){variant});
+        Text parameters;
         Instance instance;
-        bool made = instance_make(trial, parameters.at, variant >= VARIANTS / 2, &instance);
+        bool made = make_variant(trial, subject, variant, &parameters, &instance);
         if (made && trial->tuned && variant && (!instance.carrier || variant != VARIANTS / 2))
             continue;
         instance.dice.stream = sheaf_branch(sheaf_hash(trial->seed), variant);
