@@ -30,7 +30,7 @@ static void finds_all_three_connections(G_GNUC_UNUSED void **state) {
             i++;
         assert_near(4 * solver.found.emitted.x[i], golden[k].miss, 1e-7);
         assert_near(records.spread[i], golden[k].spread, 2e-6);
-        assert_near(passed_by((float)passages.cosine[i], 1.5F, 1), golden[k].passed, 2e-6);
+        assert_near(sheaf_ball_share((float)passages.cosine[i], 1.5F, 1), golden[k].passed, 2e-6);
     }
 }
 

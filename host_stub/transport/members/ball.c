@@ -1,6 +1,5 @@
 /* The light's side of a crossing that comes by one glass ball, or by a chain of them. */
 #include <sheaf/maths/chain.h>
-#include <sheaf/maths/optics.h>
 
 #include "transport/members/queue.h"
 
@@ -66,14 +65,6 @@ static void look_up_stops(const sheaf_scene *scene, const int32_t *ball, const s
     }
 }
 
-/* The share of the light that takes so many chords. */
-SHEAF_INLINE float passed_by(float cosine, float eta, int32_t chords) {
-    float reflected = sheaf_fresnel(cosine, eta);
-    float inner = ((float)chords - 1) * sheaf_log(sheaf_max(reflected, 1e-30F));
-    float through = (1 - reflected) * (1 - reflected) * sheaf_exp(inner);
-    return chords ? through : reflected;
-}
-
 SHEAF_INLINE sheaf_vec3 on_ball(const Stop *stop, size_t k, sheaf_dvec3 unit, float radius) {
     return dvec3_narrow(dvec3_step(dvec3_at(stop->centre, k), unit, radius));
 }
@@ -91,7 +82,7 @@ static void follow_chords(sheaf_job *job, const Stop *stop, sheaf_rays *rays, sh
                   dvec3_blend(dvec3_at(stop->heading, k), inverse, dvec3_at(&from, k),
                               cosine * inverse - refracted));
         length[k] = 2 * refracted;
-        float passed = passed_by((float)cosine, stop->eta[k], stop->chords[k]);
+        float passed = sheaf_ball_share((float)cosine, stop->eta[k], stop->chords[k]);
         vec3_put(value, k, vec3_scale(vec3_at(value, k), stop->outer[k] > 0 ? passed : 1));
     }
     for (int32_t chord = 0; chord < stop->most; chord++) {

@@ -53,6 +53,22 @@ SHEAF_INLINE bool sheaf_window_holds(sheaf_window window, float x, float y) {
     return (x >= window.low.x) & (x < window.high.x) & (y >= window.low.y) & (y < window.high.y);
 }
 
+/* Where the eye sees a point. */
+typedef struct sheaf_sight {
+    float x, y;
+    float nearness;   /* 1 / depth */
+    float importance; /* the pixel's value for a unit of light per steradian to the eye; 0 out of view */
+} sheaf_sight;
+
+SHEAF_INLINE sheaf_sight sheaf_project(const sheaf_camera *camera, sheaf_window view, sheaf_vec3 point) {
+    sheaf_vec3 image = mat3_apply(&camera->to_image, point);
+    float nearness = 1 / image.z;
+    float importance = camera->pixels_per_steradian * (vec3_length(point) * nearness) * nearness * nearness;
+    sheaf_sight sight = {image.x * nearness, image.y * nearness, nearness, 0};
+    sight.importance = (image.z > 0) & sheaf_window_holds(view, sight.x, sight.y) ? importance : 0;
+    return sight;
+}
+
 /* The step in which a uniform number falls. */
 SHEAF_INLINE size_t sheaf_filter_step(const sheaf_filter *filter, float u) {
     size_t step = filter->guide[(int32_t)(u * SHEAF_FILTER_GUIDES)];

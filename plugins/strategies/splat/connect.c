@@ -10,15 +10,13 @@ static void project(const sheaf_scene *scene, uint32_t count, const sheaf_vec3s 
     deposits->count = count;
     SHEAF_LANES(i, count) {
         sheaf_vec3 position = vec3_at(points, i);
-        sheaf_vec3 image = mat3_apply(&camera.to_image, position);
+        sheaf_sight sight = sheaf_project(&camera, view, position);
         float distance = link->ray.length[i] = vec3_length(position);
-        float nearness = 1 / image.z;
-        deposits->x[i] = image.x * nearness;
-        deposits->y[i] = image.y * nearness;
+        deposits->x[i] = sight.x;
+        deposits->y[i] = sight.y;
         vec3_put(&link->ray.direction, i, vec3_scale(position, sheaf_ratio(-1, distance)));
-        float importance = camera.pixels_per_steradian * (distance * nearness) * nearness * nearness;
-        bool seen = (image.z > 0) & sheaf_window_holds(view, deposits->x[i], deposits->y[i]);
-        vec3_put(&link->value, i, vec3_if(seen, vec3_scale(vec3_at(&link->value, i), importance)));
+        vec3_put(&link->value, i,
+                 vec3_if(sight.importance > 0, vec3_scale(vec3_at(&link->value, i), sight.importance)));
     }
 }
 

@@ -120,20 +120,18 @@ static void connect_to_eye(const Fan *fan, const float *arrived) {
         sheaf_vec3 arriving = vec3_at(&walk->ray.direction, i);
         sheaf_vec3 swing = vec3_cross(axis, vec3_sub(point, centre));
         sheaf_vec3 slide = vec3_step(swing, arriving, -vec3_dot(swing, normal) / vec3_dot(arriving, normal));
-        sheaf_vec3 image = mat3_apply(&camera.to_image, point);
-        float nearness = 1 / image.z;
-        float x = deposits.x[i] = image.x * nearness;
-        float y = deposits.y[i] = image.y * nearness;
-        sheaf_vec3 speed = vec3_scale(mat3_apply(&camera.to_image, slide), nearness);
+        sheaf_sight sight = sheaf_project(&camera, view, point);
+        float x = deposits.x[i] = sight.x;
+        float y = deposits.y[i] = sight.y;
+        sheaf_vec3 speed = vec3_scale(mat3_apply(&camera.to_image, slide), sight.nearness);
         float density =
             used.x * fabsf(speed.x - x * speed.z) + used.y * fabsf(speed.y - y * speed.z) + PHOTON_DENSITY;
 
         float distance = link.ray.length[i] = vec3_length(point);
         vec3_put(&link.ray.direction, i, vec3_scale(point, sheaf_ratio(-1, distance)));
-        float importance = camera.pixels_per_steradian * (distance * nearness) * nearness * nearness;
         sheaf_vec3 flux = vec3_mul(vec3_at(&walk->throughput, i), vec3_at(&walk->flight.transmittance, i));
-        bool seen = (arrived[i] > 0) & (image.z > 0) & sheaf_window_holds(view, x, y);
-        vec3_put(&link.value, i, vec3_if(seen, vec3_scale(flux, sheaf_ratio(importance, density))));
+        bool seen = (arrived[i] > 0) & (sight.importance > 0);
+        vec3_put(&link.value, i, vec3_if(seen, vec3_scale(flux, sheaf_ratio(sight.importance, density))));
     }
     job->host->bend(job, walk, &walk->vertex, &link);
     job->host->attenuate(job, &link.ray, &link.value);

@@ -38,12 +38,11 @@ static void destroy(void *self) {
     free(((Estimator *)self)->nodes);
 }
 
-/* The second try's chords, as sheaf_chords_density has them, for u below a half. Leaves u uniform again. */
+/* The second try's chords, for u below a half. Leaves u uniform again. */
 static int32_t other_chords(double *u) {
-    double inner = floor(0.5 / sqrt(*u));
-    sheaf_dpair part = {0.25 / ((inner + 1) * (inner + 1)), inner ? 0.25 / (inner * inner) : 0.5};
-    *u = (*u - part.x) / (part.y - part.x);
-    return inner ? (int32_t)inner + 1 : 0;
+    int32_t chords = sheaf_second_chords(*u);
+    *u = (*u - (chords ? 0.25 / chords / chords : 0.25)) / sheaf_chords_density(chords);
+    return chords;
 }
 
 /* Returns whether the job owns the hourglass's paths. */
@@ -78,10 +77,7 @@ static bool refract(Hourglass *hourglass, double eta, double u) {
                            separation * emitted.y};
     hourglass->beyond = radius * cosine;
 
-    double reflected = sheaf_fresnel((float)cosine, (float)eta);
-    double passed = hourglass->chords
-                        ? (1 - reflected) * (1 - reflected) * pow(reflected, hourglass->chords - 1)
-                        : reflected;
+    float passed = sheaf_ball_share((float)cosine, (float)eta, hourglass->chords);
     double density = sheaf_chords_density(hourglass->chords) / sheaf_ball_opening(radius, separation);
     hourglass->flux = vec3_scale(hourglass->flux, (float)(passed / density));
     return true;

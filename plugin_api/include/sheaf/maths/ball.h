@@ -5,6 +5,7 @@
 #ifndef SHEAF_MATHS_BALL_H
 #define SHEAF_MATHS_BALL_H
 
+#include <sheaf/maths/optics.h>
 #include <sheaf/maths/random.h>
 #include <sheaf/member.h>
 
@@ -14,6 +15,14 @@ SHEAF_INLINE sheaf_dpair sheaf_ball_deviation(double sine, double cosine, double
     sheaf_dpair inside = sheaf_dcircle(2 * chords * refracted - (chords - 1) * SHEAF_PI);
     sheaf_dpair back = {cosine, -sine};
     return sheaf_dturn(inside, sheaf_dturn(back, back));
+}
+
+/* The share of the light that takes so many chords, at this cosine of incidence. */
+SHEAF_INLINE float sheaf_ball_share(float cosine, float eta, int32_t chords) {
+    float reflected = sheaf_fresnel(cosine, eta);
+    float inner = ((float)chords - 1) * sheaf_log(sheaf_max(reflected, 1e-30F));
+    float through = (1 - reflected) * (1 - reflected) * sheaf_exp(inner);
+    return chords ? through : reflected;
 }
 
 /* A ray's meeting with a ball. It stays in one plane with the centre, and leaves as far from that as it came.
@@ -71,6 +80,11 @@ SHEAF_INLINE double sheaf_more_chords_density(double chords) {
  * off the ball, or to more chords with no upper limit, or is left out. */
 #define SHEAF_BALL_TRIES 2
 
+/* Those of the second try, for a uniform number. It is left out unless that is below a half. */
+SHEAF_INLINE int32_t sheaf_second_chords(double u) {
+    return (1 + (int32_t)(0.5 / sqrt(u))) & -(int32_t)(u <= 0.25);
+}
+
 /* The expected number of tries with this many chords. */
 SHEAF_INLINE double sheaf_chords_density(double chords) {
     double more = 0.25 * sheaf_more_chords_density(chords);
@@ -110,7 +124,7 @@ SHEAF_INLINE void sheaf_try_balls(const sheaf_job *job, const sheaf_segments *se
     uint32_t *lane = tries->lane;
     uint32_t count = 0;
     for (uint32_t i = 0; i < segments->count; i++) {
-        int32_t chords = attempt ? (1 + (int32_t)(0.5F / sqrtf(order[i]))) & -(int32_t)(order[i] < 0.25F) : 1;
+        int32_t chords = attempt ? sheaf_second_chords(order[i]) : 1;
         bool owned = (order[i] < 0.5F) & (chords ? (uint32_t)chords + 2 <= most : reflects);
         crossings->chords[count] = chords;
         lane[count] = i;
