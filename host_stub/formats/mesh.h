@@ -8,6 +8,7 @@ typedef struct {
     size_t vertex_count, triangle_count;
     double *positions; /* three to a vertex, all finite */
     float *normals;    /* likewise, or NULL */
+    float *uvs;        /* two to a vertex, all finite, or NULL */
     guint32 *indices;  /* three to a triangle, all in range */
 } Mesh;
 

@@ -39,6 +39,8 @@ static const struct {
     [SHEAF_PARAM_IMAGE] = {"image", sizeof(sheaf_image), _Alignof(sheaf_image)},
 };
 
+const char *const MATERIAL_KEYS[] = {"normal", "opacity", "cutoff", NULL};
+
 const char *param_type_name(uint32_t type) {
     return type < G_N_ELEMENTS(param_types) ? param_types[type].name : NULL;
 }
@@ -79,6 +81,8 @@ static bool check_param(const sheaf_plugin *plugin, const sheaf_param *param, GE
         return refuse(error, "parameter \"%s\" is not aligned for its type", param->name);
     if (!(param->minimum <= param->maximum))
         return refuse(error, "parameter \"%s\" has an empty range", param->name);
+    if (plugin->kind == SHEAF_MATERIAL && g_strv_contains(MATERIAL_KEYS, param->name))
+        return refuse(error, "parameter \"%s\" has the name of a key that every material takes", param->name);
     for (const sheaf_param *earlier = plugin->params; earlier < param; earlier++)
         if (g_str_equal(earlier->name, param->name))
             return refuse(error, "parameter \"%s\" is declared twice", param->name);

@@ -13,6 +13,9 @@ sheaf_plugin *descriptor_adopt(const sheaf_plugin *exported, GError **error);
 /* Such as "bool" or "color map"; NULL if there is no such type. */
 const char *param_type_name(uint32_t type);
 
+/* The keys that the host reads from any material's definition, then NULL. */
+extern const char *const MATERIAL_KEYS[];
+
 /* Whether a plugin may be called this. */
 bool descriptor_check_name(const char *name, GError **error);
 

@@ -5,10 +5,9 @@
 #ifndef SCENE_BUILDER_H
 #define SCENE_BUILDER_H
 
-#include <sheaf/texture.h>
-
 #include "scene/affine.h"
 #include "scene/scene.h"
+#include "scene/texture.h"
 
 #define FARTHEST 1e12 /* from the eye */
 
@@ -16,6 +15,9 @@
 typedef struct {
     sheaf_object object;
     int32_t index; /* in the view, or SHEAF_NONE */
+    bool textured; /* by a parameter or a normal map */
+    const sheaf_texture *normal_map;
+    const sheaf_coverage *coverage;
 } Definition;
 
 typedef struct {
@@ -34,6 +36,7 @@ typedef struct {
     Definition *default_medium;   /* NULL is vacuum, here and below */
     GPtrArray *shapes;            /* of sheaf_shape */
     GArray *lights;               /* of sheaf_source */
+    bool textured;                /* set by each parameter that has a texture */
 } Builder;
 
 /* scene.c: hands a block from g_malloc to the scene, and returns it. */
@@ -53,7 +56,17 @@ sheaf_object instantiate(Builder *builder, const sheaf_plugin *plugin, const cJS
 
 /* maps.c */
 sheaf_map read_map(Builder *builder, const cJSON *object, const sheaf_param *param);
+const sheaf_coverage *read_coverage(Builder *builder, const cJSON *object); /* NULL if it has no holes */
+const sheaf_texture *read_normal_map(Builder *builder, const cJSON *material);
+
+/* album.c. Those that read give nothing after a fault. */
+GHashTable *album_new(void);
+const Texels *read_texels(Builder *builder, const cJSON *object, const char *key, bool srgb);
+const Texels *checker_texels(Builder *builder, sheaf_vec3 even, sheaf_vec3 odd);
 sheaf_image read_image(Builder *builder, const cJSON *object, const char *key);
+
+/* tilt.c */
+sheaf_object tilt_material(Builder *builder, sheaf_object material);
 
 /* catalogue.c */
 void catalogue_open(Builder *builder, Catalogue *catalogue, uint32_t kind, const char *key);
@@ -69,6 +82,7 @@ void read_filter(Builder *builder, const cJSON *object);
 
 /* shapes.c, sphere.c and triangles.c. The last two return false if nothing is left of the shape. */
 void read_shape(Builder *builder, const cJSON *object);
+bool only_bounds_media(const sheaf_object *material);
 void find_optics(Builder *builder);
 bool read_sphere(Builder *builder, const cJSON *object, Affine to_render, bool flip, sheaf_shape *shape);
 bool read_mesh(Builder *builder, const cJSON *object, Affine to_render, bool flip, sheaf_shape *shape);

@@ -3,8 +3,23 @@
 
 #define DEFAULT_MATERIAL "diffuse"
 
+/* The keys that every material takes. */
+static void read_finish(Builder *builder, const cJSON *object, Definition *material) {
+    material->coverage = read_coverage(builder, object);
+    material->normal_map = read_normal_map(builder, object);
+    material->textured = builder->textured || material->normal_map;
+    if (!material->normal_map)
+        return;
+    if (only_bounds_media(&material->object))
+        fault(builder, field(object, "normal"), "\"%s\" only bounds a medium, so it takes no normal map",
+              material->object.name);
+    material->object = tilt_material(builder, material->object);
+}
+
 static Definition *define(Builder *builder, const sheaf_plugin *plugin, const cJSON *object) {
     Definition definition = {instantiate(builder, plugin, object, AFFINE_IDENTITY, NULL), SHEAF_NONE};
+    if (!builder->error && plugin->kind == SHEAF_MATERIAL)
+        read_finish(builder, object, &definition);
     return builder->error ? NULL : keep(builder, g_memdup2(&definition, sizeof definition));
 }
 

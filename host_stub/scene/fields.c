@@ -90,13 +90,18 @@ bool read_bool(Builder *builder, const cJSON *object, const char *key, bool fall
     return node ? cJSON_IsTrue(node) : fallback;
 }
 
-size_t read_type(Builder *builder, const cJSON *object, const char *what, const char *const *names) {
-    const char *name = read_string(builder, object, "type", names[0]);
+size_t read_choice(Builder *builder, const cJSON *object, const char *key, const char *what,
+                   const char *const *names, size_t fallback) {
+    const char *name = read_string(builder, object, key, names[fallback]);
     for (size_t i = 0; names[i]; i++)
         if (strcmp(names[i], name) == 0)
             return i;
-    unknown(builder, field(object, "type"), what, name, names);
-    return 0;
+    unknown(builder, field(object, key), what, name, names);
+    return fallback;
+}
+
+size_t read_type(Builder *builder, const cJSON *object, const char *what, const char *const *names) {
+    return read_choice(builder, object, "type", what, names, 0);
 }
 
 /* `lead` is such as "a" or "a list of", and `ending` makes the noun plural. */
@@ -168,14 +173,15 @@ sheaf_dvec3 read_vector(Builder *builder, const cJSON *object, const char *key, 
     return dvec3_of(values[0], values[1], values[2]);
 }
 
-double *read_triples(Builder *builder, const cJSON *object, const char *key, Range range, size_t *count) {
+double *read_tuples(Builder *builder, const cJSON *object, const char *key, Range range, size_t size,
+                    size_t *count) {
     const cJSON *first = read_items(builder, object, key);
     size_t length = first ? (size_t)cJSON_GetArraySize(field(object, key)) : 0;
     double *values = g_new0(double, length + 1);
     copy_numbers(builder, first, key, range, values);
-    if (length % 3)
-        fault(builder, field(object, key), "\"%s\" holds %zu numbers, which is not a multiple of 3", key,
-              length);
-    *count = length / 3;
+    if (length % size)
+        fault(builder, field(object, key), "\"%s\" holds %zu numbers, which is not a multiple of %zu", key,
+              length, size);
+    *count = length / size;
     return values;
 }

@@ -39,6 +39,10 @@ bool read_bool(Builder *builder, const cJSON *object, const char *key, bool fall
 double read_number(Builder *builder, const cJSON *object, const char *key, Range range, double fallback);
 sheaf_dvec3 read_vector(Builder *builder, const cJSON *object, const char *key, sheaf_dvec3 fallback);
 
+/* The index of a string among the names. */
+size_t read_choice(Builder *builder, const cJSON *object, const char *key, const char *what,
+                   const char *const *names, size_t fallback);
+
 /* The index of the object's "type" among the names; 0 by default. */
 size_t read_type(Builder *builder, const cJSON *object, const char *what, const char *const *names);
 
@@ -48,7 +52,8 @@ void read_numbers(Builder *builder, const cJSON *object, const char *key, Range 
 void read_spread(Builder *builder, const cJSON *object, const char *key, Range range, int count,
                  double *values);
 
-/* A flat list of any number of triples; the caller frees it. */
-double *read_triples(Builder *builder, const cJSON *object, const char *key, Range range, size_t *count);
+/* A flat list of any number of tuples of `size` numbers; the caller frees it. */
+double *read_tuples(Builder *builder, const cJSON *object, const char *key, Range range, size_t size,
+                    size_t *count);
 
 #endif

@@ -1,6 +1,7 @@
 /* Instances of plugins, with their parameters bound from the declarations. */
 #include <string.h>
 
+#include "registry/descriptor.h"
 #include "scene/fields.h"
 
 enum { ALIGNMENT = 64 };
@@ -46,6 +47,8 @@ static void allow_parameters(Builder *builder, const sheaf_plugin *plugin, const
         g_ptr_array_add(keys, "medium");
         g_ptr_array_add(keys, "transform");
     }
+    for (const char *const *key = MATERIAL_KEYS; plugin->kind == SHEAF_MATERIAL && *key; key++)
+        g_ptr_array_add(keys, (void *)*key);
     g_ptr_array_add(keys, NULL);
     g_autofree char *what = g_strdup_printf("%s %s", plugin->name, kind_name(plugin->kind));
     allow_keys(builder, object, what, (const char *const *)keys->pdata);
@@ -100,8 +103,12 @@ static void *bind_parameters(Builder *builder, const sheaf_plugin *plugin, const
                              Affine to_render) {
     char *self = g_aligned_alloc0(plugin->instance_size / ALIGNMENT + 1, ALIGNMENT, ALIGNMENT);
     allow_parameters(builder, plugin, object);
+    builder->textured = false;
     for (const sheaf_param *param = plugin->params; param && param->name; param++)
         bind_parameter(builder, object, param, &to_render, self + param->offset);
+    if (builder->textured && plugin->kind != SHEAF_MATERIAL)
+        fault(builder, object, "only a material can have a texture, and \"%s\" is a %s", plugin->name,
+              kind_name(plugin->kind));
     return self;
 }
 

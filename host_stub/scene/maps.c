@@ -1,26 +1,131 @@
-/* Parameters that are maps or images. */
-#include "formats/image/image.h"
+/* Maps: a number, a colour, or an object that describes a texture. */
+#include <float.h>
+
 #include "scene/fields.h"
 
-sheaf_map read_map(Builder *builder, const cJSON *object, const sheaf_param *param) {
-    Range range = BETWEEN(param->minimum, param->maximum);
-    if (param->type == SHEAF_PARAM_FLOAT_MAP)
-        return (sheaf_map){
-            vec3_all((float)read_number(builder, object, param->name, range, param->fallback[0]))};
-    double values[3] = {param->fallback[0], param->fallback[1], param->fallback[2]};
-    read_spread(builder, object, param->name, range, 3, values);
-    return (sheaf_map){dvec3_narrow(dvec3_of(values[0], values[1], values[2]))};
+#define ANY_FLOAT BETWEEN(-FLT_MAX, FLT_MAX)
+#define SHARED_KEYS "image", "checker", "scale", "repeat", "shift", "wrap", "filter", "encoding"
+
+enum { MASK = SUMMARIES }; /* a channel: alpha where that says anything, else grey */
+
+/* One number, or with three rows also a colour. */
+static sheaf_vec3 read_value(Builder *builder, const cJSON *object, const char *key, Range range,
+                             unsigned rows, const double *fallback) {
+    if (rows == 1)
+        return vec3_all((float)read_number(builder, object, key, range, fallback[0]));
+    double values[3] = {fallback[0], fallback[1], fallback[2]};
+    read_spread(builder, object, key, range, 3, values);
+    return dvec3_narrow(dvec3_of(values[0], values[1], values[2]));
 }
 
-sheaf_image read_image(Builder *builder, const cJSON *object, const char *key) {
-    const char *name = read_string(builder, object, key, NULL);
-    if (!name || builder->error || !builder->scene->owned)
-        return (sheaf_image){0};
-    g_autofree char *file = tree_path(builder->scene->tree, name);
-    g_autoptr(GError) error = NULL;
-    g_autoptr(Image) image = image_read(file, &error);
-    if (image)
-        return (sheaf_image){image->width, image->height, keep(builder, g_steal_pointer(&image->pixels))};
-    fault(builder, field(object, key), "%s", error->message);
-    return (sheaf_image){0};
+static sheaf_pair read_pair(Builder *builder, const cJSON *object, const char *key, double fallback) {
+    double values[2] = {fallback, fallback};
+    read_spread(builder, object, key, BETWEEN(-1e6, 1e6), 2, values);
+    return (sheaf_pair){(float)values[0], (float)values[1]};
+}
+
+static const Texels *read_checker(Builder *builder, const cJSON *object, unsigned rows) {
+    const cJSON *checker = read_object(builder, object, "checker");
+    allow_keys(builder, checker, "checker", NAMES("even", "odd"));
+    sheaf_vec3 even = read_value(builder, checker, "even", ANY_FLOAT, rows, (double[]){1, 1, 1});
+    return checker_texels(builder, even,
+                          read_value(builder, checker, "odd", ANY_FLOAT, rows, (double[3]){0}));
+}
+
+/* What all textures have. It has no texels after a fault. */
+static Texture read_texture(Builder *builder, const cJSON *object, unsigned rows, bool srgb) {
+    bool checker = field(object, "checker");
+    if (checker == !!field(object, "image"))
+        fault(builder, object, "a map needs exactly one of \"image\" and \"checker\"");
+    Texture texture = {.rows = rows};
+    texture.repeat = read_pair(builder, object, "repeat", 1);
+    texture.shift = read_pair(builder, object, "shift", 0);
+    texture.wrap = (Wrap)read_choice(builder, object, "wrap", "wrap", NAMES("repeat", "clamp", "mirror"), 0);
+    texture.nearest =
+        read_choice(builder, object, "filter", "map filter", NAMES("bilinear", "nearest"), checker);
+    srgb = read_choice(builder, object, "encoding", "encoding", NAMES("linear", "srgb"), srgb);
+    texture.texels =
+        checker ? read_checker(builder, object, rows) : read_texels(builder, object, "image", srgb);
+    return texture;
+}
+
+static unsigned read_channel(Builder *builder, const cJSON *object, const Texels *texels, unsigned fallback) {
+    size_t channel = read_choice(builder, object, "channel", "channel",
+                                 NAMES("r", "g", "b", "a", "mean", "mask"), fallback);
+    if (channel == ALPHA && texels->bitmap->channels % 2)
+        fault(builder, field(object, "channel"), "the image has no alpha channel");
+    if (channel == MASK)
+        channel = texels->summary[ALPHA].least < 1 && texels->summary[ALPHA].most > 0 ? ALPHA : GREY;
+    return channel == GREY && texels->bitmap->channels < 3 ? 0 : (unsigned)channel;
+}
+
+static sheaf_vec3 clip(sheaf_vec3 value, sheaf_pair range) {
+    return vec3_of(sheaf_clamp(value.x, range.x, range.y), sheaf_clamp(value.y, range.x, range.y),
+                   sheaf_clamp(value.z, range.x, range.y));
+}
+
+static void keep_in_range(Builder *builder, const cJSON *object, Range range, sheaf_texture *face) {
+    sheaf_pair allowed = {(float)fmax(range.low, -FLT_MAX), (float)fmin(range.high, FLT_MAX)};
+    sheaf_pair found = {-vec3_largest(vec3_neg(face->least)), vec3_largest(face->most)};
+    if (!read_bool(builder, object, "clip", false) && !(found.x >= allowed.x && found.y <= allowed.y))
+        fault(builder, object,
+              "\"%s\" must be from %g to %g, but its map runs from %.7g to %.7g; give it a \"scale\", an "
+              "\"offset\", or \"clip\": true",
+              object->string, range.low, range.high, found.x, found.y);
+    face->mean = clip(face->mean, allowed);
+    face->least = clip(face->least, allowed);
+    face->most = clip(face->most, allowed);
+}
+
+static sheaf_map read_any_map(Builder *builder, const cJSON *parent, const sheaf_param *param,
+                              unsigned channel) {
+    const Range range = BETWEEN(param->minimum, param->maximum);
+    const unsigned rows = (unsigned)sheaf_param_numbers(param);
+    const cJSON *object = field(parent, param->name);
+    if (!cJSON_IsObject(object))
+        return (sheaf_map){read_value(builder, parent, param->name, range, rows, param->fallback)};
+    allow_keys(builder, object, rows == 1 ? "map" : "colour map",
+               NAMES(SHARED_KEYS, "offset", "clip", rows == 1 ? "channel" : NULL));
+    Texture texture = read_texture(builder, object, rows, rows == 3);
+    if (!texture.texels)
+        return (sheaf_map){0};
+    texture.channel = read_channel(builder, object, texture.texels, channel);
+    texture.scale = read_value(builder, object, "scale", ANY_FLOAT, rows, (double[]){1, 1, 1});
+    texture.offset = read_value(builder, object, "offset", ANY_FLOAT, rows, (double[3]){0});
+    texture_complete(&texture);
+    keep_in_range(builder, object, range, &texture.face);
+    return (sheaf_map){vec3_all(1), keep(builder, g_memdup2(&texture, sizeof texture))};
+}
+
+sheaf_map read_map(Builder *builder, const cJSON *object, const sheaf_param *param) {
+    sheaf_map map = read_any_map(builder, object, param, GREY);
+    builder->textured |= map.texture != NULL;
+    return map;
+}
+
+const sheaf_coverage *read_coverage(Builder *builder, const cJSON *object) {
+    static const sheaf_param opacity = {"opacity", SHEAF_PARAM_FLOAT_MAP, .maximum = 1, .fallback = {1}};
+    sheaf_coverage coverage = {read_any_map(builder, object, &opacity, MASK),
+                               (float)read_number(builder, object, "cutoff", BETWEEN(0, 1), 0)};
+    if (field(object, "cutoff") && !field(object, "opacity"))
+        fault(builder, field(object, "cutoff"), "\"cutoff\" needs an \"opacity\" beside it");
+    bool whole = sheaf_map_least(&coverage.opacity).x >= (field(object, "cutoff") ? coverage.cutoff : 1);
+    return whole ? NULL : keep(builder, g_memdup2(&coverage, sizeof coverage));
+}
+
+const sheaf_texture *read_normal_map(Builder *builder, const cJSON *material) {
+    const cJSON *object = read_object(builder, material, "normal");
+    if (!object)
+        return NULL;
+    allow_keys(builder, object, "normal map", NAMES(SHARED_KEYS));
+    Texture texture = read_texture(builder, object, 3, false);
+    if (!texture.texels)
+        return NULL;
+    if (texture.texels->bitmap->channels < 3)
+        fault(builder, object, "the image is grey, so it is no normal map; bump maps are not supported");
+    sheaf_pair strength = read_pair(builder, object, "scale", 1);
+    texture.offset = vec3_of(-strength.x, -strength.y, -1);
+    texture.scale = vec3_scale(texture.offset, -2);
+    texture_complete(&texture);
+    return keep(builder, g_memdup2(&texture, sizeof texture));
 }

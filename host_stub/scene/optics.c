@@ -56,6 +56,8 @@ void find_optics(Builder *builder) {
         const sheaf_object *material = &g_array_index(builder->materials.used, sheaf_object, shape->material);
         const sheaf_smooth_dielectric *glass = sheaf_trait(material, SHEAF_TRAIT_SMOOTH_DIELECTRIC);
         shape->disperses = glass && glass->cauchy != 0;
+        if (shape->coverage || shape->normal_map)
+            continue;
         if (glass && is_ball(builder, shape, *glass, foggy)) {
             sheaf_ball ball = {shape->centre, shape->radius, *glass, (int32_t)i};
             shape->ball = (int32_t)balls->len;

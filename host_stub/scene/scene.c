@@ -76,12 +76,18 @@ static bool succeeded(Builder *builder, GError **error) {
     return !builder->error;
 }
 
-Scene *scene_build(const Tree *tree, const Registry *registry, GError **error) {
-    g_autoptr(Scene) scene = g_new0(Scene, 1);
+static Scene *scene_new(const Tree *tree) {
+    Scene *scene = g_new0(Scene, 1);
     scene->view.size = sizeof scene->view;
     scene->tree = tree;
     scene->owned = g_ptr_array_new_with_free_func(g_free);
     scene->objects = g_array_new(false, false, sizeof(sheaf_object));
+    scene->album = album_new();
+    return scene;
+}
+
+Scene *scene_build(const Tree *tree, const Registry *registry, GError **error) {
+    g_autoptr(Scene) scene = scene_new(tree);
     Builder builder = {scene, registry};
     read_scene(&builder, tree->root);
     return succeeded(&builder, error) ? g_steal_pointer(&scene) : NULL;
@@ -95,7 +101,8 @@ bool scene_instantiate(Scene *scene, const sheaf_plugin *strategy, sheaf_object 
 }
 
 bool scene_check_parameters(const Tree *tree, const sheaf_plugin *plugin, GError **error) {
-    Builder builder = {&(Scene){.tree = tree}};
+    g_autoptr(Scene) scene = scene_new(tree);
+    Builder builder = {scene};
     check_parameters(&builder, plugin, tree->root);
     return succeeded(&builder, error);
 }
@@ -110,5 +117,6 @@ void scene_free(Scene *scene) {
     }
     g_array_unref(scene->objects);
     g_ptr_array_unref(scene->owned);
+    g_hash_table_unref(scene->album);
     g_free(scene);
 }

@@ -31,8 +31,9 @@ typedef struct {
     Settings settings;
     sheaf_dvec3 eye; /* in the scene's world: the origin of render space */
     const Tree *tree;
-    GPtrArray *owned; /* what `view` points to */
-    GArray *objects;  /* of sheaf_object: every instance */
+    GPtrArray *owned;  /* what `view` points to */
+    GHashTable *album; /* its images */
+    GArray *objects;   /* of sheaf_object: every instance */
 } Scene;
 
 /* The tree and the registry must outlive the scene. */

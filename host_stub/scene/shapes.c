@@ -4,16 +4,16 @@
 
 #include "scene/fields.h"
 
-#define SHARED_KEYS "type", "material", "inside", "outside", "light", "flip", "transform"
+#define SHARED_KEYS "type", "material", "inside", "outside", "light", "flip", "transform", "opacity", "cutoff"
 
 static const char *const type_names[] = {"sphere", "mesh", "quad", "ply", NULL};
 
 static const struct {
     bool (*read)(Builder *builder, const cJSON *object, Affine to_render, bool flip, sheaf_shape *shape);
-    const char *keys[11];
+    const char *keys[14];
 } types[] = {
-    {read_sphere, {SHARED_KEYS, "center", "radius"}},
-    {read_mesh, {SHARED_KEYS, "positions", "indices", "normals"}},
+    {read_sphere, {SHARED_KEYS, "center", "radius", "pole"}},
+    {read_mesh, {SHARED_KEYS, "positions", "indices", "normals", "uvs"}},
     {read_quad, {SHARED_KEYS, "corner", "u", "v"}},
     {read_ply, {SHARED_KEYS, "file"}},
 };
@@ -27,7 +27,7 @@ static bool read_geometry(Builder *builder, const cJSON *object, Affine *to_worl
     return types[type].read(builder, object, to_render_space(builder, *to_world), flip, shape);
 }
 
-static bool only_bounds_media(const sheaf_object *material) {
+bool only_bounds_media(const sheaf_object *material) {
     const sheaf_material *table = material->plugin->table;
     return table->lobes(material->self) & SHEAF_LOBE_PASS;
 }
@@ -36,6 +36,19 @@ static bool only_bounds_media(const sheaf_object *material) {
 static Definition *default_inside(const Builder *builder, const cJSON *object, const sheaf_object *material) {
     bool hollow = field(object, "outside") || sheaf_trait(material, SHEAF_TRAIT_SMOOTH_DIELECTRIC);
     return hollow ? NULL : builder->default_medium;
+}
+
+static void finish_shape(Builder *builder, const cJSON *object, const Definition *material,
+                         sheaf_shape *shape) {
+    const sheaf_coverage *own = read_coverage(builder, object);
+    shape->coverage = field(object, "opacity") ? own : material->coverage;
+    shape->normal_map = material->normal_map;
+    bool textured = material->textured || (shape->coverage && shape->coverage->opacity.texture);
+    shape->charted = textured || sheaf_trait(&material->object, SHEAF_TRAIT_TANGENT);
+    if (textured && shape->kind == SHEAF_MESH && !shape->uvs)
+        fault(builder, object, "this mesh has a texture but no texture coordinates");
+    if (shape->coverage && field(object, "light"))
+        fault(builder, field(object, "light"), "a light on a shape with an opacity below 1 is not supported");
 }
 
 void read_shape(Builder *builder, const cJSON *object) {
@@ -63,7 +76,7 @@ void read_shape(Builder *builder, const cJSON *object) {
         return;
     }
     shape->material = catalogue_use(&builder->materials, material);
-    shape->charted = sheaf_trait(&material->object, SHEAF_TRAIT_TANGENT);
+    finish_shape(builder, object, material, shape);
     if (inside != outside) {
         shape->inside = catalogue_use(&builder->media, inside);
         shape->outside = catalogue_use(&builder->media, outside);

@@ -21,11 +21,18 @@ static void bound_axes(Affine from_unit, double *longest, double *shortest) {
     *shortest = sheaf_droot(low);
 }
 
+/* From a globe with its pole at +z. With the pole at +y, the middle of an image faces +z. */
+static Affine read_pole(Builder *builder, const cJSON *object) {
+    const Affine along_y = {{{0, -1, 0}, {0, 0, 1}, {-1, 0, 0}}};
+    return read_choice(builder, object, "pole", "pole", NAMES("y", "z"), 0) ? AFFINE_IDENTITY : along_y;
+}
+
 bool read_sphere(Builder *builder, const cJSON *object, Affine to_render, bool flip, sheaf_shape *shape) {
     Affine placed =
         affine_scaling(dvec3_all(read_number(builder, object, "radius", BETWEEN(0, INFINITY), 1)));
     placed.shift = read_vector(builder, object, "center", dvec3_all(0));
     Affine from_unit = affine_then(placed, to_render);
+    Affine upright = read_pole(builder, object);
     double longest = 0;
     double shortest = 0;
     bound_axes(from_unit, &longest, &shortest);
@@ -38,6 +45,8 @@ bool read_sphere(Builder *builder, const cJSON *object, Affine to_render, bool f
     shape->inverted = flip;
     shape->round = longest - shortest <= ROUND_WITHIN * longest;
     shape->radius = (float)(shape->round ? cbrt(volume) : longest);
+    shape->from_globe = affine_narrow(affine_then(upright, from_unit));
+    shape->to_globe = affine_narrow(affine_inverse(affine_then(upright, from_unit)));
     if (shape->round)
         from_unit = affine_scaling(dvec3_all(shape->radius));
     shape->from_unit = affine_narrow(from_unit);

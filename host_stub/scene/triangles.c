@@ -94,6 +94,7 @@ static bool place_mesh(Builder *builder, const cJSON *object, const Mesh *mesh, 
     shape->positions = keep(builder, move_positions(builder, object, mesh, to_render));
     shape->normals = keep(builder, turn_normals(mesh, to_render, flip));
     shape->indices = indices;
+    shape->uvs = keep(builder, g_memdup2(mesh->uvs, 2 * mesh->vertex_count * sizeof *mesh->uvs));
     bool mirrored = affine_determinant(to_render) < 0;
     for (size_t i = 0; i < mesh->triangle_count; i++)
         add_triangle(mesh, mesh->indices + 3 * i, mirrored != flip, shape, indices);
@@ -103,30 +104,35 @@ static bool place_mesh(Builder *builder, const cJSON *object, const Mesh *mesh, 
 
 static void read_indices(Builder *builder, const cJSON *object, Mesh *mesh) {
     Range range = WHOLE(0, (double)mesh->vertex_count - 1);
-    g_autofree double *indices = read_triples(builder, object, "indices", range, &mesh->triangle_count);
+    g_autofree double *indices = read_tuples(builder, object, "indices", range, 3, &mesh->triangle_count);
     mesh->indices = g_new(guint32, 3 * mesh->triangle_count);
     for (size_t i = 0; i < 3 * mesh->triangle_count; i++)
         mesh->indices[i] = (guint32)indices[i];
 }
 
-static void read_normals(Builder *builder, const cJSON *object, Mesh *mesh) {
+/* A list with `size` numbers to each vertex, or NULL. */
+static float *read_attribute(Builder *builder, const cJSON *object, const char *key, size_t size,
+                             const Mesh *mesh) {
+    if (!field(object, key))
+        return NULL;
     size_t count = 0;
-    g_autofree double *normals = read_triples(builder, object, "normals", BETWEEN(-1e30, 1e30), &count);
+    g_autofree double *numbers = read_tuples(builder, object, key, BETWEEN(-1e30, 1e30), size, &count);
     if (count != mesh->vertex_count)
-        fault(builder, field(object, "normals"), "a mesh of %zu positions has %zu normals",
-              mesh->vertex_count, count);
-    mesh->normals = g_new(float, 3 * count);
-    for (size_t i = 0; i < 3 * count; i++)
-        mesh->normals[i] = (float)normals[i];
+        fault(builder, field(object, key), "a mesh of %zu positions has %zu %s", mesh->vertex_count, count,
+              key);
+    float *values = g_new(float, size *count);
+    for (size_t i = 0; i < size * count; i++)
+        values[i] = (float)numbers[i];
+    return values;
 }
 
 bool read_mesh(Builder *builder, const cJSON *object, Affine to_render, bool flip, sheaf_shape *shape) {
     require_keys(builder, object, "mesh", NAMES("positions", "indices"));
     g_autoptr(Mesh) mesh = g_new0(Mesh, 1);
-    mesh->positions = read_triples(builder, object, "positions", ANY_NUMBER, &mesh->vertex_count);
+    mesh->positions = read_tuples(builder, object, "positions", ANY_NUMBER, 3, &mesh->vertex_count);
     read_indices(builder, object, mesh);
-    if (field(object, "normals"))
-        read_normals(builder, object, mesh);
+    mesh->normals = read_attribute(builder, object, "normals", 3, mesh);
+    mesh->uvs = read_attribute(builder, object, "uvs", 2, mesh);
     return place_mesh(builder, object, mesh, to_render, flip, shape);
 }
 
@@ -139,7 +145,9 @@ bool read_quad(Builder *builder, const cJSON *object, Affine to_render, bool fli
     sheaf_dvec3 d = dvec3_add(a, v);
     double positions[] = {a.x, a.y, a.z, b.x, b.y, b.z, c.x, c.y, c.z, d.x, d.y, d.z};
     guint32 indices[] = {0, 1, 2, 0, 2, 3};
-    Mesh mesh = {.vertex_count = 4, .triangle_count = 2, .positions = positions, .indices = indices};
+    float uvs[] = {0, 0, 1, 0, 1, 1, 0, 1};
+    Mesh mesh = {
+        .vertex_count = 4, .triangle_count = 2, .positions = positions, .uvs = uvs, .indices = indices};
     return place_mesh(builder, object, &mesh, to_render, flip, shape);
 }
 

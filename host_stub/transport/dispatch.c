@@ -101,14 +101,7 @@ static bool dispatch(sheaf_job *job, const Call *call, const int32_t *id, void *
     memcpy(&packed, batch, 2 * sizeof(uint32_t));
     while (rest.count) {
         int32_t chosen = id[rest.lane[0]];
-        Lanes group = {0};
-        uint32_t waiting = rest.count;
-        rest.count = 0;
-        for (size_t k = 0; k < waiting; k++) {
-            size_t lane = rest.lane[k];
-            lanes_add_if(&group, lane, id[lane] == chosen);
-            lanes_add_if(&rest, lane, id[lane] != chosen);
-        }
+        Lanes group = lanes_take_alike(&rest, id, sizeof *id);
         packed.count = group.count;
         rows_pack(&packed, batch, call->in, &group);
         run_checked(job, call, chosen, &packed);
@@ -171,7 +164,7 @@ void collide(sheaf_job *job, const int32_t *medium, sheaf_flight *batch) {
 
 /* Only a scene that needs a place on the surface pays for moving its rows. */
 static Rows with_chart(sheaf_job *job, Rows in) {
-    Rows chart = ROWS(sheaf_scatter, uv, tangent);
+    Rows chart = ROWS(sheaf_scatter, uv, plane);
     return worker_of(job)->stage->charted ? (Rows){chart.offset, chart.count + in.count} : in;
 }
 

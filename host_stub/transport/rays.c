@@ -89,7 +89,7 @@ static void interpolate_normal(const sheaf_shape *mesh, uint32_t triangle, size_
         vec3_put(&hits->shading, i, vec3_scale(sum, copysignf(1 / length, vec3_dot(sum, normal))));
 }
 
-void intersect(sheaf_job *job, const sheaf_rays *rays, sheaf_vertices *hits) {
+static void meet_surfaces(sheaf_job *job, const sheaf_rays *rays, bool shaded, sheaf_vertices *hits) {
     const Stage *stage = worker_of(job)->stage;
     Nearest nearest;
     Planes planes = {0};
@@ -105,11 +105,35 @@ void intersect(sheaf_job *job, const sheaf_rays *rays, sheaf_vertices *hits) {
     }
     bool smooth = look_up(stage, rays, &nearest, hits, &planes);
     settle_on_planes(rays->count, &planes, hits);
-    for (size_t i = 0; smooth && i < rays->count; i++)
+    for (size_t i = 0; shaded && smooth && i < rays->count; i++)
         if (hits->shape[i] != SHEAF_NONE && job->scene->shapes[hits->shape[i]]->normals)
             interpolate_normal(job->scene->shapes[hits->shape[i]], nearest.triangle[i], i, hits);
-    if (stage->charted)
-        chart_hits(job->scene, rays->count, hits);
+    if (shaded ? stage->charted : stage->has_holes)
+        chart_hits(job, rays->count, nearest.triangle, shaded, hits);
+}
+
+SHEAF_INLINE uint32_t branch_by(uint32_t stream, sheaf_vec3 v) {
+    return sheaf_branch(sheaf_branch(sheaf_branch(stream, sheaf_bits_of(v.x)), sheaf_bits_of(v.y)),
+                        sheaf_bits_of(v.z));
+}
+
+/* The ray itself is the seed, so any strategy gets the same chances, anew at each layer. */
+static void open_holes(const sheaf_job *job, const sheaf_rays *rays, sheaf_vertices *hits) {
+    SHEAF_ALIGNED float covered[SHEAF_BATCH];
+    find_coverage(job->scene, rays->count, hits, covered);
+    const uint32_t stream = sheaf_branch(job->stream, job->pass);
+    SHEAF_LANES(i, rays->count) {
+        uint32_t bits = branch_by(branch_by(stream, vec3_at(&rays->origin, i)), vec3_at(&rays->direction, i));
+        uint32_t hole = -(uint32_t)(sheaf_uniform(bits) >= covered[i]);
+        hits->scatterer[i] |= (int32_t)hole;
+        hits->lobes[i] ^= (hits->lobes[i] ^ SHEAF_LOBE_PASS) & hole;
+    }
+}
+
+void intersect(sheaf_job *job, const sheaf_rays *rays, sheaf_vertices *hits) {
+    meet_surfaces(job, rays, true, hits);
+    if (worker_of(job)->stage->has_holes)
+        open_holes(job, rays, hits);
 }
 
 void begin_flight(const sheaf_rays *rays, const float *length, sheaf_flight *flight) {
@@ -135,12 +159,19 @@ static void absorb(sheaf_job *job, const sheaf_rays *rays, const float *length, 
 /* Takes each ray to its next surface, and returns whether any has further to go. */
 static bool pass_interface(sheaf_job *job, sheaf_rays *rays, sheaf_vec3s *value) {
     sheaf_vertices hits;
-    intersect(job, rays, &hits);
+    SHEAF_ALIGNED float covered[SHEAF_BATCH];
+    const bool holes = worker_of(job)->stage->has_holes;
+    meet_surfaces(job, rays, false, &hits);
+    if (holes)
+        find_coverage(job->scene, rays->count, &hits, covered);
     absorb(job, rays, hits.distance, value);
     bool unfinished = false;
     for (size_t i = 0; i < rays->count; i++) {
         bool hit = hits.shape[i] != SHEAF_NONE;
-        if (hits.lobes[i] == SHEAF_LOBE_PASS) {
+        bool holed = holes && covered[i] < 1;
+        if (holed && hits.lobes[i] != SHEAF_LOBE_PASS)
+            vec3_put(value, i, vec3_scale(vec3_at(value, i), 1 - covered[i]));
+        if (holed || hits.lobes[i] == SHEAF_LOBE_PASS) {
             sheaf_vec3 end =
                 vec3_step(vec3_at(&rays->origin, i), vec3_at(&rays->direction, i), rays->length[i]);
             sheaf_ray_leave(rays, i, &hits, vec3_at(&rays->direction, i));

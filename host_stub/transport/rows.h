@@ -31,6 +31,21 @@ static inline void lanes_add_if(Lanes *lanes, size_t lane, bool chosen) {
     lanes->count += chosen;
 }
 
+/* Takes out the lanes whose key, of `size` bytes, is that of the first. */
+SHEAF_INLINE Lanes lanes_take_alike(Lanes *rest, const void *keys, size_t size) {
+    const char *chosen = (const char *)keys + rest->lane[0] * size;
+    const uint32_t waiting = rest->count;
+    Lanes group = {0};
+    rest->count = 0;
+    for (size_t k = 0; k < waiting; k++) {
+        size_t lane = rest->lane[k];
+        bool alike = !memcmp((const char *)keys + lane * size, chosen, size);
+        lanes_add_if(&group, lane, alike);
+        lanes_add_if(rest, lane, !alike);
+    }
+    return group;
+}
+
 /* A vector's worth of a row. */
 typedef uint32_t Bits __attribute__((vector_size(4 * SHEAF_WIDTH), aligned(4), may_alias));
 

@@ -21,10 +21,8 @@ static void face(sheaf_job *job, const sheaf_walk *walk, const sheaf_vertices *a
         vec3_put(&scatter->normal, i, vec3_at(&at->shading, i));
         vec3_put(&scatter->back, i, vec3_neg(vec3_at(&walk->ray.direction, i)));
     }
-    if (worker_of(job)->stage->charted) {
-        scatter->uv = at->uv;
-        scatter->tangent = at->tangent;
-    }
+    SHEAF_LANES(i, worker_of(job)->stage->charted ? walk->ray.count : 0)
+        sheaf_chart_copy(scatter, i, at, i);
 }
 
 /* A shading normal makes scattering asymmetric; this keeps walks from the light equal to those from the eye.
@@ -131,6 +129,17 @@ static void take_wavelengths(const sheaf_scene *scene, sheaf_walk *walk) {
     }
 }
 
+/* No material is asked where a ray has found a hole. */
+static void pass_holes(const sheaf_walk *walk, sheaf_scatter *scatter) {
+    for (size_t i = 0; i < walk->ray.count; i++) {
+        if (walk->vertex.lobes[i] != SHEAF_LOBE_PASS)
+            continue;
+        vec3_put(&scatter->onward, i, vec3_at(&walk->ray.direction, i));
+        sheaf_scattered_put(scatter, i, (sheaf_scattered){.value = vec3_all(1)});
+        scatter->lobe[i] = SHEAF_LOBE_PASS;
+    }
+}
+
 void scatter_lanes(sheaf_job *job, sheaf_walk *walk, sheaf_scatter *scatter) {
     SHEAF_ALIGNED float roulette[SHEAF_BATCH] = {0};
     Fans fans = {0};
@@ -145,6 +154,8 @@ void scatter_lanes(sheaf_job *job, sheaf_walk *walk, sheaf_scatter *scatter) {
         follow_fans(job, walk, &fans, scatter);
     if (walk->from_light)
         correct_for_shading(&walk->vertex, scatter);
+    if (worker_of(job)->stage->has_holes)
+        pass_holes(walk, scatter);
     play_roulette(walk, scatter, roulette);
     if (fanned)
         weigh_fans(walk, &fans, scatter);

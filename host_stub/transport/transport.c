@@ -77,7 +77,9 @@ static Stage *stage_new(const sheaf_scene *scene, GError **error) {
         stage->has_interfaces |= stage->lobes[scene->shapes[k]->material] == SHEAF_LOBE_PASS;
         stage->disperses |= scene->shapes[k]->disperses;
         stage->charted |= scene->shapes[k]->charted;
+        stage->has_holes |= scene->shapes[k]->coverage != NULL;
     }
+    stage->has_interfaces |= stage->has_holes;
     stage->extinctions = find_extinctions(scene);
     study_lights(stage);
     return stage;

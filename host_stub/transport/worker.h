@@ -31,7 +31,7 @@ struct Stage {
     Choice focused_lights, balls; /* for the caustics of balls */
     int32_t *light_media;
     sheaf_cone *lobes_of_lights; /* as in sheaf_segments; a lamp's axis varies */
-    bool has_interfaces, disperses, charted;
+    bool has_interfaces, has_holes, disperses, charted;
 };
 
 struct Worker {
@@ -66,7 +66,9 @@ void attenuate(sheaf_job *job, sheaf_rays *rays, sheaf_vec3s *value);
 void begin_flight(const sheaf_rays *rays, const float *length, sheaf_flight *flight);
 
 /* chart.c */
-void chart_hits(const sheaf_scene *scene, uint32_t count, sheaf_vertices *hits);
+/* Unless the hits are to be `shaded`, it finds only what their coverage needs. */
+void chart_hits(sheaf_job *job, uint32_t count, const uint32_t *triangle, bool shaded, sheaf_vertices *hits);
+void find_coverage(const sheaf_scene *scene, uint32_t count, const sheaf_vertices *hits, float *covered);
 
 /* dispatch.c */
 void pick(sheaf_job *job, uint32_t count, const float *u, int32_t *light);

@@ -102,7 +102,7 @@ static struct vertex on_surface(const struct tools *t, struct ray ray) {
                            object->self,
                            material->evaluate,
                            material->sample,
-                           material->lobes(object->self),
+                           hit->scatterer[0] == SHEAF_NONE ? SHEAF_LOBE_PASS : material->lobes(object->self),
                            {hit->uv.u[0], hit->uv.v[0]},
                            vec3_at(&hit->tangent, 0)};
 }
@@ -131,6 +131,7 @@ static void scatter(struct tools *t, const struct vertex *at, sheaf_scatter_call
         vec3_put(&t->scatter.normal, i, at->shading);
         vec3_put(&t->scatter.back, i, at->back);
         vec3_put(&t->scatter.tangent, i, at->tangent);
+        vec3_put(&t->scatter.plane, i, at->normal);
         t->scatter.uv.u[i] = at->uv.x;
         t->scatter.uv.v[i] = at->uv.y;
     }

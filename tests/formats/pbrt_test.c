@@ -170,6 +170,26 @@ static void what_is_never_used_stops_nothing(void **state G_GNUC_UNUSED) {
            "", "{'materials':{}, 'media':{}}");
 }
 
+static void textures_become_maps(void **state G_GNUC_UNUSED) {
+    const char *text =
+        WORLD "Texture \"half\" \"float\" \"constant\" \"float value\" 0.5 "
+              "Texture \"i\" \"spectrum\" \"imagemap\" \"string filename\" \"" SOURCE_DIR "/docs/demo.png\" "
+              "\"bool invert\" true \"float uscale\" 3 \"string filter\" \"point\" "
+              "Texture \"s\" \"spectrum\" \"scale\" \"texture tex\" \"i\" \"texture scale\" \"half\" "
+              "Texture \"c\" \"float\" \"checkerboard\" \"texture tex2\" \"half\" \"float vscale\" 8 "
+              "Material \"diffuse\" \"texture reflectance\" \"s\" \"string normalmap\" \"" SOURCE_DIR
+              "/docs/demo.png\"" SQUARE "\"point2 uv\" [0 0 2 0 2 2 0 2] \"texture alpha\" \"c\" "
+              "Material \"velvet\" \"texture width\" \"half\"" BALL "\"float alpha\" 0.25";
+    expect(text, "shapes.0.material.reflectance",
+           "{'scale':[-0.5,-0.5,-0.5], 'offset':[0.5,0.5,0.5], 'repeat':[3,1], 'filter':'nearest', "
+           "'encoding':'srgb'}");
+    expect(text, "shapes.0.material.normal", "{'image':'" SOURCE_DIR "/docs/demo.png'}");
+    expect(text, "shapes.0",
+           "{'uvs':[0,0,2,0,2,2,0,2], 'opacity':{'checker':{'even':1, 'odd':0.5}, 'repeat':[0.5,4]}}");
+    expect(text, "shapes.1", "{'opacity':0.25, 'pole':'z'}");
+    expect(text, "shapes.1.material.width", "0.5");
+}
+
 static void lights_take_scale_and_power(void **state G_GNUC_UNUSED) {
     expect(WORLD "LightSource \"point\" \"rgb I\" [1 2 3] \"float scale\" 2 \"float power\" 12.566370614",
            "lights.0", "{'type':'point', 'intensity':[2,4,6], 'position':[0,0,0]}");
@@ -244,6 +264,7 @@ int main(void) {
         cmocka_unit_test(materials_map_onto_plugins),
         cmocka_unit_test(names_may_come_before_their_definitions),
         cmocka_unit_test(what_is_never_used_stops_nothing),
+        cmocka_unit_test(textures_become_maps),
         cmocka_unit_test(lights_take_scale_and_power),
         cmocka_unit_test(spectra_become_rec_709),
         cmocka_unit_test(other_types_go_to_plugins),

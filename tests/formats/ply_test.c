@@ -40,6 +40,19 @@ static void ascii_may_be_saved_in_any_way(void **state G_GNUC_UNUSED) {
     }
 }
 
+static void texture_coordinates_have_several_names(void **state G_GNUC_UNUSED) {
+    const char *const names[][2] = {{"u", "v"}, {"s", "t"}, {"texture_u", "texture_v"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        g_autofree char *text =
+            g_strdup_printf(ASCII "element vertex 3\n" XYZ "property float %s\nproperty float %s\n" FACES(
+                                1) "0 0 0 1 2\n1 0 0 3 4\n0 -2 0.5 nan 6\n3 0 1 2\n",
+                            names[i][1], names[i][0]);
+        g_autoptr(Mesh) mesh = read_bytes(text, -1, NULL);
+        assert_triangle(mesh);
+        assert_memory_equal(mesh->uvs, ((float[]){2, 1, 4, 3, 0, 0}), 6 * sizeof(float));
+    }
+}
+
 static void extras_are_passed_over(void **state G_GNUC_UNUSED) {
     g_autoptr(Mesh) mesh =
         read_bytes(ASCII "comment end_header\nobj_info caf\xe9\nelement nothing 2000000000\n"
@@ -177,6 +190,7 @@ static void faults_are_named(void **state G_GNUC_UNUSED) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(ascii_may_be_saved_in_any_way),
+        scratch_test(texture_coordinates_have_several_names),
         scratch_test(extras_are_passed_over),
         scratch_test(binary_has_either_byte_order_and_no_cut_passes),
         scratch_test(gzip_is_unpacked_and_checked),

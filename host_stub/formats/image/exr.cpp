@@ -111,6 +111,13 @@ Image *image_for(const Imf::Header &header) {
     return image;
 }
 
+Imf::Slice alpha_slice(Image *image, const Imath::Box2i &window) {
+    image->alpha = g_try_new0(float, size_t{image->width} * image->height);
+    if (!image->alpha)
+        throw std::bad_alloc();
+    return Imf::Slice::Make(Imf::FLOAT, image->alpha, window, sizeof(float), sizeof(float) * image->width);
+}
+
 template <typename Action> bool guarded(GError **error, Action action) {
     try {
         action();
@@ -140,7 +147,10 @@ Image *image_read_exr(const char *path, GError **error) {
         const Imath::Box2i window = file.header().dataWindow();
         const Names channels = picture_channels(file.header().channels());
         image = image_for(file.header());
-        file.setFrameBuffer(frame_of(image, window, channels));
+        Imf::FrameBuffer frame = frame_of(image, window, channels);
+        if (file.header().channels().findChannel("A"))
+            frame.insert("A", alpha_slice(image, window));
+        file.setFrameBuffer(frame);
         file.readPixels(window.min.y, window.max.y);
         if (channels.size() == 1)
             spread_grey(image);

@@ -25,6 +25,7 @@ Image *image_new(guint32 width, guint32 height, float *pixels) {
 void image_free(Image *image) {
     g_array_unref(image->attributes);
     g_free(image->pixels);
+    g_free(image->alpha);
     g_free(image);
 }
 

@@ -4,6 +4,8 @@
 
 #include "base/message.h"
 
+enum { BEST_DEFLATE_RATIO = 1032 };
+
 typedef struct {
     char *name;
     char *text;   /* UTF-8; an integer in decimal */
@@ -13,6 +15,7 @@ typedef struct {
 typedef struct {
     guint32 width, height;
     float *pixels;      /* linear Rec. 709, three floats to a pixel, top row first */
+    float *alpha;       /* one to a pixel, if an EXR file had it; else NULL */
     GArray *attributes; /* of Attribute */
     bool clipped;       /* read from a format that holds only 0 to 1, in 8 bits */
 } Image;
@@ -36,6 +39,12 @@ GBytes *image_encode(const Image *image, const char *path, GError **error);
 
 /* An EXR, PFM or PNG file, whatever its name. Refuses pixels that are not finite. */
 Image *image_read(const char *path, GError **error);
+
+/* The same, given the file's contents. */
+Image *image_decode(const char *path, const GString *file, GError **error);
+
+/* Whether the contents are those of an EXR or PFM file. */
+bool image_holds_floats(const GString *file);
 
 /* Channels R, G and B, or those of a layer, or a lone grey one; and the string and int attributes. */
 Image *image_read_exr(const char *path, GError **error);

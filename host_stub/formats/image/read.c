@@ -6,7 +6,7 @@
 #include "formats/contents.h"
 #include "formats/image/image.h"
 
-enum { MOST_SIDE = 1 << 20, MOST_PIXELS = 1 << 30, BEST_DEFLATE_RATIO = 1032 };
+enum { MOST_SIDE = 1 << 20, MOST_PIXELS = 1 << 30 };
 
 float srgb_decode(float encoded) {
     return encoded <= 0.04045F ? encoded / 12.92F : powf((encoded + 0.055F) / 1.055F, 2.4F);
@@ -72,16 +72,21 @@ static Image *decode_png(const GString *file, GError **error) {
     return g_steal_pointer(&image);
 }
 
-static Image *decode(const char *path, GError **error) {
-    g_autoptr(GString) file = contents_read(path, error);
-    if (!file)
-        return NULL;
-    if (g_str_has_prefix(file->str, "\x76\x2f\x31\x01"))
+static bool is_exr(const GString *file) {
+    return g_str_has_prefix(file->str, "\x76\x2f\x31\x01");
+}
+
+bool image_holds_floats(const GString *file) {
+    return is_exr(file) || g_str_has_prefix(file->str, "PF") || g_str_has_prefix(file->str, "Pf");
+}
+
+static Image *decode(const char *path, const GString *file, GError **error) {
+    if (is_exr(file))
         return image_read_exr(path, error);
     Image *image = NULL;
     if (g_str_has_prefix(file->str, "\x89PNG"))
         image = decode_png(file, error);
-    else if (g_str_has_prefix(file->str, "PF") || g_str_has_prefix(file->str, "Pf"))
+    else if (image_holds_floats(file))
         image = decode_pfm(file, error);
     else
         refuse(error, file->len ? "not an EXR, PFM or PNG image" : "the file is empty");
@@ -90,9 +95,14 @@ static Image *decode(const char *path, GError **error) {
 }
 
 Image *image_read(const char *path, GError **error) {
-    g_autoptr(Image) image = decode(path, error);
+    g_autoptr(GString) file = contents_read(path, error);
+    return file ? image_decode(path, file, error) : NULL;
+}
+
+Image *image_decode(const char *path, const GString *file, GError **error) {
+    g_autoptr(Image) image = decode(path, file, error);
     for (size_t i = 0; image && i < (size_t)3 * image->width * image->height; i++) {
-        if (!isfinite(image->pixels[i])) {
+        if (!isfinite(image->pixels[i]) || (image->alpha && !isfinite(image->alpha[i / 3]))) {
             refuse(error, "%s: pixel (%zu, %zu) is not finite", path, i / 3 % image->width,
                    i / 3 / image->width);
             return NULL;

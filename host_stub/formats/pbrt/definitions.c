@@ -28,12 +28,16 @@ static void definitions_clear(Definitions *definitions) {
 void pbrt_definitions_start(Reader *reader) {
     reader->materials = definitions_new("material", "materials");
     reader->media = definitions_new("medium", "media");
+    reader->textures[0] = definitions_new("float texture", NULL);
+    reader->textures[1] = definitions_new("spectrum texture", NULL);
     reader->references = g_array_new(false, false, sizeof(Reference));
 }
 
 void pbrt_definitions_clear(Reader *reader) {
     definitions_clear(&reader->materials);
     definitions_clear(&reader->media);
+    definitions_clear(&reader->textures[0]);
+    definitions_clear(&reader->textures[1]);
     g_array_unref(reader->references);
 }
 

@@ -111,7 +111,7 @@ static const Syntax directives[] = {
     {"ColorSpace", colour_space, ANYWHERE, 0, "s"},
     {"ActiveTransform", active_transform, ANYWHERE, 0, "w"},
     {"TransformTimes", skip, ANYWHERE, 2, ""},
-    {"Texture", skip, ANYWHERE, 0, "sssp"},
+    {"Texture", pbrt_texture, ANYWHERE, 0, "sssp"},
     {"Attribute", unsupported, ANYWHERE, 0, ""},
     {"ObjectBegin", unsupported, ANYWHERE, 0, ""},
     {"ObjectEnd", unsupported, ANYWHERE, 0, ""},

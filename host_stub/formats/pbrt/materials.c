@@ -5,7 +5,6 @@ static void forbid_bumps(Statement *statement) {
     const Parameter *displacement = pbrt_find(statement, "displacement", VALUE_NUMBER, 1);
     pbrt_lacks(statement, displacement && parameter_numbers(displacement)[0] != 0, "displacement",
                "bump mapping");
-    pbrt_lacks(statement, *pbrt_string(statement, "normalmap", ""), "normalmap", "normal mapping");
 }
 
 static void put_alpha(Statement *statement, cJSON *node) {
@@ -18,9 +17,11 @@ static void put_alpha(Statement *statement, cJSON *node) {
     pbrt_put(statement, node, "alpha", cJSON_CreateNumber(alpha < smoothest ? 0 : alpha), "roughness");
 }
 
-static void diffuse(Reader *reader G_GNUC_UNUSED, Statement *statement, cJSON *node) {
-    sheaf_dvec3 reflectance = pbrt_colour(statement, "reflectance", COLOUR_REFLECTANCE, dvec3_all(0.5));
-    pbrt_put(statement, node, "reflectance", triple_json(reflectance, 1), "reflectance");
+static void diffuse(Reader *reader, Statement *statement, cJSON *node) {
+    if (!pbrt_put_texture(reader, statement, node, "reflectance", "reflectance", true)) {
+        sheaf_dvec3 reflectance = pbrt_colour(statement, "reflectance", COLOUR_REFLECTANCE, dvec3_all(0.5));
+        pbrt_put(statement, node, "reflectance", triple_json(reflectance, 1), "reflectance");
+    }
     forbid_bumps(statement);
 }
 
@@ -77,6 +78,7 @@ static cJSON *convert(Reader *reader, Statement *statement, const char *type) {
                                      {0}};
     bool old_interface = !*type || g_str_equal(type, "none");
     cJSON *node = cJSON_CreateObject();
+    pbrt_put_normal_map(reader, statement, node);
     pbrt_convert_plugin(reader, statement, "material", old_interface ? "interface" : type, types,
                         COLOUR_COEFFICIENT, node);
     return node;

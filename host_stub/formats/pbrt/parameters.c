@@ -38,6 +38,11 @@ const Parameter *pbrt_find(Statement *statement, const char *name, ValueKind kin
     return parameter && fits(statement, parameter, kinds, count) ? parameter : NULL;
 }
 
+const Parameter *pbrt_find_texture(Statement *statement, const char *name) {
+    const Parameter *parameter = last_named(statement, name);
+    return parameter && parameter->kind == VALUE_TEXTURE ? take(statement, name) : NULL;
+}
+
 unsigned pbrt_line(const Statement *statement, const char *name) {
     const Parameter *parameter = name ? last_named(statement, name) : NULL;
     return parameter ? parameter->line : statement->line;

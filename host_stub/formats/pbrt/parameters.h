@@ -9,6 +9,9 @@
 /* The last parameter of that name, if it is of one of the `kinds` and, unless `count` is 0, that long. */
 const Parameter *pbrt_find(Statement *statement, const char *name, ValueKind kinds, unsigned count);
 
+/* The last parameter of that name, if it is a texture. */
+const Parameter *pbrt_find_texture(Statement *statement, const char *name);
+
 /* The parameter's line, or else the statement's. */
 unsigned pbrt_line(const Statement *statement, const char *name);
 

@@ -54,6 +54,7 @@ typedef struct {
     unsigned inherited; /* how many of those belong to a file that imports this one */
     bool in_world;
     Definitions materials, media;
+    Definitions textures[2]; /* of floats, and of colours */
     GArray *references;
     GArray *emitters;
     /* Keeps the nodes that are not in the tree, since places go by address and must not pass to new nodes. */
@@ -105,6 +106,13 @@ Definition *pbrt_define(Definitions *definitions, Statement *statement, const ch
 void pbrt_refer(Reader *reader, cJSON *node, const char *key, Definitions *among, Definition *definition);
 bool pbrt_resolve(Reader *reader, GError **error);
 
+/* If the parameter `name` is a texture, sets `key` to its map, and returns true. */
+bool pbrt_put_texture(Reader *reader, Statement *statement, cJSON *node, const char *key, const char *name,
+                      bool colour);
+/* The same for every such parameter, under its own name. */
+void pbrt_put_textures(Reader *reader, Statement *statement, cJSON *node);
+void pbrt_put_normal_map(const Reader *reader, Statement *statement, cJSON *node);
+
 Affine pbrt_inverse(Statement *statement, Affine map);
 bool pbrt_keeps_angles(Affine map);
 void pbrt_put_transform(const Statement *statement, cJSON *node, Affine map);
@@ -126,7 +134,7 @@ Directive pbrt_reset, pbrt_translate, pbrt_scale, pbrt_rotate, pbrt_look_at, pbr
     pbrt_concat_transform, pbrt_coordinate_system, pbrt_coord_sys_transform;
 Directive pbrt_camera, pbrt_film, pbrt_pixel_filter;
 Directive pbrt_sampler, pbrt_integrator, pbrt_accelerator, pbrt_option;
-Directive pbrt_material, pbrt_make_named_material, pbrt_named_material;
+Directive pbrt_texture, pbrt_material, pbrt_make_named_material, pbrt_named_material;
 Directive pbrt_make_named_medium, pbrt_medium_interface;
 Directive pbrt_light_source, pbrt_area_light_source, pbrt_shape;
 

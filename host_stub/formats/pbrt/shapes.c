@@ -6,6 +6,7 @@ static void sphere(Reader *reader, Statement *statement, cJSON *node) {
     pbrt_lacks(statement, pbrt_number(statement, "zmin", -radius) > -radius, "zmin", "a partial sphere");
     pbrt_lacks(statement, pbrt_number(statement, "zmax", radius) < radius, "zmax", "a partial sphere");
     pbrt_lacks(statement, pbrt_number(statement, "phimax", 360) < 360, "phimax", "a partial sphere");
+    pbrt_put(statement, node, "pole", cJSON_CreateString("z"), NULL);
     /* In pbrt a mirror turns a sphere inside out, and exporters count on it. */
     bool mirrored = affine_determinant(reader->now.transform) < 0;
     pbrt_put(statement, node, "flip", cJSON_CreateBool(reader->now.reversed != mirrored), NULL);
@@ -39,7 +40,8 @@ static void triangle_mesh(Reader *reader, Statement *statement, cJSON *node) {
     const Parameter *positions = pbrt_find(statement, "P", VALUE_NUMBER, 0);
     const Parameter *given = pbrt_find(statement, "indices", VALUE_NUMBER, 0);
     const Parameter *normals = pbrt_find(statement, "N", VALUE_NUMBER, 0);
-    pbrt_ignore(statement, "uv", "S", "faceIndices");
+    const Parameter *uvs = pbrt_find(statement, "uv", VALUE_NUMBER, 0);
+    pbrt_ignore(statement, "S", "faceIndices");
     bool indexed = given && given->numbers->len;
     if (!positions || (!indexed && positions->numbers->len != 9)) {
         statement_fail(statement, statement->line, "a trianglemesh needs \"%s\"",
@@ -52,6 +54,8 @@ static void triangle_mesh(Reader *reader, Statement *statement, cJSON *node) {
     pbrt_put(statement, node, "indices", cJSON_CreateDoubleArray(indices, (int)count), "indices");
     if (normals && normals->numbers->len)
         pbrt_put(statement, node, "normals", parameter_json(normals), "N");
+    if (uvs && positions->numbers->len / 3 * 2 == uvs->numbers->len) /* pbrt drops any others too */
+        pbrt_put(statement, node, "uvs", parameter_json(uvs), "uv");
     pbrt_attach_light(reader, statement, node,
                       reader->now.light.per_area ? common_area(reader, positions, indices, count) : NAN);
 }
@@ -82,7 +86,9 @@ void pbrt_shape(Reader *reader, Statement *statement) {
     cJSON_AddItemToArray(reader->shapes, node);
     cJSON_AddBoolToObject(node, "flip", now->reversed);
     pbrt_convert(reader, statement, "shape", statement->names[0], types, node);
-    pbrt_lacks(statement, pbrt_number(statement, "alpha", 1) < 1, "alpha", "transparency");
+    if (!pbrt_put_texture(reader, statement, node, "opacity", "alpha", false) &&
+        pbrt_number(statement, "alpha", 1) < 1)
+        pbrt_copy(statement, node, "opacity", "alpha", 1);
     pbrt_put_transform(statement, node, now->transform);
     if (now->material)
         pbrt_refer(reader, node, "material", &reader->materials, now->material);

@@ -49,6 +49,7 @@ void pbrt_convert_plugin(Reader *reader, Statement *statement, const char *noun,
     if (g_str_has_suffix(hint, "?"))
         pbrt_warn(reader, statement->file, statement->line, "pbrt has no %s \"%s\", so it must be a plugin%s",
                   noun, name, hint);
+    pbrt_put_textures(reader, statement, node);
     pbrt_copy_rest(statement, node, use);
     pbrt_put(statement, node, "type", cJSON_CreateString(name), "type");
 }

@@ -7,10 +7,10 @@
 #include "formats/ply/header.h"
 #include "formats/polygon.h"
 
-enum { POSITION = 0, NORMAL = 3, CORNERS = 6, UNUSED = 7 }; /* what a property is to us */
+enum { POSITION = 0, NORMAL = 3, UV = 6, CORNERS = 8, UNUSED = 9 }; /* what a property is to us */
 
 typedef struct {
-    GArray *positions, *normals;
+    GArray *positions, *normals, *uvs;
     GArray *corners, *face_sizes; /* of guint32 */
     size_t vertex_count;          /* as declared */
 } Collected;
@@ -18,6 +18,7 @@ typedef struct {
 static void collected_clear(Collected *collected) {
     g_array_unref(collected->positions);
     g_array_unref(collected->normals);
+    g_array_unref(collected->uvs);
     g_array_unref(collected->corners);
     g_array_unref(collected->face_sizes);
 }
@@ -111,6 +112,11 @@ static bool keep_vertex(Collected *collected, const double *values, unsigned pre
     g_array_append_vals(collected->positions, values + POSITION, 3);
     if ((present >> NORMAL & 7) == 7)
         g_array_append_vals(collected->normals, normal, 3);
+    float uv[] = {(float)values[UV], (float)values[UV + 1]};
+    if (!isfinite(uv[0] + uv[1]))
+        uv[0] = uv[1] = 0;
+    if ((present >> UV & 3) == 3)
+        g_array_append_vals(collected->uvs, uv, 2);
     return true;
 }
 
@@ -133,14 +139,16 @@ static bool read_row(Ply *ply, const PlyElement *element, const guint8 *roles, C
 }
 
 static guint8 role_of(const PlyElement *element, const PlyProperty *property) {
-    static const char *const coordinates[] = {"x", "y", "z", "nx", "ny", "nz"};
+    static const char *const coordinates[] = {"x",         "y",         "z",         "nx",       "ny",
+                                              "nz",        "u",         "v",         "s",        "t",
+                                              "texture_u", "texture_v", "texture_s", "texture_t"};
     static const char *const corners[] = {"vertex_indices", "vertex_index", NULL};
     if (property->length)
         return g_str_equal(element->name, "face") && g_strv_contains(corners, property->name) ? CORNERS
                                                                                               : UNUSED;
     for (size_t i = 0; i < G_N_ELEMENTS(coordinates); i++)
         if (g_str_equal(element->name, "vertex") && g_str_equal(property->name, coordinates[i]))
-            return (guint8)i;
+            return (guint8)(i < UV ? i : UV + i % 2);
     return UNUSED;
 }
 
@@ -196,6 +204,7 @@ static Mesh *triangulate(const char *file, Collected *collected, GError **error)
     g_autoptr(GArray) triangles = g_array_sized_new(false, false, sizeof(guint32), collected->corners->len);
     mesh->vertex_count = collected->vertex_count;
     mesh->positions = g_array_steal(collected->positions, NULL);
+    mesh->uvs = collected->uvs->len ? g_array_steal(collected->uvs, NULL) : NULL;
     for (unsigned i = 0; i < collected->normals->len && !mesh->normals; i++)
         if (g_array_index(collected->normals, float, i) != 0)
             mesh->normals = g_array_steal(collected->normals, NULL);
@@ -221,6 +230,7 @@ Mesh *mesh_read_ply(const char *file, GError **error) {
     g_auto(Ply) ply = {.file = file, .at = contents->str, .end = contents->str + contents->len};
     g_auto(Collected) collected = {.positions = g_array_new(false, false, sizeof(double)),
                                    .normals = g_array_new(false, false, sizeof(float)),
+                                   .uvs = g_array_new(false, false, sizeof(float)),
                                    .corners = g_array_new(false, false, sizeof(guint32)),
                                    .face_sizes = g_array_new(false, false, sizeof(guint32))};
     if (!ply_read_header(&ply, error) || !check_declarations(&ply, &collected.vertex_count, error))

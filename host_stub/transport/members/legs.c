@@ -85,8 +85,8 @@ static void bounce_off_mirrors(sheaf_job *job, sheaf_rays *rays, const int32_t *
         vec3_put(&bounce.back, i, vec3_neg(vec3_at(&rays->direction, i)));
     }
     bounce.normal = hits.normal;
-    bounce.uv = hits.uv;
-    bounce.tangent = hits.tangent;
+    SHEAF_LANES(i, worker_of(job)->stage->charted ? rays->count : 0)
+        sheaf_chart_copy(&bounce, i, &hits, i);
     scatter_sample(job, hits.scatterer, &bounce);
     SHEAF_LANES(i, rays->count)
         vec3_put(value, i, vec3_mul(vec3_at(value, i), vec3_at(&bounce.value, i)));

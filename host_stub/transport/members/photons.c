@@ -53,6 +53,8 @@ static void find_lobes(sheaf_job *job, const sheaf_walk *walk, sheaf_scatter *pe
         vec3_put(&peak->back, i, back);
         vec3_put(&peak->onward, i, sheaf_reflect(back, vec3_at(&peak->normal, i)));
     }
+    SHEAF_LANES(i, worker_of(job)->stage->charted ? peak->count : 0)
+        sheaf_chart_copy(peak, i, &walk->vertex, i);
     scatter_evaluate(job, walk->vertex.scatterer, peak);
 }
 

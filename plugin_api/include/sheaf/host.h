@@ -52,6 +52,14 @@ typedef struct SHEAF_ALIGNED sheaf_vertices {
     sheaf_vec3s tangent;
 } sheaf_vertices;
 
+/* Tells lane k of a batch where on its surface vertex i lies. */
+SHEAF_INLINE void sheaf_chart_copy(sheaf_scatter *batch, size_t k, const sheaf_vertices *at, size_t i) {
+    batch->uv.u[k] = at->uv.u[i];
+    batch->uv.v[k] = at->uv.v[i];
+    vec3_put(&batch->tangent, k, vec3_at(&at->tangent, i));
+    vec3_put(&batch->plane, k, vec3_at(&at->normal, i));
+}
+
 /* Light that a light walker adds to the film: at a position in pixels, before the filter. */
 typedef struct SHEAF_ALIGNED sheaf_deposits {
     uint32_t count;
@@ -65,11 +73,12 @@ struct sheaf_host {
     uint32_t size;
     const void *(*extension)(const char *id); /* NULL if unknown */
 
-    /* The nearest surface on each ray, be it only an interface between media. */
+    /* The nearest surface on each ray, be it only an interface between media. A ray that goes through a
+     * shape with a `coverage`, by chance, finds an interface there: SHEAF_LOBE_PASS, and no scatterer. */
     void (*intersect)(sheaf_job *job, const sheaf_rays *rays, sheaf_vertices *hits);
-    /* Multiplies `value` by the transmittance of each ray, through interfaces; any other surface blocks
-     * it. Lanes whose value is zero cost nothing. `rays` is used up, but for `medium`, which becomes that at
-     * the far end. */
+    /* Multiplies `value` by the transmittance of each ray, through interfaces and uncovered shares; the rest
+     * blocks it. Lanes whose value is zero cost nothing. `rays` is used up, but for `medium`, which becomes
+     * that at the far end. */
     void (*attenuate)(sheaf_job *job, sheaf_rays *rays, sheaf_vec3s *value);
 
     /* Turns uniform numbers into lights. `place` and `shine` include that choice in position_density. */

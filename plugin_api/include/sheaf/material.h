@@ -15,9 +15,10 @@ enum sheaf_lobe {
 typedef struct SHEAF_ALIGNED sheaf_scatter {
     uint32_t count;
     uint32_t from_light; /* 0: radiance, so a refraction scales by 1 / eta^2. 1: power, which it does not. */
-    /* These two are filled only for a material with a texture or SHEAF_TRAIT_TANGENT. */
+    /* These three are filled only for a material with a texture or SHEAF_TRAIT_TANGENT. */
     sheaf_uvs uv;
     sheaf_vec3s tangent; /* at right angles to `normal`, the way that u grows */
+    sheaf_vec3s plane;   /* the geometric normal, on the outside */
     sheaf_moments moment;
     sheaf_vec3s normal;      /* the shading normal, on the outside; unused in a medium */
     sheaf_vec3s back;        /* to where the walk came from */

@@ -6,9 +6,17 @@
 #define SHEAF_SCENE_H
 
 #include <sheaf/plugin.h>
+#include <sheaf/texture.h>
 #include <sheaf/traits.h>
 
 enum sheaf_shape_kind { SHEAF_MESH = 1, SHEAF_SPHERE = 2 };
+
+/* The share of a surface that is there. With a cutoff above 0, it is 1 where the opacity reaches that, else
+ * 0. */
+typedef struct sheaf_coverage {
+    sheaf_map opacity;
+    float cutoff;
+} sheaf_coverage;
 
 struct sheaf_shape {
     uint32_t size;
@@ -19,20 +27,26 @@ struct sheaf_shape {
     int32_t ball;            /* its index among the scene's balls, or SHEAF_NONE */
     int32_t mirror;          /* likewise, among its flat mirrors */
     bool disperses;          /* its material is glass whose index depends on the wavelength */
-    bool charted;            /* its material needs `uv` and `tangent` */
+    bool charted;            /* its hits have `uv` and `tangent` */
     sheaf_vec3 centre;       /* of a sphere that bounds the shape; a round sphere's own */
     float radius;
+
+    /* Each may be NULL. `intersect` applies them. */
+    const sheaf_coverage *coverage;
+    const sheaf_texture *normal_map;
 
     /* A mesh. No triangle is degenerate, and (p1 - p0) x (p2 - p0) points outside. */
     uint32_t vertex_count, triangle_count;
     const sheaf_vec3 *positions; /* followed by 4 readable bytes */
     const sheaf_vec3 *normals;   /* unit, or zero where there is none; NULL if flat. Use on the outer side. */
     const uint32_t *indices;     /* three to a triangle */
+    const float *uvs;            /* two to a vertex, or NULL */
 
     /* A sphere: the points centre + from_unit p, with |p| = 1. */
     sheaf_mat3 from_unit, to_unit;
-    bool round;    /* not an ellipsoid */
-    bool inverted; /* its outside is the hollow */
+    sheaf_mat3 from_globe, to_globe; /* the same, turned so that u begins at +x and v ends at +z */
+    bool round;                      /* not an ellipsoid */
+    bool inverted;                   /* its outside is the hollow */
 };
 
 /* A round sphere of smooth glass with an index above 1, in which nothing scatters. */

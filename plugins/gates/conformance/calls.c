@@ -31,6 +31,7 @@ static void prepare_scatter(Instance *instance, Batch *any, bool edge) {
         sheaf_vec3 back = direction_about(dice, normal, edge);
         vec3_put(&batch->normal, i, normal);
         vec3_put(&batch->tangent, i, sheaf_frame_about(normal).u);
+        vec3_put(&batch->plane, i, normal);
         vec3_put(&batch->back, i, back);
         vec3_put(&batch->onward, i,
                  edge && i % 16 < 2 ? vec3_neg(back) : direction_about(dice, normal, edge));

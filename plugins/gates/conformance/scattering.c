@@ -65,9 +65,13 @@ static sheaf_verdict inspect_reciprocity(sheaf_trial *trial, Instance *instance)
         arrive(&drawn, first / SHEAF_BATCH % INCIDENCES, false);
         draw_scatter(instance, &drawn, instance->dice.stream, first);
         sheaf_scatter there = drawn;
-        sheaf_scatter back = {
-            SHEAF_BATCH,         true, .tangent = drawn.tangent, .normal = drawn.normal, .back = drawn.onward,
-            .onward = drawn.back};
+        sheaf_scatter back = {SHEAF_BATCH,
+                              true,
+                              .tangent = drawn.tangent,
+                              .plane = drawn.plane,
+                              .normal = drawn.normal,
+                              .back = drawn.onward,
+                              .onward = drawn.back};
         scatter(instance, &there, false);
         scatter(instance, &back, false);
         for (size_t i = 0; i < SHEAF_BATCH; i++) {

@@ -113,6 +113,7 @@ void arrive(sheaf_scatter *batch, size_t incidence, bool from_light) {
     for (size_t i = 0; i < SHEAF_BATCH; i++) {
         vec3_put(&batch->normal, i, normal);
         vec3_put(&batch->tangent, i, sheaf_frame_about(normal).u);
+        vec3_put(&batch->plane, i, normal);
         vec3_put(&batch->back, i, sheaf_around(normal, cosine, sqrtf(1 - cosine * cosine), 0.1F));
     }
 }

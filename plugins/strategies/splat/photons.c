@@ -65,6 +65,13 @@ static void store_photon(const Volley *volley, const sheaf_walk *walk, size_t i)
                        hero_taken(walk, i)};
 }
 
+/* Even in a hole, since a camera walk counts the surface's coverage already. */
+static bool meets_rough(const sheaf_scene *scene, const sheaf_vertices *hits, size_t i) {
+    uint32_t lobes = hits->lobes[i];
+    return (lobes == SHEAF_LOBE_PASS ? sheaf_shape_lobes(scene, scene->shapes[hits->shape[i]]) : lobes) &
+           SHEAF_LOBE_ROUGH;
+}
+
 static void prepare(const void *self, sheaf_job *job, uint32_t first, uint32_t count) {
     Volley volley;
     sheaf_walk walk;
@@ -74,7 +81,7 @@ static void prepare(const void *self, sheaf_job *job, uint32_t first, uint32_t c
     for (offer_heroes(job, &walk); walk.ray.count; job->host->turn(job, &walk)) {
         job->host->trace(job, &walk);
         for (size_t i = 0; i < walk.ray.count; i++)
-            if (walk.vertex.lobes[i] & SHEAF_LOBE_ROUGH)
+            if (meets_rough(job->scene, &walk.vertex, i))
                 store_photon(&volley, &walk, i);
         job->host->land(job, &walk);
     }
@@ -115,6 +122,8 @@ static void scatter_to_eye(const sheaf_job *job, const sheaf_walk *walk, size_t 
         vec3_put(&scatter->normal, k, shading);
         vec3_put(&scatter->back, k, back);
     }
+    SHEAF_LANES(k, job->scene->shapes[walk->vertex.shape[i]]->charted ? scatter->count : 0)
+        sheaf_chart_copy(scatter, k, &walk->vertex, i);
     ((const sheaf_material *)material->plugin->table)->evaluate(material->self, scatter);
 }
 

@@ -28,6 +28,7 @@ static void look(const Splat *splat, sheaf_job *job, int32_t left, int32_t y, ui
         for (size_t i = 0; i < count; i++) {
             if (rays.length[i] == 0)
                 continue;
+            bool holed = hits.shape[i] != SHEAF_NONE && job->scene->shapes[hits.shape[i]]->coverage;
             float end = travelled[i] + hits.distance[i];
             if (rays.medium[i] != SHEAF_NONE && !vec3_is_zero(splat->fogs[rays.medium[i]].sigma_t)) {
                 if (corners->last[i] == 0) {
@@ -36,9 +37,11 @@ static void look(const Splat *splat, sheaf_job *job, int32_t left, int32_t y, ui
                 }
                 corners->last[i] = end;
             }
+            if (holed && corners->last[i] == 0) /* no fog beyond it is in clear view */
+                corners->last[i] = end;
             travelled[i] = end;
             sheaf_ray_leave(&rays, i, &hits, vec3_at(&rays.direction, i));
-            rays.length[i] = hits.lobes[i] == SHEAF_LOBE_PASS ? SHEAF_FAR : 0;
+            rays.length[i] = holed || hits.lobes[i] == SHEAF_LOBE_PASS ? SHEAF_FAR : 0;
             unfinished |= rays.length[i] > 0;
         }
     }

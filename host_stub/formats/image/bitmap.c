@@ -1,0 +1,74 @@
+#include "formats/image/bitmap.h"
+
+#include <string.h>
+
+#include "base/path.h"
+#include "formats/contents.h"
+
+enum { MOST_SIDE = 1 << 16, MOST_PIXELS = 1 << 28 };
+
+static bool check_size(const Bitmap *bitmap, GError **error) {
+    guint64 pixels = (guint64)bitmap->width * bitmap->height;
+    return (pixels && pixels <= MOST_PIXELS && MAX(bitmap->width, bitmap->height) <= MOST_SIDE) ||
+           refuse(error, "it has %u x %u pixels; the limits are 1 to %d a side, and 2^28 in all",
+                  bitmap->width, bitmap->height, MOST_SIDE);
+}
+
+bool bitmap_allocate(Bitmap *bitmap, guint64 room, GError **error) {
+    size_t pixels = (size_t)bitmap->width * bitmap->height;
+    if (!check_size(bitmap, error))
+        return false;
+    if (pixels > room)
+        return refuse(error, "the file is cut short");
+    bitmap->samples = g_try_malloc_n(pixels, (size_t)bitmap->channels * bitmap->depth);
+    return bitmap->samples || refuse(error, "there is no memory for its %zu pixels", pixels);
+}
+
+void bitmap_free(Bitmap *bitmap) {
+    g_free(bitmap->samples);
+    g_free(bitmap);
+}
+
+static bool take_floats(Image *image, Bitmap *bitmap, GError **error) {
+    *bitmap = (Bitmap){image->width, image->height, image->alpha ? 4 : 3, sizeof(float)};
+    if (!image->alpha) {
+        bitmap->samples = g_steal_pointer(&image->pixels);
+        return check_size(bitmap, error);
+    }
+    if (!bitmap_allocate(bitmap, G_MAXUINT64, error))
+        return false;
+    float *samples = bitmap->samples;
+    for (size_t i = 0; i < (size_t)image->width * image->height; i++) {
+        memcpy(&samples[4 * i], &image->pixels[3 * i], 3 * sizeof(float));
+        samples[4 * i + 3] = image->alpha[i];
+    }
+    return true;
+}
+
+static bool from_nothing(const GString *file, Bitmap *bitmap G_GNUC_UNUSED, GError **error) {
+    return refuse(error, file->len ? "not a PNG, JPEG, EXR, HDR, PFM or TGA image" : "the file is empty");
+}
+
+static BitmapDecoder *decoder_for(const char *path, const GString *file) {
+    if (g_str_has_prefix(file->str, "\x89PNG"))
+        return bitmap_from_png;
+    if (g_str_has_prefix(file->str, "\xff\xd8\xff"))
+        return bitmap_from_jpeg;
+    if (g_str_has_prefix(file->str, "#?"))
+        return bitmap_from_hdr;
+    return has_extension(path, ".tga") ? bitmap_from_tga : from_nothing;
+}
+
+Bitmap *bitmap_read(const char *path, GError **error) {
+    g_autoptr(GString) file = contents_read(path, error);
+    if (!file)
+        return NULL;
+    g_autoptr(Image) image = NULL;
+    if (image_holds_floats(file) && !(image = image_decode(path, file, error)))
+        return NULL;
+    g_autoptr(Bitmap) bitmap = g_new0(Bitmap, 1);
+    if (image ? take_floats(image, bitmap, error) : decoder_for(path, file)(file, bitmap, error))
+        return g_steal_pointer(&bitmap);
+    g_prefix_error(error, "%s: ", path);
+    return NULL;
+}
