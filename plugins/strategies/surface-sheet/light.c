@@ -130,8 +130,8 @@ static void connect_to_eye(const Fan *fan, const float *arrived) {
         float distance = link.ray.length[i] = vec3_length(point);
         vec3_put(&link.ray.direction, i, vec3_scale(point, sheaf_ratio(-1, distance)));
         sheaf_vec3 flux = vec3_mul(vec3_at(&walk->throughput, i), vec3_at(&walk->flight.transmittance, i));
-        bool seen = (arrived[i] > 0) & (sight.importance > 0);
-        vec3_put(&link.value, i, vec3_if(seen, vec3_scale(flux, sheaf_ratio(sight.importance, density))));
+        float weight = sheaf_ratio(sight.importance, density);
+        vec3_put(&link.value, i, vec3_scale(flux, arrived[i] > 0 ? weight : 0));
     }
     job->host->bend(job, walk, &walk->vertex, &link);
     job->host->attenuate(job, &link.ray, &link.value);
