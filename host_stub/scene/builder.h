@@ -12,12 +12,14 @@
 #define FARTHEST 1e12 /* from the eye */
 
 /* A material or a medium. It joins the view when something first uses it. */
-typedef struct {
+typedef struct Definition {
     sheaf_object object;
     int32_t index; /* in the view, or SHEAF_NONE */
     bool textured; /* by a parameter or a normal map */
     const sheaf_texture *normal_map;
     const sheaf_coverage *coverage;
+    struct Definition *interior; /* what a material's traits imply, or NULL */
+    const cJSON *glow;
 } Definition;
 
 typedef struct {

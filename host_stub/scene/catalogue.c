@@ -1,4 +1,6 @@
 /* Materials and media by name. All are checked, but only those in use reach the view. */
+#include <sheaf/traits.h>
+
 #include "scene/fields.h"
 
 #define DEFAULT_MATERIAL "diffuse"
@@ -16,11 +18,34 @@ static void read_finish(Builder *builder, const cJSON *object, Definition *mater
     material->object = tilt_material(builder, material->object);
 }
 
-static Definition *define(Builder *builder, const sheaf_plugin *plugin, const cJSON *object) {
+/* The definition that a trait of a material holds, or NULL. */
+static const cJSON *implied_by(Builder *builder, const sheaf_object *material, const cJSON *node,
+                               const char *id) {
+    const char *text = builder->error ? NULL : sheaf_trait(material, id);
+    if (!text || !*text)
+        return NULL;
+    cJSON *definition = cJSON_Parse(text);
+    if (!cJSON_AddItemToArray(builder->scene->implied, definition))
+        fault(builder, node, "%s material: its trait %s is not JSON", material->name, id);
+    return definition;
+}
+
+static Definition *instance_of(Builder *builder, const sheaf_plugin *plugin, const cJSON *object) {
     Definition definition = {instantiate(builder, plugin, object, AFFINE_IDENTITY, NULL), SHEAF_NONE};
     if (!builder->error && plugin->kind == SHEAF_MATERIAL)
         read_finish(builder, object, &definition);
     return builder->error ? NULL : keep(builder, g_memdup2(&definition, sizeof definition));
+}
+
+static Definition *define(Builder *builder, const sheaf_plugin *plugin, const cJSON *object) {
+    Definition *definition = instance_of(builder, plugin, object);
+    if (!definition || plugin->kind != SHEAF_MATERIAL)
+        return definition;
+    const cJSON *interior = implied_by(builder, &definition->object, object, SHEAF_TRAIT_INTERIOR);
+    if (interior)
+        definition->interior = instance_of(builder, read_plugin(builder, interior, SHEAF_MEDIUM), interior);
+    definition->glow = implied_by(builder, &definition->object, object, SHEAF_TRAIT_GLOW);
+    return builder->error ? NULL : definition;
 }
 
 void catalogue_open(Builder *builder, Catalogue *catalogue, uint32_t kind, const char *key) {

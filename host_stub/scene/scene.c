@@ -82,6 +82,7 @@ static Scene *scene_new(const Tree *tree) {
     scene->tree = tree;
     scene->owned = g_ptr_array_new_with_free_func(g_free);
     scene->objects = g_array_new(false, false, sizeof(sheaf_object));
+    scene->implied = cJSON_CreateArray();
     scene->album = album_new();
     return scene;
 }
@@ -116,6 +117,7 @@ void scene_free(Scene *scene) {
         g_aligned_free((void *)object->self);
     }
     g_array_unref(scene->objects);
+    cJSON_Delete(scene->implied);
     g_ptr_array_unref(scene->owned);
     g_hash_table_unref(scene->album);
     g_free(scene);

@@ -34,6 +34,7 @@ typedef struct {
     GPtrArray *owned;  /* what `view` points to */
     GHashTable *album; /* its images */
     GArray *objects;   /* of sheaf_object: every instance */
+    cJSON *implied;    /* the definitions that materials gave, into which instances may point */
 } Scene;
 
 /* The tree and the registry must outlive the scene. */

@@ -32,10 +32,11 @@ bool only_bounds_media(const sheaf_object *material) {
     return table->lobes(material->self) & SHEAF_LOBE_PASS;
 }
 
-/* Glass keeps the fog out unasked. Any other shape that names no side has the same medium on both. */
-static Definition *default_inside(const Builder *builder, const cJSON *object, const sheaf_object *material) {
-    bool hollow = field(object, "outside") || sheaf_trait(material, SHEAF_TRAIT_SMOOTH_DIELECTRIC);
-    return hollow ? NULL : builder->default_medium;
+/* A solid keeps the fog out unasked. Any other shape that names no side has the same medium on both. */
+static Definition *default_inside(const Builder *builder, const cJSON *object, const Definition *material) {
+    bool hollow = field(object, "outside") || sheaf_trait(&material->object, SHEAF_TRAIT_SMOOTH_DIELECTRIC) ||
+                  sheaf_trait(&material->object, SHEAF_TRAIT_INTERIOR);
+    return hollow ? material->interior : builder->default_medium;
 }
 
 static void finish_shape(Builder *builder, const cJSON *object, const Definition *material,
@@ -62,10 +63,10 @@ void read_shape(Builder *builder, const cJSON *object) {
     Definition *material = read_material(builder, object);
     if (builder->error)
         return;
-    Definition *inside =
-        read_medium(builder, object, "inside", default_inside(builder, object, &material->object));
+    Definition *inside = read_medium(builder, object, "inside", default_inside(builder, object, material));
     Definition *outside = read_medium(builder, object, "outside", builder->default_medium);
     const cJSON *light = read_object(builder, object, "light");
+    light = light ? light : material->glow;
     if (light && only_bounds_media(&material->object))
         fault(builder, light,
               "a light cannot lie on \"%s\", which only bounds a medium; use another material",

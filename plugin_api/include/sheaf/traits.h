@@ -39,6 +39,14 @@ typedef struct sheaf_smooth_dielectric {
     float eta, cauchy;
 } sheaf_smooth_dielectric;
 
+/* A material that bounds a solid. The trait is a string: the medium within as a scene would define it, or empty
+ * for vacuum. A shape that names its `inside` overrides it. */
+#define SHEAF_TRAIT_INTERIOR "sheaf.interior/1"
+
+/* A material that glows. The trait is a string: the `light` of each shape that names none, as a scene would
+ * define it. */
+#define SHEAF_TRAIT_GLOW "sheaf.glow/1"
+
 /* A medium that is the same everywhere, with a Henyey-Greenstein phase function. Per unit length. */
 #define SHEAF_TRAIT_HOMOGENEOUS "sheaf.homogeneous/1"
 typedef struct sheaf_homogeneous {
