@@ -8,7 +8,7 @@
 
 #define ANSWER "\nmeasured:"
 
-enum { MOST_ROWS = 1000, PILOT_BATCHES = 32, PILOT_GROWTH = 4, MOST_PASSES = 2048 };
+enum { MOST_ROWS = 1000, PILOT_BATCHES = 32, PILOT_GROWTH = 4, FEWEST_PASSES = 8, MOST_PASSES = 65536 };
 
 /* Relative errors. A shared oracle is worth more work, since it enters many rows. */
 static const double WANTED = 0.002, WANTED_IF_SHARED = 0.0007;
@@ -107,7 +107,7 @@ static void hear_measurement(const void *self, sheaf_trial *lent, void *data) {
     Measurement *side = data;
     uint32_t stream = sheaf_branch(sheaf_hash(lent->seed), g_str_hash(side->key));
     double most = ceil(MOST_PASSES * lent->effort);
-    uint32_t passes = 1;
+    uint32_t passes = FEWEST_PASSES;
     double error = 0;
     for (;; passes *= PILOT_GROWTH) {
         error = take_batches(self, lent, side, sheaf_branch(stream, passes), PILOT_BATCHES, passes);
@@ -117,7 +117,7 @@ static void hear_measurement(const void *self, sheaf_trial *lent, void *data) {
     double wanted = ceil(passes * pow(error / side->wanted, 2) * PILOT_BATCHES / LEDGER_BATCHES);
     if (!isnan(error))
         take_batches(self, lent, side, sheaf_branch(stream, 0), LEDGER_BATCHES,
-                     isinf(error) ? passes : (uint32_t)CLAMP(wanted, 1, most));
+                     isinf(error) ? passes : (uint32_t)CLAMP(wanted, passes, most));
     if (isfinite(side->mean))
         printf(ANSWER " %a %a", side->mean, side->error);
     else

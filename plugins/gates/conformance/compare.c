@@ -164,9 +164,15 @@ static bool found_nothing(const Comparison *comparison, const Look *look) {
     return level(look, WHOLE) == 0 || (comparison->may_find_nothing && look->side[0][WHOLE].mean == 0);
 }
 
+/* A side that has missed its rare samples only seems calm, so each is also taken relative to itself. */
 double pilot_error(sheaf_trial *trial, Comparison *comparison) {
-    bool lit = take_pilot(trial, comparison) && !found_nothing(comparison, &comparison->pilot);
-    return lit ? relative_error(&comparison->pilot) : INFINITY;
+    const Look *look = &comparison->pilot;
+    if (!take_pilot(trial, comparison) || found_nothing(comparison, look) || look->side[1][WHOLE].mean == 0)
+        return INFINITY;
+    double error = relative_error(look);
+    for (size_t k = 0; k < 2; k++)
+        error = fmax(error, tally_error(&look->side[k][WHOLE]) / fabs(look->side[k][WHOLE].mean));
+    return error;
 }
 
 sheaf_verdict compare(sheaf_trial *trial, Comparison *comparison) {

@@ -1,6 +1,7 @@
 #include "probes.h"
 
 #include <sheaf/member.h>
+#include <sheaf/walker.h>
 
 #include "oracle.h"
 
@@ -95,6 +96,12 @@ static const struct {
       "'type': 'sphere', 'center': [0, 0, -0.05], 'radius': 0.95, " FOG_BALL,
       "'type': 'quad', 'corner': [-12, -12, 25.5], 'u': [0, 24, 0], 'v': [24, 0, 0], " GLOWING,
       "'type': 'quad', 'corner': [-9, -9, -1.05], 'u': [18, 0, 0], 'v': [0, 18, 0], " METAL}},
+    {"pencil",
+     "'fog'",
+     "'type': 'spot', 'position': [0, 12, -0.6], 'direction': [0, -1, 0], 'angle': 2, 'blend': 1",
+     4,
+     {"'type': 'sphere', 'center': [0, 6, -0.6], 'radius': 0.25, " GLASS_OF(1.02) "null", FOG_ROUND_EYE,
+      FLOOR}},
     {"gloss",
      "null",
      SPOT_LIGHT,
@@ -126,6 +133,8 @@ static Probe stand_in(sheaf_trial *trial, const sheaf_plugin *subject, Probe pro
         return CHAIN;
     if ((probe == SPOT || probe == SKY) && strategy->needs & SHEAF_NEEDS_MIRROR)
         return probe == SPOT ? RELAY : HALL;
+    if (probe == SKY && strategy->walker && strategy->walker->shoot)
+        return PENCIL;
     if (probe != PANEL && probe != SKY && blurs_fog(subject))
         return probe == BULB ? SHAFT : LENS;
     return probe == SPOT && ways & SHEAF_BY_SURFACE ? GLOSS : probe;

@@ -12,14 +12,15 @@ typedef enum {
     PROBES,
     SKY = PROBES, /* a spare, for caustics near the eye or in a mirror: a vast ball under a vast lamp */
     /* These stand in for one of those, for a strategy that calls for them. */
-    GLOW,  /* a glowing box */
-    GLEAM, /* a wide lamp, over a ball that reflects most of it */
-    CHAIN, /* a point light, two balls on one line with it, and a mirror */
-    RELAY, /* a spot that reaches the fog only by a mirror and a ball, and then meets another mirror */
-    HALL,  /* a vast ball and lamp behind the eye, and a mirror before it */
-    GLOSS, /* a spot on a glossy floor */
-    SHAFT, /* a close view of an even beam and its mirror image, where a wide kernel has little bias */
-    LENS,  /* that beam, through a weak ball */
+    GLOW,   /* a glowing box */
+    GLEAM,  /* a wide lamp, over a ball that reflects most of it */
+    CHAIN,  /* a point light, two balls on one line with it, and a mirror */
+    RELAY,  /* a spot that reaches the fog only by a mirror and a ball, and then meets another mirror */
+    HALL,   /* a vast ball and lamp behind the eye, and a mirror before it */
+    PENCIL, /* a narrow caustic just before the eye, where a walk from the sky would seldom come */
+    GLOSS,  /* a spot on a glossy floor */
+    SHAFT,  /* a close view of an even beam and its mirror image, where a wide kernel has little bias */
+    LENS,   /* that beam, through a weak ball */
 } Probe;
 
 /* The probe or its stand-in, by the subject's declarations. */

@@ -6,6 +6,7 @@
 
 enum {
     STEPS = 12,
+    MOST_CHORDS = 2,
     PAIR = 2, /* of balls */
     REFINEMENTS = 40,
     FIRST_DIMENSION = 0x52554c,
@@ -15,17 +16,17 @@ enum {
 static const double SAME_ROOT = 1e-3; /* in radii */
 
 /* Of the search through a ball, by the number of chords. */
-static const double CHORD_SHARES[] = {0.25, 0.625, 0.125};
+static const double CHORD_SHARES[MOST_CHORDS + 1] = {0.25, 0.625, 0.125};
 
 /* Distances are uniform in t / (t + reach), which suits endless segments too. */
-static double reach_of(sheaf_dvec3 origin, sheaf_dvec3 light) {
+SHEAF_INLINE double reach_of(sheaf_dvec3 origin, sheaf_dvec3 light) {
     return dvec3_length(dvec3_sub(light, origin));
 }
 
 /* A ball whose centre is on the axis. */
 typedef struct {
     double centre, radius, eta;
-    int32_t chords;
+    double chords; /* at most MOST_CHORDS */
 } Circle;
 
 /* The plane of the light, one or two balls and the point to reach. The first ball is the unit circle. */
@@ -33,84 +34,98 @@ typedef struct {
     sheaf_dvec3 axis, side;
     double separation;
     sheaf_dvec3 target; /* along the axis and the side */
-    Circle circles[2];
-    int32_t count;
+    Circle first, second;
+    bool chained;
 } Plane;
 
+/* The light and the point are measured from the centre. */
+SHEAF_INLINE Plane plane_of(sheaf_dvec3 light, sheaf_dvec3 point, double radius, double eta, double chords) {
+    double scale = 1 / radius;
+    sheaf_dvec3 axis = dvec3_neg(dvec3_unit(light));
+    sheaf_dvec3 side = dvec3_unit(dvec3_across(point, axis));
+    sheaf_dvec3 target = {scale * dvec3_dot(point, axis), scale * dvec3_dot(point, side), 0};
+    return (Plane){axis, side, scale * dvec3_length(light), target, {0, 1, eta, chords}};
+}
+
 /* Of a chain, the ruler knows only the paths that meet each of the scene's two balls once. */
-static Plane plane_of(const sheaf_scene *scene, const sheaf_segments *segments, size_t i, sheaf_dvec3 light,
+static Plane plane_at(const sheaf_scene *scene, const sheaf_segments *segments, size_t i, sheaf_dvec3 light,
                       sheaf_dvec3 point, int32_t chords) {
     const sheaf_ball *ball = &scene->balls[segments->ball[i]];
     sheaf_dvec3 centre = vec3_widen(ball->centre);
-    double scale = 1.0 / ball->radius;
-    sheaf_dvec3 toward = dvec3_scale(dvec3_sub(centre, light), scale);
-    sheaf_dvec3 target = dvec3_scale(dvec3_sub(point, centre), scale);
-    sheaf_dvec3 axis = dvec3_unit(toward);
-    sheaf_dvec3 side = dvec3_unit(dvec3_across(target, axis));
-    Plane plane = {axis,
-                   side,
-                   dvec3_length(toward),
-                   {dvec3_dot(target, axis), dvec3_dot(target, side), 0},
-                   {{0, 1, segments->eta[i], chords}},
-                   1};
-    if (segments->way == SHEAF_BY_CHAIN) {
+    Plane plane =
+        plane_of(dvec3_sub(light, centre), dvec3_sub(point, centre), ball->radius, segments->eta[i], chords);
+    plane.chained = segments->way == SHEAF_BY_CHAIN;
+    if (plane.chained) {
         const sheaf_ball *other = &scene->balls[!segments->ball[i]];
-        plane.circles[0].chords = sheaf_chain_chords(segments->shared[i], 0);
-        plane.circles[plane.count++] =
-            (Circle){scale * dvec3_dot(dvec3_sub(vec3_widen(other->centre), centre), axis),
-                     scale * other->radius, sheaf_index_at(other->glass, segments->moment.wavelength[i]),
+        plane.first.chords = sheaf_chain_chords(segments->shared[i], 0);
+        plane.second =
+            (Circle){dvec3_dot(dvec3_sub(vec3_widen(other->centre), centre), plane.axis) / ball->radius,
+                     (double)other->radius / ball->radius,
+                     sheaf_index_at(other->glass, segments->moment.wavelength[i]),
                      sheaf_chain_chords(segments->shared[i], 1)};
     }
     return plane;
 }
 
-/* Of the ray that passes the first centre at the signed distance `miss`. */
-static sheaf_dvec3 emitted_at(const Plane *plane, double miss) {
-    double sine = miss / plane->separation;
-    return dvec3_of(sheaf_droot(1 - sine * sine), sine, 0);
+static bool is_searchable(const Plane *plane) {
+    return plane->separation > 1 && fmax(plane->first.chords, plane->second.chords) <= MOST_CHORDS;
 }
 
+/* These choose by arithmetic, since gcc would turn a comparison with a constant into a branch. */
+SHEAF_INLINE double clamped(double x) {
+    return (fabs(x + 1) - fabs(x - 1)) / 2;
+}
+
+SHEAF_INLINE double is_two(double chords) {
+    return chords * (chords - 1) / 2;
+}
+
+/* Of the ray that passes the first centre at the signed distance `miss`. */
+SHEAF_INLINE sheaf_dvec3 emitted_at(Plane plane, double miss) {
+    double sine = miss / plane.separation;
+    return dvec3_of(sqrt(1 - sine * sine), sine, 0);
+}
+
+typedef struct {
+    sheaf_dvec3 origin, heading;
+} Ray;
+
 /* A ray that misses counts as grazing, which keeps the search continuous. The host drops such roots. */
-static void pass(const Circle *circle, sheaf_dvec3 *origin, sheaf_dvec3 *heading) {
-    sheaf_dvec3 centre = {circle->centre, 0, 0};
-    sheaf_dvec3 direction = *heading;
-    double eta = circle->eta;
-    double miss = dvec3_cross(direction, dvec3_sub(*origin, centre)).z / circle->radius;
-    miss = sheaf_dmin(sheaf_dmax(miss, -1), 1);
-    double outer = sqrt(1 - miss * miss);
-    double inner = sqrt(1 - miss * miss / (eta * eta));
-    sheaf_dvec3 at = dvec3_blend(dvec3_of(-direction.y, direction.x, 0), miss, direction, -outer);
-    if (circle->chords)
-        direction = dvec3_blend(direction, 1 / eta, at, outer / eta - inner);
-    else
-        direction = dvec3_step(direction, at, 2 * outer);
-    for (int32_t left = circle->chords; left > 0; left--) {
-        at = dvec3_step(at, direction, 2 * inner);
-        direction = left > 1 ? dvec3_step(direction, at, -2 * inner)
-                             : dvec3_blend(direction, eta, at, outer - eta * inner);
-    }
-    *origin = dvec3_step(centre, at, circle->radius);
-    *heading = direction;
+SHEAF_INLINE Ray pass(Circle circle, Ray ray) {
+    sheaf_dvec3 centre = {circle.centre, 0, 0};
+    double inverse = 1 / circle.eta;
+    double miss = clamped(dvec3_cross(ray.heading, dvec3_sub(ray.origin, centre)).z / circle.radius);
+    double outer = sqrt(fabs(1 - miss * miss));
+    double inner = sqrt(1 - miss * miss * inverse * inverse);
+    sheaf_dvec3 entry = dvec3_blend(dvec3_of(-ray.heading.y, ray.heading.x, 0), miss, ray.heading, -outer);
+    sheaf_dvec3 chord = dvec3_blend(ray.heading, inverse, entry, outer * inverse - inner);
+    sheaf_dvec3 exit = dvec3_step(entry, chord, 2 * inner);
+    double again = 2 * inner * is_two(circle.chords);
+    chord = dvec3_step(chord, exit, -again);
+    exit = dvec3_step(exit, chord, again);
+    double enters = circle.chords - is_two(circle.chords);
+    sheaf_dvec3 through = dvec3_blend(chord, circle.eta, exit, outer - circle.eta * inner);
+    return (Ray){dvec3_step(centre, dvec3_blend(exit, enters, entry, 1 - enters), circle.radius),
+                 dvec3_blend(through, enters, dvec3_step(ray.heading, entry, 2 * outer), 1 - enters)};
 }
 
 /* How far that ray passes beside the target, once it has left the last ball. */
-static double overshoot(const Plane *plane, double miss) {
-    sheaf_dvec3 origin = {-plane->separation, 0, 0};
-    sheaf_dvec3 direction = emitted_at(plane, miss);
-    for (int32_t k = 0; k < plane->count; k++)
-        pass(&plane->circles[k], &origin, &direction);
-    return dvec3_cross(direction, dvec3_sub(plane->target, origin)).z;
+SHEAF_INLINE double overshoot(Plane plane, double miss) {
+    Ray ray = pass(plane.first, (Ray){{-plane.separation, 0, 0}, emitted_at(plane, miss)});
+    if (plane.chained)
+        ray = pass(plane.second, ray);
+    return dvec3_cross(ray.heading, dvec3_sub(plane.target, ray.origin)).z;
 }
 
-static double step_edge(int step) {
-    return 2.0 * step / STEPS - 1;
+SHEAF_INLINE double step_edge(double step) {
+    return step * (2.0 / STEPS) - 1;
 }
 
 /* False position, with the Illinois rule. */
 static double root_between(const Plane *plane, double a, double at_a, double b, double at_b) {
     for (int k = 0; k < REFINEMENTS && fabs(at_b) > 1e-10; k++) {
         double c = (a * at_b - b * at_a) / (at_b - at_a);
-        double at_c = overshoot(plane, c);
+        double at_c = overshoot(*plane, c);
         bool crossed = (at_c < 0) != (at_b < 0);
         a = crossed ? b : a;
         at_a = crossed ? at_b : at_a / 2;
@@ -153,16 +168,18 @@ static void search_balls(Search *search, const sheaf_segments *segments, size_t 
                          : (u > CHORD_SHARES[0]) + (u > CHORD_SHARES[0] + CHORD_SHARES[1]);
     sheaf_dvec3 point =
         dvec3_step(sheaf_origin_at(segments, i), sheaf_direction_at(segments, i), search->distance);
-    Plane plane = plane_of(search->job->scene, segments, i, search->light, point, chords);
-    double before = overshoot(&plane, -1);
-    for (int step = 0; step < STEPS && plane.separation > 1; step++) {
-        double after = overshoot(&plane, step_edge(step + 1));
-        if (before * after < 0) {
-            sheaf_dvec3 ray =
-                emitted_at(&plane, root_between(&plane, step_edge(step), before, step_edge(step + 1), after));
+    Plane plane = plane_at(search->job->scene, segments, i, search->light, point, chords);
+    if (!is_searchable(&plane))
+        return;
+    double beside[STEPS + 1];
+    for (int32_t step = 0; step <= STEPS; step++)
+        beside[step] = overshoot(plane, step_edge(step));
+    for (int32_t step = 0; step < STEPS; step++) {
+        if (beside[step] * beside[step + 1] < 0) {
+            sheaf_dvec3 ray = emitted_at(plane, root_between(&plane, step_edge(step), beside[step],
+                                                             step_edge(step + 1), beside[step + 1]));
             add_crossing(search, chords, dvec3_blend(plane.axis, ray.x, plane.side, ray.y));
         }
-        before = after;
     }
 }
 
@@ -186,38 +203,61 @@ void ruler_cross(sheaf_job *job, const sheaf_segments *segments, double rate) {
     job->host->cross(job, &search.found);
 }
 
+/* The step of the search that holds a light path. Two roots within one step are missed. */
+typedef struct {
+    double miss; /* of the path */
+    double from, to, before, after;
+} Bracket;
+
+SHEAF_INLINE Bracket bracket_of(Plane plane, sheaf_dvec3 emitted) {
+    double miss = dvec3_dot(emitted, plane.side) * plane.separation;
+    double step = floor((miss + 1) * (STEPS / 2.0));
+    return (Bracket){miss, step_edge(step), step_edge(step + 1), overshoot(plane, step_edge(step)),
+                     overshoot(plane, step_edge(step + 1))};
+}
+
+static void chances_by_ball(const sheaf_records *records, double *chance) {
+    SHEAF_LANES(k, records->crossing.count) {
+        sheaf_dvec3 centre = dvec3_at(&records->centre, k);
+        double chords = records->crossing.chords[k];
+        Plane plane = plane_of(dvec3_sub(dvec3_at(&records->crossing.light_position, k), centre),
+                               dvec3_sub(dvec3_at(&records->point, k), centre), records->radius[k],
+                               records->segment.eta[k], chords);
+        Bracket bracket = bracket_of(plane, dvec3_at(&records->crossing.emitted, k));
+        double share = CHORD_SHARES[0] + (CHORD_SHARES[1] - CHORD_SHARES[0]) * (chords - is_two(chords)) +
+                       (CHORD_SHARES[2] - CHORD_SHARES[1]) * is_two(chords);
+        double drawn = share * records->segment.ball_chance[k];
+        chance[k] = (bracket.before * bracket.after < 0) & (chords <= MOST_CHORDS) & (fabs(bracket.miss) < 1)
+                        ? drawn
+                        : 0;
+    }
+}
+
 /* The area across the ray at the target, per solid angle at the light: what a chain's records leave out. */
 static double footprint(const Plane *plane, double miss) {
     const double nudge = 1e-6;
-    double slope = (overshoot(plane, miss + nudge) - overshoot(plane, miss - nudge)) / (2 * nudge);
-    sheaf_dvec3 ray = emitted_at(plane, miss);
+    double slope = (overshoot(*plane, miss + nudge) - overshoot(*plane, miss - nudge)) / (2 * nudge);
+    sheaf_dvec3 ray = emitted_at(*plane, miss);
     return fabs(plane->target.y * slope * plane->separation * ray.x / ray.y);
 }
 
-/* The search misses two roots within one step, and two of a chain's three, so its density there is zero. */
-static double chance_of_balls(const sheaf_job *job, const sheaf_records *records, size_t k) {
-    const sheaf_segments *segment = &records->segment;
-    bool chain = segment->way == SHEAF_BY_CHAIN;
-    int32_t chords = records->crossing.chords[k];
-    if (!(records->spread[k] > 0) || (chain ? chords != PAIR : (uint32_t)chords >= COUNT(CHORD_SHARES)))
+/* A chain may have three roots in one step, of which the search finds one. */
+static double chance_by_chain(const sheaf_scene *scene, const sheaf_records *records, size_t k) {
+    if (!(records->spread[k] > 0) || records->crossing.chords[k] != PAIR)
         return 0;
-    Plane plane = plane_of(job->scene, segment, k, dvec3_at(&records->crossing.light_position, k),
-                           dvec3_at(&records->point, k), chords);
-    double miss = dvec3_dot(dvec3_at(&records->crossing.emitted, k), plane.side) * plane.separation;
-    int step = (int)fmin(fmax((miss + 1) * STEPS / 2, 0), STEPS - 1);
-    double before = overshoot(&plane, step_edge(step));
-    double after = overshoot(&plane, step_edge(step + 1));
-    if (!(before * after < 0))
+    Plane plane = plane_at(scene, &records->segment, k, dvec3_at(&records->crossing.light_position, k),
+                           dvec3_at(&records->point, k), 0);
+    Bracket bracket = bracket_of(plane, dvec3_at(&records->crossing.emitted, k));
+    if (!is_searchable(&plane) || !(bracket.before * bracket.after < 0))
         return 0;
-    if (!chain)
-        return CHORD_SHARES[chords] * segment->ball_chance[k];
-    double root = root_between(&plane, step_edge(step), before, step_edge(step + 1), after);
-    double radius = job->scene->balls[segment->ball[k]].radius;
-    return fabs(root - miss) < SAME_ROOT ? segment->ball_chance[k] * radius * radius * footprint(&plane, root)
-                                         : 0;
+    double root = root_between(&plane, bracket.from, bracket.before, bracket.to, bracket.after);
+    double radius = scene->balls[records->segment.ball[k]].radius;
+    return fabs(root - bracket.miss) < SAME_ROOT
+               ? records->segment.ball_chance[k] * radius * radius * footprint(&plane, root)
+               : 0;
 }
 
-static double reach_at(const sheaf_records *records, size_t k) {
+SHEAF_INLINE double reach_at(const sheaf_records *records, size_t k) {
     return reach_of(sheaf_origin_at(&records->segment, k), dvec3_at(&records->crossing.light_position, k));
 }
 
@@ -227,7 +267,7 @@ double ruler_place(const sheaf_records *records, size_t k) {
 }
 
 /* Of the light's point and the distance. */
-static double plain_density(const sheaf_records *records, size_t k) {
+SHEAF_INLINE double plain_density(const sheaf_records *records, size_t k) {
     double reach = reach_at(records, k);
     double far = reach + records->crossing.distance[k];
     return records->segment.light_density[k] * (1 + reach / records->segment.length[k]) * reach / (far * far);
@@ -239,8 +279,13 @@ double ruler_plain_weight(const sheaf_records *records, size_t k) {
     return 1 / (dvec3_dot(span, span) * plain_density(records, k));
 }
 
-double ruler_density(const sheaf_job *job, const sheaf_records *records, size_t k, double rate) {
-    uint32_t way = records->segment.way;
-    return rate * plain_density(records, k) *
-           (searches(job->scene, way) ? chance_of_balls(job, records, k) : (way & FROM_A_POINT) != 0);
+void ruler_density(const sheaf_job *job, const sheaf_records *records, double rate, double *density) {
+    const uint32_t way = records->segment.way;
+    if (way == SHEAF_BY_BALL)
+        chances_by_ball(records, density);
+    for (size_t k = 0; way != SHEAF_BY_BALL && k < records->crossing.count; k++)
+        density[k] =
+            searches(job->scene, way) ? chance_by_chain(job->scene, records, k) : (way & FROM_A_POINT) != 0;
+    SHEAF_LANES(k, records->crossing.count)
+        density[k] *= rate * plain_density(records, k);
 }

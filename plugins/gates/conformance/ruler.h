@@ -8,7 +8,7 @@
 
 /* `rate` is the share of segments on which it draws. */
 void ruler_cross(sheaf_job *job, const sheaf_segments *segments, double rate);
-double ruler_density(const sheaf_job *job, const sheaf_records *records, size_t k, double rate);
+void ruler_density(const sheaf_job *job, const sheaf_records *records, double rate, double *density);
 
 /* The spread over the ruler's density, had the light of record k come straight: a scale for weights. */
 double ruler_plain_weight(const sheaf_records *records, size_t k);

@@ -44,8 +44,7 @@ static size_t region_of(const sheaf_records *records, size_t k) {
     return row * SIDE + column;
 }
 
-static void count(const sheaf_job *job, const sheaf_records *records, size_t k, double own) {
-    double ruler = ruler_density(job, records, k, 1);
+static void count(const sheaf_records *records, size_t k, double own, double ruler) {
     double share = (spy.mission == SPY_DRAWN ? ruler : own) / (own + ruler);
     if (records->spread[k] > 0 && ruler > 0 && isfinite(share)) {
         spy.findings.cells[region_of(records, k)] += REGIONS * share;
@@ -71,8 +70,7 @@ static void watch_member(const void *self, sheaf_job *job, const sheaf_records *
 
 /* The taper bounds the weights of both sides, and dividing a density by it multiplies the light by it. Light
  * where the member's density is exactly 0 stays whole, so that a hole in its support shows. */
-static double tapered(const sheaf_job *job, const sheaf_records *records, size_t k, double own) {
-    double ruler = ruler_density(job, records, k, 1);
+static double tapered(const sheaf_records *records, size_t k, double own, double ruler) {
     double knee = records->spread[k] / (KNEE * ruler_plain_weight(records, k));
     double taper = (own == 0 ? 1 : own / (own + knee)) * ruler / (ruler + knee);
     return taper > 0 ? (spy.mission == SPY_TAPERED ? own : ruler) / taper : 0;
@@ -80,13 +78,15 @@ static double tapered(const sheaf_job *job, const sheaf_records *records, size_t
 
 static void member_density(const void *self, sheaf_job *job, const sheaf_records *records, double *density) {
     spy.real->member->density(self, job, records, density);
+    SHEAF_ALIGNED double ruler[SHEAF_BATCH];
+    ruler_density(job, records, spy.mission == SPY_TAME ? TAMING_RATE : 1, ruler);
     for (size_t k = 0; k < records->crossing.count; k++) {
         if (spy.mission == SPY_TAPERED || spy.mission == SPY_MEASURED)
-            density[k] = tapered(job, records, k, density[k]);
+            density[k] = tapered(records, k, density[k], ruler[k]);
         else if (spy.mission != SPY_TAME)
-            count(job, records, k, density[k]);
+            count(records, k, density[k], ruler[k]);
         else if (density[k] > 0)
-            density[k] += ruler_density(job, records, k, TAMING_RATE);
+            density[k] += ruler[k];
     }
 }
 

@@ -7,7 +7,7 @@
 
 #include "world.h"
 
-enum { PHOTONS = 4096 /* in a pass */, DIMENSIONS = 8, NEWTON_STEPS = 6 };
+enum { PHOTONS = 256 /* in a pass */, DIMENSIONS = 8, NEWTON_STEPS = 6 };
 enum { ON_LIGHT, TOWARD = 3, IN_FOG = 5, FACET };
 
 static const double PI = 3.14159265358979323846;

@@ -3,23 +3,23 @@
 enum { STRAIGHT, BY_BALL, RELAYED, CHAINED, OFF_GLOSS, ON_SURFACE };
 
 /* clang-format off */
-#define WIDE_LAMP {'A', {-1.5, 2.3, -5.5}, {{3, 0.3, 0}, {0, 0, 3}}}
+#define WIDE_LAMP {'A', {-1.5, 2.3, -5.1}, {{3, 0.3, 0}, {0, 0, 2.2}}}
 #define AT_VIEW {.at = {0, 0, -4}, 2.2}
-#define IN_VIEW {{OCCLUDER, {0.3, 0.7, -3.8}, 0.4}}
+#define IN_VIEW {{OCCLUDER, {0.3, 0.55, -3.8}, 0.35}}
 #define LENS {BALL, {0, 1.3, -4}, 0.9}
 #define ROUND_LENS LENS, {OCCLUDER, {0.8, 2.2, -4.1}, 0.2}, {OCCLUDER, {-0.3, -0.1, -3.8}, 0.2}
 #define BULB {'P', {0.3, 3.6, -4}}
 
 /* The view is full of the light, and no camera ray comes near a light or a glossy surface, or a chain's
- * axis, where the integrand itself has a tail. */
+ * axis, where the integrand itself has a tail. A lamp has one medium, so none crosses the fog's faces. */
 const Set sets[] = {
-    {"lamp", STRAIGHT, "O", "nee-equiangular", {'A', {-3.5, 2.3, -8}, {{7, 0.4, 0}, {0, 0, 7}}}, AT_VIEW, IN_VIEW, 26, 1.2},
-    {"box", STRAIGHT, "O", "nee-equiangular", {'G', {0, 2.3, -11}, {{6, 0, 6}, {0, 6, 5}, {-6, 0.5, 6}}},
+    {"lamp", STRAIGHT, "O", "nee-equiangular", {'A', {-3.5, 2.3, -5.7}, {{7, 0.4, 0}, {0, 0, 3.4}}}, AT_VIEW, IN_VIEW, 20, 1.8},
+    {"box", STRAIGHT, "O", "nee-equiangular", {'G', {-4.5, -3, -6.3}, {{6, 0, 0}, {0, 6, 0}, {4, 2.5, -4}}},
      AT_VIEW, IN_VIEW, 26, 1.2},
     {"point", STRAIGHT, "O", "nee-equiangular", BULB, AT_VIEW, IN_VIEW, 26, 1.2},
-    {"ball", BY_BALL, "TTO", "ball-caustic", WIDE_LAMP, LENS, {ROUND_LENS}, 18, 0.95},
-    {"off-ball", BY_BALL, "RO", "ball-caustic", {'A', {-2, -1.3, -6}, {{0, 0, 4}, {4, -0.3, 0}}}, LENS,
-     {LENS, {OCCLUDER, {-0.3, -0.1, -3.8}, 0.2}}, 18, 0.95},
+    {"ball", BY_BALL, "TTO", "ball-caustic", WIDE_LAMP, LENS, {ROUND_LENS}, 18, 1.15},
+    {"off-ball", BY_BALL, "RO", "ball-caustic", {'A', {-2, -0.9, -5.4}, {{0, 0, 2.8}, {4, -0.3, 0}}}, LENS,
+     {LENS, {OCCLUDER, {-0.3, -0.1, -3.8}, 0.2}}, 18, 1.45},
     {"point-ball", BY_BALL, "TTO", "ball-caustic", BULB, LENS, {ROUND_LENS}, 18, 0.95},
     {"mirrors", RELAYED, "WTTWO", "mirror-relay", {'A', {-1.7, 3.4, -4.3}, {{0, 0.6, 0}, {0, 0, 0.6}}},
      {.at = {1.8, 3.7, -4}, 0.7},
@@ -37,7 +37,7 @@ const Set sets[] = {
 
     /* Close views of a narrow light, from which a kernel loses more than it gains. */
     {"shaft", STRAIGHT, "O", NULL, {'F', {0.2, 2, -6}, {{-0.1, -1, 1}}, 17}, {.at = {0, 0, -4}, 0.85},
-     {{OCCLUDER, {0.55, 1, -5}, 0.15}}, 10, 2, 0.8},
+     {{OCCLUDER, {0.55, 1, -5}, 0.15}}, 10, 1.9, 0.8},
     {"waist", BY_BALL, "TTO", NULL, BULB, LENS, {LENS, {OCCLUDER, {0.6, 2.6, -4}, 0.15}}, 10, 2, 0.8},
     {"focus", ON_SURFACE, "TTD", NULL, BULB, {.at = {0.1, 1.7, -4}, 0.45},
      {{BALL, {0.1, 1.7, -4}, 0.45}, {OCCLUDER, {0.4, 2.5, -4}, 0.1},
@@ -123,7 +123,7 @@ static void append_thing(Text *scene, const Thing *thing) {
 Text world_scene(World world, double radius) {
     Text scene = {0};
     append(&scene,
-           "{'version': 1, 'film': {'width': 64, 'height': 64, 'filter': {'type': 'box'}},"
+           "{'version': 1, 'film': {'width': 16, 'height': 16, 'filter': {'type': 'box'}},"
            "'camera': {'fov': %g}, 'render': {'adaptive': false, 'shrink': 0",
            world.set->fov);
     if (radius > 0)
