@@ -19,8 +19,7 @@ static const char *const bases[] = {
     ", 'base_metalness': 1",
     ", 'transmission_weight': 1",
     ", 'transmission_weight': 1, 'geometry_thin_walled': true",
-    ", 'subsurface_weight': 1, 'subsurface_scatter_anisotropy': 0.4, 'base_diffuse_roughness': 0.5, "
-    "'geometry_thin_walled': true",
+    ", 'subsurface_weight': 1, 'base_diffuse_roughness': 0.5, 'geometry_thin_walled': true",
     ", 'base_metalness': 0.3, 'transmission_weight': 0.4, 'subsurface_weight': 0.5, 'specular_ior': 1.33",
 };
 static const char *const finishes[] = {

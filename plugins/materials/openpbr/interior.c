@@ -91,12 +91,13 @@ bool define_interior(Surface *surface, const sheaf_setup *setup) {
         total += a + b + both.absorption[k];
     }
     if (total > 0)
-        snprintf(surface->interior, DEFINITION_SIZE,
-                 "{\"type\": \"homogeneous\", \"sigma_s\": [%.9g, %.9g, %.9g], \"sigma_a\": [%.9g, %.9g, "
-                 "%.9g], \"g\": %.9g}",
-                 both.scattering[0], both.scattering[1], both.scattering[2], both.absorption[0],
-                 both.absorption[1], both.absorption[2],
-                 scattered > 0 ? fmax(fmin(forward / scattered, SHARPEST), -SHARPEST) : 0);
+        (void)snprintf(
+            surface->interior, DEFINITION_SIZE,
+            "{\"type\": \"homogeneous\", \"sigma_s\": [%.9g, %.9g, %.9g], \"sigma_a\": [%.9g, %.9g, "
+            "%.9g], \"g\": %.9g}",
+            both.scattering[0], both.scattering[1], both.scattering[2], both.absorption[0],
+            both.absorption[1], both.absorption[2],
+            scattered > 0 ? fmax(fmin(forward / scattered, SHARPEST), -SHARPEST) : 0);
     return true;
 }
 
@@ -111,8 +112,8 @@ bool define_glow(Surface *surface, const sheaf_setup *setup) {
             "emission is even, so a tinted coat over it cannot have a texture for its colour or weight");
     radiance = vec3_mul(
         radiance, vec3_mix(vec3_all(1), sheaf_map_mean(&surface->coat_color), surface->most[COAT_WEIGHT]));
-    snprintf(surface->glow, DEFINITION_SIZE,
-             "{\"type\": \"area\", \"radiance\": [%.9g, %.9g, %.9g], \"two_sided\": %s}", radiance.x,
-             radiance.y, radiance.z, surface->geometry_thin_walled ? "true" : "false");
+    (void)snprintf(surface->glow, DEFINITION_SIZE,
+                   "{\"type\": \"area\", \"radiance\": [%.9g, %.9g, %.9g], \"two_sided\": %s}", radiance.x,
+                   radiance.y, radiance.z, surface->geometry_thin_walled ? "true" : "false");
     return true;
 }

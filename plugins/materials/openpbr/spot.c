@@ -54,7 +54,7 @@ static void read_knobs(Spot *spot, const sheaf_uvs *uv) {
 /* Subsurface is clear at the surface of a solid, and diffuse in a thin wall. */
 static void read_shares(Spot *spot, const sheaf_uvs *uv) {
     const Surface *surface = spot->surface;
-    const float bulk = !surface->geometry_thin_walled;
+    const float bulk = surface->geometry_thin_walled ? 0 : 1;
     Row transmission, subsurface;
     sheaf_map_floats(&surface->base_metalness, spot->count, uv, spot->metal);
     sheaf_map_floats(&surface->transmission_weight, spot->count, uv, transmission);

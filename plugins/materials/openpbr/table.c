@@ -86,12 +86,11 @@ void table_look_up(const Table *table, const Spot *spot, const sheaf_vec3s *dire
     table_corners(table, spot, &corners);
     if (table->azimuths > 1)
         split_by_azimuth(table, count, direction, &corners);
-    Entry sums[SHEAF_BATCH];
+    Entry sums[SHEAF_BATCH] = {0};
     for (size_t k = 0; k < corners.count; k++) {
-        for (size_t i = 0; i < SHEAF_PADDED(count); i++) {
+        for (size_t i = 0; i < count; i++) {
             const Entry *at = &table->entries[corners.cell[k][i] * NODES + node[i]];
-            Entry part = corners.weight[k][i] * (at[0] + share[i] * (at[1] - at[0]));
-            sums[i] = k ? sums[i] + part : part;
+            sums[i] += corners.weight[k][i] * (at[0] + share[i] * (at[1] - at[0]));
         }
     }
     transpose(count, sums, found);

@@ -35,7 +35,7 @@ static void turn_knobs(const Table *table, int32_t cell, Spot *spot) {
 
 /* The share of the circle that interpolation gives to each azimuth. */
 static void weigh_azimuths(int32_t count, float *weights) {
-    weights[0] = count == 1;
+    weights[0] = count == 1 ? 1 : 0;
     for (int turn = 0; count > 1 && turn < TURNS; turn++) {
         float place = (float)(count - 1) * sqrtf(cosf(((float)turn + 0.5F) * (SHEAF_PI_F / 2 / TURNS)));
         int32_t node = (int32_t)sheaf_min(place, (float)(count - 2));
