@@ -62,16 +62,17 @@ SHEAF_INLINE bool settle(sheaf_scatter *batch, size_t i, Lift lift, bool from_li
 SHEAF_INLINE void call_lifted(const sheaf_object *inner, sheaf_scatter *batch, bool from_light, bool drawn) {
     const sheaf_material *table = inner->plugin->table;
     sheaf_vec3s *row = from_light ? &batch->onward : &batch->back;
+    const uint32_t count = batch->count;
     sheaf_vec3s view;
     SHEAF_ALIGNED float crowding[SHEAF_BATCH];
-    SHEAF_LANES(i, batch->count) {
+    SHEAF_LANES(i, count) {
         Lift lift = lift_view(vec3_at(row, i), vec3_at(&batch->normal, i), vec3_at(&batch->plane, i));
         vec3_put(&view, i, lift.view);
         vec3_put(row, i, lift.shown);
         crowding[i] = lift.crowding;
     }
     (drawn ? table->sample : table->evaluate)(inner->self, batch);
-    SHEAF_LANES(i, batch->count) {
+    SHEAF_LANES(i, count) {
         Lift lift = {vec3_at(&view, i), vec3_at(row, i), crowding[i], true};
         bool kept = settle(batch, i, lift, from_light, drawn);
         vec3_put(row, i, lift.view);

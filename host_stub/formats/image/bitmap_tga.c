@@ -60,7 +60,7 @@ static bool put_pixel(const Tga *tga, size_t index, Bitmap *bitmap, GError **err
 }
 
 bool bitmap_from_tga(const GString *file, Bitmap *bitmap, GError **error) {
-    Tga tga = {0};
+    Tga tga = {(const guint8 *)file->str, (const guint8 *)file->str};
     if (!read_header(file, &tga, bitmap, error))
         return false;
     for (size_t index = 0, count = (size_t)bitmap->width * bitmap->height; index < count;) {
