@@ -9,6 +9,7 @@ static const struct {
     const char *pattern, *name;
 } KINDS[] = {
     {"[AG] S* E", "views of the lamps"},
+    {"K E | H S+ E", "views of the sky"},
     {"L V E", "direct light in fog"},
     {"L D E", "direct light on surfaces"},
     {"L S+ V E", "caustics in fog"},
@@ -139,6 +140,15 @@ char *describe_dispute(const Scene *scene, const Probe *probe) {
         "auto follows the camera where it can. Check the camera's medium, that each volume is closed, "
         "and which side of each shape is its inside",
         place.x, place.y, place.z, from_eye, from_light);
+}
+
+char *describe_smothering(const Scene *scene, const Probe *probe) {
+    if (probe->smothering == SHEAF_NONE)
+        return NULL;
+    return g_strdup_printf(
+        "no light arrives from infinity, because the medium \"%s\" has no end: put it inside "
+        "a closed shape of the material \"interface\", with vacuum outside",
+        scene->view.media[probe->smothering].name);
 }
 
 static void describe_layer(GString *table, const Plan *plan, const Layer *layer, const GArray *bids) {

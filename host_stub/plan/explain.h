@@ -13,4 +13,7 @@ bool explain(Plan *plan, const GArray *bids, const Universe *universe, const Sce
 /* A warning if camera walks and light paths disagree about where the media are; else NULL. */
 char *describe_dispute(const Scene *scene, const Probe *probe);
 
+/* NULL unless the scene has a distant light that an endless medium keeps out. */
+char *describe_smothering(const Scene *scene, const Probe *probe);
+
 #endif

@@ -22,10 +22,18 @@ void layer_free(Layer *layer) {
     g_free(layer);
 }
 
+static bool compile_claim(const sheaf_plugin *strategy, const sheaf_claim *claim, Pattern *pattern,
+                          GError **error) {
+    bool compiled = pattern_compile(claim->pattern, pattern, error);
+    for (unsigned k = 0; !strategy_of(strategy)->distant && k < pattern->count; k++)
+        pattern->events[k] &= ~SHEAF_ANY_DISTANT;
+    return compiled;
+}
+
 static bool add_bids(Auction *auction, Layer *layer, const sheaf_plugin *strategy, GError **error) {
     for (const sheaf_claim *claim = strategy_of(strategy)->claims; claim && claim->pattern; claim++) {
         Bid bid = {layer, claim, claim_quality(&auction->scene->view, strategy, claim)};
-        if (!pattern_compile(claim->pattern, &bid.pattern, error)) {
+        if (!compile_claim(strategy, claim, &bid.pattern, error)) {
             g_prefix_error(error, "strategy \"%s\": ", strategy->name);
             return false;
         }
@@ -205,7 +213,7 @@ Bid *winning_bid(const GArray *bids, const char *path) {
 const sheaf_claim *claim_for(const sheaf_plugin *strategy, const char *path) {
     for (const sheaf_claim *claim = strategy_of(strategy)->claims; claim && claim->pattern; claim++) {
         Pattern pattern;
-        if (pattern_compile(claim->pattern, &pattern, NULL) && pattern_matches(&pattern, path))
+        if (compile_claim(strategy, claim, &pattern, NULL) && pattern_matches(&pattern, path))
             return claim;
     }
     return NULL;

@@ -7,7 +7,7 @@
 #include "base/message.h"
 
 #define PATTERN_POSITIONS 64
-#define EVENT_LETTERS "PFAGRTIWMDNOE" /* by sheaf_event */
+#define EVENT_LETTERS "PFAGRTIWMDNOEUHK" /* by sheaf_event */
 
 /* A set of positions. Position 0 stands before the first event. */
 typedef uint64_t Positions;

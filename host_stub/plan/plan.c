@@ -185,6 +185,12 @@ Plan *plan_make(Scene *scene, const Registry *registry, GError **error) {
     scene->view.near_distance = survey_near_distance(&scene->view);
     Probe probe = plan->transport->probe(plan->stage);
     scene->view.light_in_view = probe.rays > 0 ? (float)(probe.seen_in_fog / probe.rays) : 0;
+    scene->view.extent = probe.extent;
+    g_autofree char *smothering = describe_smothering(scene, &probe);
+    if (smothering) {
+        tree_refuse(scene->tree, cJSON_GetObjectItemCaseSensitive(root, "lights"), error, "%s", smothering);
+        return NULL;
+    }
     g_autofree char *dispute = describe_dispute(scene, &probe);
 
     g_autoptr(GError) cause = NULL;
@@ -209,7 +215,7 @@ Plan *plan_make(Scene *scene, const Registry *registry, GError **error) {
     label_plan(plan, scene);
     if (dispute)
         g_ptr_array_add(plan->gaps, g_steal_pointer(&dispute));
-    if (!scene->view.light_count)
+    if (!scene->view.light_count && !scene->view.backdrop_count)
         g_ptr_array_add(plan->gaps, g_strdup("the scene has no light, so the image is black"));
     return g_steal_pointer(&plan);
 }

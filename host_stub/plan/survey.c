@@ -122,6 +122,7 @@ bool survey_suits(const sheaf_scene *scene, const sheaf_plugin *strategy, GError
 
 uint32_t survey_events(const sheaf_scene *scene) {
     uint32_t events = SHEAF_BIT(SHEAF_EYE) | (has_fog(scene) ? SHEAF_ANY_FOG : 0);
+    events |= scene->backdrop_count ? SHEAF_BIT(SHEAF_BACKDROP) : 0;
     for (uint32_t k = 0; k < scene->light_count; k++)
         events |= SHEAF_BIT(scene->lights[k].event);
     for (uint32_t k = 0; k < scene->shape_count; k++) {
@@ -146,9 +147,10 @@ const char *survey_usual_paths(const sheaf_scene *scene) {
     return scene->ball_count > 1 ? "L (B | [WMDO])* N? E" : "L B? ([WMDO] B?)* N? E";
 }
 
-/* The distance to the nearest light or glass, or 0. */
+/* The distance to the nearest light or glass, or 0. Under a distant light any shape counts. */
 static float scale_of(const sheaf_scene *scene) {
     float nearest = SHEAF_FAR;
+    bool open = survey_events(scene) & SHEAF_ANY_DISTANT & ~SHEAF_BIT(SHEAF_BACKDROP);
     for (uint32_t k = 0; k < scene->light_count; k++) {
         const sheaf_point *point = sheaf_trait(&scene->lights[k].object, SHEAF_TRAIT_POINT);
         const sheaf_box *box = sheaf_trait(&scene->lights[k].object, SHEAF_TRAIT_BOX);
@@ -160,7 +162,7 @@ static float scale_of(const sheaf_scene *scene) {
     }
     for (uint32_t k = 0; k < scene->shape_count; k++) {
         const sheaf_shape *shape = scene->shapes[k];
-        if (shape->light != SHEAF_NONE || sheaf_shape_lobes(scene, shape) & SHEAF_LOBE_SPECULAR)
+        if (open || shape->light != SHEAF_NONE || sheaf_shape_lobes(scene, shape) & SHEAF_LOBE_SPECULAR)
             nearest = sheaf_min(nearest, sheaf_max(vec3_length(shape->centre), shape->radius));
     }
     return nearest < SHEAF_FAR ? nearest : 0;

@@ -39,6 +39,7 @@ typedef struct {
     GPtrArray *shapes;            /* of sheaf_shape */
     GArray *lights;               /* of sheaf_source */
     bool textured;                /* set by each parameter that has a texture */
+    GArray *backdrops;            /* of sheaf_object */
 } Builder;
 
 /* scene.c: hands a block from g_malloc to the scene, and returns it. */

@@ -18,6 +18,9 @@ static uint32_t event_of(const sheaf_object *light, const sheaf_shape *shape) {
         return SHEAF_AREA_LIGHT;
     if (sheaf_trait(light, SHEAF_TRAIT_BOX))
         return SHEAF_VOLUME_LIGHT;
+    const sheaf_distant *distant = sheaf_trait(light, SHEAF_TRAIT_DISTANT);
+    if (distant)
+        return distant->parallel ? SHEAF_PARALLEL_LIGHT : SHEAF_SKY_LIGHT;
     const sheaf_point *point = sheaf_trait(light, SHEAF_TRAIT_POINT);
     return point && point->cone_cosine > FOCUSED_COSINE ? SHEAF_FOCUSED_LIGHT : SHEAF_POINT_LIGHT;
 }
@@ -44,6 +47,11 @@ int32_t read_light(Builder *builder, const cJSON *object, Affine to_world, const
         fault(builder, object, "a scene may have at most %d glowing volumes", SHEAF_MOST_BOXES);
         return SHEAF_NONE;
     }
+    const sheaf_distant *distant = sheaf_trait(&light, SHEAF_TRAIT_DISTANT);
+    if (distant && distant->visible && !distant->parallel)
+        g_array_append_val(builder->backdrops, light);
+    if (distant && !distant->lighting)
+        return SHEAF_NONE;
     bool transition = shape && shape->inside != shape->outside;
     sheaf_source source = {light, shape ? (int32_t)builder->shapes->len - 1 : SHEAF_NONE,
                            transition ? shape->outside : catalogue_use(&builder->media, medium),
@@ -58,13 +66,18 @@ void check_light(Builder *builder, const cJSON *object) {
     read_medium(builder, object, "medium", NULL);
 }
 
+/* The power of a distant light is per unit area, and compares only with its like. So each kind gets half. */
 void weigh_lights(Builder *builder) {
     GArray *lights = builder->lights;
-    double total = 0;
-    for (guint i = 0; i < lights->len; i++)
-        total += power_of(&g_array_index(lights, sheaf_source, i).object);
+    double totals[2] = {0};
+    for (guint i = 0; i < lights->len; i++) {
+        const sheaf_source *source = &g_array_index(lights, sheaf_source, i);
+        totals[sheaf_is_distant(source->event)] += power_of(&source->object);
+    }
+    double kinds = (totals[0] > 0) + (totals[1] > 0);
     for (guint i = 0; i < lights->len; i++) {
         sheaf_source *source = &g_array_index(lights, sheaf_source, i);
+        double total = kinds * totals[sheaf_is_distant(source->event)];
         source->probability =
             (float)((1 - EVEN_SHARE) * power_of(&source->object) / total + EVEN_SHARE / lights->len);
     }

@@ -36,6 +36,7 @@ static void check_strategies(Builder *builder, const cJSON *parameters) {
 static void read_lights_and_shapes(Builder *builder, const cJSON *root) {
     sheaf_scene *view = &builder->scene->view;
     builder->lights = g_array_new(false, false, sizeof(sheaf_source));
+    builder->backdrops = g_array_new(false, false, sizeof(sheaf_object));
     builder->shapes = g_ptr_array_new();
     for (const cJSON *item = read_items(builder, root, "lights"); item && !builder->error; item = item->next)
         read_light(builder, item, AFFINE_IDENTITY, NULL, builder->default_medium);
@@ -45,6 +46,8 @@ static void read_lights_and_shapes(Builder *builder, const cJSON *root) {
     find_optics(builder);
     view->light_count = builder->lights->len;
     view->lights = keep(builder, g_array_free(builder->lights, false));
+    view->backdrop_count = builder->backdrops->len;
+    view->backdrops = keep(builder, g_array_free(builder->backdrops, false));
     view->shape_count = builder->shapes->len;
     view->shapes = keep(builder, g_ptr_array_free(builder->shapes, false));
 }

@@ -33,6 +33,7 @@ static void measure(sheaf_job *job, uint32_t batch, double *by_light, double *by
     shine(job, light, &lamp);
     for (size_t i = 0; i < SHEAF_BATCH; i++) {
         double power = sheaf_ratio(vec3_mean(vec3_at(&lamp.value, i)) * opening[i], lamp.position_density[i]);
+        power = sheaf_is_distant(scene->lights[light[i]].event) ? 0 : power;
         by_light[light[i]] += power;
         by_ball[ball[i]] += power;
     }

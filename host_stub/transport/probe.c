@@ -4,7 +4,7 @@
 
 enum { BATCHES = 16, MOST_STEPS = 24 };
 
-static const uint16_t NEXT[2][16] = {{0}, {1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1}};
+static const uint16_t NEXT[2][16] = {{0}, {1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1}};
 static const uint16_t EVERYTHING[2] = {0, UINT16_MAX};
 
 static void start(sheaf_job *job, uint32_t batch, sheaf_walk *walk) {
@@ -21,6 +21,14 @@ static void start(sheaf_job *job, uint32_t batch, sheaf_walk *walk) {
             vec3_put(&walk->throughput, i, vec3_all(1));
         }
         (dimension ? emit : place)(job, light, &lamp);
+    }
+    const sheaf_extent *extent = &job->scene->extent;
+    for (uint32_t i = 0; i < SHEAF_BATCH; i++) {
+        sheaf_pair u = sheaf_random(0, walk->index[i], 0);
+        if (sheaf_is_distant(job->scene->lights[light[i]].event))
+            vec3_put(&lamp.position, i,
+                     sheaf_in_disc(extent->view_centre, 2 * extent->view_radius, vec3_at(&lamp.direction, i),
+                                   u.x, u.y));
     }
     walk->wanted = SHEAF_ANY_SCATTERING;
     launch_into_media(job, walk, light, &lamp);
@@ -61,11 +69,25 @@ static void look(sheaf_job *job, const sheaf_walk *walk, Probe *probe) {
     }
 }
 
+static void probe_outskirts(sheaf_job *job, Probe *probe) {
+    bool lit = false;
+    for (uint32_t k = 0; k < job->scene->light_count; k++)
+        lit |= sheaf_is_distant(job->scene->lights[k].event);
+    if (lit)
+        probe->extent = extent_of(job);
+    bool clear = true;
+    int32_t medium = lit || job->scene->backdrop_count ? outermost_medium(job, &clear) : SHEAF_NONE;
+    probe->smothering = clear ? SHEAF_NONE : medium;
+}
+
 Probe probe(const Stage *stage) {
     g_autoptr(GHashTable) faults = g_hash_table_new(NULL, NULL);
     sheaf_ownership own = {NEXT, EVERYTHING, EVERYTHING};
-    Worker worker = {.job = {.scene = stage->scene, .own = &own}, .stage = stage, .faults = faults};
+    sheaf_scene scene = *stage->scene;
+    Worker worker = {.job = {.scene = &scene, .own = &own}, .stage = stage, .faults = faults};
     Probe found = {0};
+    probe_outskirts(&worker.job, &found);
+    scene.extent = found.extent;
     for (uint32_t batch = 0; stage->scene->light_count && stage->scene->medium_count && batch < BATCHES;
          batch++) {
         sheaf_walk walk;

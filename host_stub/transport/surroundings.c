@@ -66,6 +66,8 @@ int32_t medium_around(sheaf_job *job, int32_t light) {
     int32_t declared = scene->lights[light].medium;
     if (!scene->medium_count)
         return declared;
+    if (sheaf_is_distant(scene->lights[light].event))
+        return outermost_medium(job, &(bool){0});
     g_autofree unsigned *votes = g_new0(unsigned, scene->medium_count + 1);
     sheaf_rays rays;
     cast_from(job, light, &rays);

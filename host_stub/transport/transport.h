@@ -36,6 +36,8 @@ typedef struct {
     double disputed;              /* seen, but in another medium by the eye's reckoning */
     sheaf_vec3 place;             /* one such point, */
     int32_t from_eye, from_light; /* and its two media */
+    int32_t smothering;           /* a medium without end that keeps out distant lights, or SHEAF_NONE */
+    sheaf_extent extent;
 } Probe;
 
 typedef struct Transport {

@@ -93,6 +93,11 @@ void find_focus(sheaf_job *job, Choice *lights, Choice *balls);
 
 sheaf_cone lobe_of(const sheaf_source *light);
 
+/* outskirts.c */
+sheaf_extent extent_of(sheaf_job *job);
+/* The medium at infinity: one that is clear, if any ray from the eye ends in such. */
+int32_t outermost_medium(sheaf_job *job, bool *clear);
+
 /* probe.c */
 Probe probe(const Stage *stage);
 

@@ -210,8 +210,42 @@ static sheaf_vec3 visibility(struct tools *t, struct ray ray, sheaf_vec3 target)
     }
 }
 
+/* Only the light itself knows where its sun is, so it draws the direction. */
+static sheaf_vec3 distant_light(struct tools *t, const struct vertex *at, const sheaf_object *light) {
+    t->emission.u[0][0] = uniform(t);
+    t->emission.u[1][0] = uniform(t);
+    ((const sheaf_light *)light->plugin->table)->emit(light->self, &t->emission);
+    sheaf_vec3 direction = vec3_neg(vec3_at(&t->emission.direction, 0));
+    vec3_put(&t->scatter.onward, 0, direction);
+    scatter(t, at, at->evaluate, 1);
+    sheaf_vec3 value = vec3_mul(vec3_at(&t->scatter.value, 0), vec3_at(&t->emission.value, 0));
+    if (!vec3_is_zero(value))
+        value = vec3_mul(value, visibility(t, leave(at, direction), vec3_scale(direction, SHEAF_FAR)));
+    return vec3_scale(value, sheaf_ratio((float)t->scene->light_count, t->emission.direction_density[0]));
+}
+
+/* What a ray finds when it leaves the scene. */
+static sheaf_vec3 sky(struct tools *t, const struct path *path) {
+    const sheaf_scene *scene = t->scene;
+    sheaf_vec3 direction = vec3_neg(path->ray.direction);
+    sheaf_site site = {path->ray.origin};
+    sheaf_vec3 sum = vec3_all(0);
+    for (uint32_t k = 0; sheaf_owns(t->job->own, path->state, SHEAF_BACKDROP) && k < scene->backdrop_count;
+         k++)
+        sum = vec3_add(sum, emitted(t, &scene->backdrops[k], site, direction));
+    for (uint32_t k = 0; sheaf_owns(t->job->own, path->state, SHEAF_SKY_LIGHT) && k < scene->light_count; k++)
+        if (path->specular && scene->lights[k].event == SHEAF_SKY_LIGHT)
+            sum = vec3_add(sum, emitted(t, &scene->lights[k].object, site, direction));
+    return sum;
+}
+
 static sheaf_vec3 direct_light(struct tools *t, const struct vertex *at, uint32_t state) {
+    if (!t->scene->light_count)
+        return vec3_all(0);
     const sheaf_source *light = &t->scene->lights[next_bits(&t->random) % t->scene->light_count];
+    if (sheaf_is_distant(light->event))
+        return sheaf_owns(t->job->own, state, light->event) ? distant_light(t, at, &light->object)
+                                                            : vec3_all(0);
     sheaf_site site = draw_site(t, light);
     sheaf_vec3 way = vec3_sub(site.position, at->position);
     if (!sheaf_owns(t->job->own, state, light->event) || vec3_length(way) <= too_close(light))
@@ -371,8 +405,10 @@ static sheaf_vec3 walk(struct tools *t, struct ray ray) {
         float length = intersect(t, path.ray, SHEAF_FAR);
         count(t, &path, box_glow(t, &path, length));
         float distance = fly(t, path.ray, length, &path.throughput);
-        if (distance == length && t->hit.shape[0] == SHEAF_NONE)
+        if (distance == length && t->hit.shape[0] == SHEAF_NONE) {
+            count(t, &path, sky(t, &path));
             break;
+        }
         struct vertex at = distance < length ? in_fog(t, path.ray, distance) : on_surface(t, path.ray);
         path.travelled += distance;
         if (path.specular)
@@ -392,7 +428,7 @@ static void gather(const void *self, sheaf_job *job, sheaf_samples *samples) {
     struct tools t = {
         .rays.count = 1, .flight.count = 1, .emission.count = 1, .job = job, .scene = job->scene};
     const sheaf_rays *rays = &samples->rays;
-    for (uint32_t i = 0; i < rays->count && job->scene->light_count; i++) {
+    for (uint32_t i = 0; i < rays->count; i++) {
         set_moment(&t, rays->moment.wavelength[i], rays->moment.time[i]);
         uint64_t seed = (uint64_t)samples->stream[i] << 32U | samples->index[i];
         t.random = next_bits(&seed);
@@ -402,7 +438,7 @@ static void gather(const void *self, sheaf_job *job, sheaf_samples *samples) {
 }
 
 static const sheaf_claim claims[] = {
-    {"[AG] .* E | L [DV] .* E", 1, "everything that a camera walk can find"},
+    {"[AGHK] .* E | L [DV] .* E", 1, "everything that a camera walk can find"},
     {0},
 };
 
@@ -410,6 +446,7 @@ static const sheaf_strategy strategy = {
     .size = sizeof(sheaf_strategy),
     .bias = SHEAF_UNBIASED,
     .claims = claims,
+    .distant = true,
     .walker = &(const sheaf_walker){.size = sizeof(sheaf_walker), .gather = gather},
 };
 

@@ -105,7 +105,9 @@ static void what_would_change_the_picture_is_refused(void **state G_GNUC_UNUSED)
         {WORLD "Material 'conductor' 'spectrum k' 'metal-Au-k'" BALL, "spectrum file 'metal-Au-k' is not"},
         {WORLD "Material 'conductor' 'float uroughness' 0.1" BALL, ":2: 'uroughness': anisotropic"},
         {WORLD "Material 'dielectric' 'spectrum eta' [300 1.6 800 1.5]" BALL, ":2: 'eta': dispersion"},
-        {WORLD "LightSource 'infinite'", ":2: the light 'infinite' is not supported"},
+        {WORLD "LightSource 'projection'", ":2: the light 'projection' is not supported"},
+        {WORLD "LightSource 'infinite' 'point3 portal' [0 0 0 1 0 0 1 1 0 0 1 0]", "a portal"},
+        {WORLD "LightSource 'distant' 'point3 to' [0 0 0]", "'from' and 'to' must differ"},
         {WORLD "Scale 1 2 1 LightSource 'spot'", ":2: a spot light under an uneven scale"},
         {WORLD "AreaLightSource 'diffuse' 'float power' 1\nShape 'trianglemesh' "
                "'point3 P' [0 0 0 1 0 0 1 1 0 0 5 0] 'integer indices' [0 1 2 0 2 3]",

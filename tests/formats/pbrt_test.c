@@ -196,6 +196,10 @@ static void lights_take_scale_and_power(void **state G_GNUC_UNUSED) {
     expect(WORLD "LightSource \"spot\" \"point3 from\" [1 5 0] \"point3 to\" [1 0 0] \"float coneangle\" 90 "
                  "\"float conedeltaangle\" 30 \"float power\" 4.71238898",
            "lights.0", "{'direction':[0,-1,0], 'angle':90, 'blend':30, 'intensity':[1,1,1]}");
+    expect(WORLD "LightSource \"distant\" \"point3 from\" [0 5 1] \"float scale\" 2 \"float illuminance\" 3",
+           "lights.0", "{'type':'directional', 'direction':[0,-1,0], 'angle':0, 'irradiance':[6,6,6]}");
+    expect(WORLD "LightSource \"infinite\" \"rgb L\" [1 2 3] \"float illuminance\" 6.283185307", "lights.0",
+           "{'type':'environment', 'radiance':[2,4,6]}");
     expect(WORLD "AreaLightSource \"diffuse\" \"float power\" 157.913670417 \"bool twosided\" true" BALL,
            "shapes.0.light", "{'type':'area', 'radiance':[2,2,2], 'two_sided':true}");
     /* Each triangle has an area of 2, and gets all the power. */

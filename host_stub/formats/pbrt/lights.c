@@ -33,10 +33,41 @@ static void spot(Reader *reader, Statement *statement, cJSON *node) {
     pbrt_put(statement, node, "direction", triple_json(dvec3_unit(direction), 1), "to");
 }
 
+static void distant(Reader *reader G_GNUC_UNUSED, Statement *statement, cJSON *node) {
+    double illuminance = pbrt_number(statement, "illuminance", 0);
+    put_emission(statement, node, "irradiance", "L", illuminance > 0 ? illuminance : 1);
+    sheaf_dvec3 from = pbrt_point(statement, "from", dvec3_all(0));
+    sheaf_dvec3 direction = dvec3_sub(pbrt_point(statement, "to", dvec3_of(0, 0, 1)), from);
+    if (dvec3_length(direction) == 0)
+        statement_fail(statement, statement->line, "a distant light's \"from\" and \"to\" must differ");
+    pbrt_put(statement, node, "direction", triple_json(dvec3_unit(direction), 1), "to");
+    pbrt_put(statement, node, "angle", cJSON_CreateNumber(0), NULL);
+}
+
+static void infinite(Reader *reader, Statement *statement, cJSON *node) {
+    const char *name = pbrt_string(statement, "filename", "");
+    double illuminance = pbrt_number(statement, "illuminance", 0);
+    put_emission(statement, node, "radiance", "L", illuminance > 0 ? illuminance / G_PI : 1);
+    pbrt_forbid(statement, "portal", "a portal");
+    if (!*name)
+        return;
+    pbrt_forbid(statement, "L", "a colour together with an image");
+    pbrt_lacks(statement, illuminance > 0, "illuminance", "the illuminance of an image");
+    g_autofree char *file = pbrt_locate(reader, statement, name, pbrt_line(statement, "filename"));
+    pbrt_put(statement, node, "file", cJSON_CreateString(file), "filename");
+    pbrt_put(statement, node, "equal_area", cJSON_CreateTrue(), NULL);
+    pbrt_put(statement, node, "forward", triple_json(dvec3_of(0, 1, 0), 1), NULL);
+    pbrt_put(statement, node, "up", triple_json(dvec3_of(0, 0, 1), 1), NULL);
+}
+
 void pbrt_light_source(Reader *reader, Statement *statement) {
-    static const PbrtType types[] = {
-        {"point", point, "point"}, {"spot", spot, "spot"}, {"distant"}, {"infinite"},
-        {"goniometric"},           {"projection"},         {0}};
+    static const PbrtType types[] = {{"point", point, "point"},
+                                     {"spot", spot, "spot"},
+                                     {"distant", distant, "directional"},
+                                     {"infinite", infinite, "environment"},
+                                     {"goniometric"},
+                                     {"projection"},
+                                     {0}};
     cJSON *node = tree_place(reader->tree, cJSON_CreateObject(), statement->file, statement->line);
     cJSON_AddItemToArray(reader->lights, node);
     pbrt_convert_plugin(reader, statement, "light", statement->names[0], types, COLOUR_LIGHT, node);

@@ -1,5 +1,6 @@
 /* Lights. A light that is attached to a shape (sheaf_setup.shape) is found by rays that hit the
- * shape, and one with SHEAF_TRAIT_BOX by rays that cross its box; any other is only ever sampled. */
+ * shape, one with SHEAF_TRAIT_BOX by rays that cross its box, and one with SHEAF_TRAIT_DISTANT by rays that
+ * leave the scene, unless it is parallel; any other is only ever sampled. */
 #ifndef SHEAF_LIGHT_H
 #define SHEAF_LIGHT_H
 

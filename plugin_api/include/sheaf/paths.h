@@ -9,25 +9,29 @@
 #include <sheaf/scene.h>
 
 enum sheaf_event {
-    SHEAF_POINT_LIGHT,   /* P: a light that no ray can hit */
-    SHEAF_FOCUSED_LIGHT, /* F: the same, shining into a narrow cone */
-    SHEAF_AREA_LIGHT,    /* A: a light on a shape */
-    SHEAF_VOLUME_LIGHT,  /* G: a light that glows throughout a box, and stops no ray */
-    SHEAF_BALL_REFLECT,  /* R: off the outside of a ball */
-    SHEAF_BALL_TRANSMIT, /* T: into or out of a ball */
-    SHEAF_BALL_INTERNAL, /* I: off the inside of a ball */
-    SHEAF_FLAT_MIRROR,   /* W: off a flat mirror */
-    SHEAF_SPECULAR,      /* M: any other smooth glass or mirror */
-    SHEAF_ROUGH,         /* D: a diffuse or glossy surface */
-    SHEAF_NEAR_FOG,      /* N: fog seen directly, within the scene's near_distance of the eye */
-    SHEAF_FOG,           /* O: any other fog */
-    SHEAF_EYE,           /* E */
+    SHEAF_POINT_LIGHT,    /* P: a light that no ray can hit */
+    SHEAF_FOCUSED_LIGHT,  /* F: the same, shining into a narrow cone */
+    SHEAF_AREA_LIGHT,     /* A: a light on a shape */
+    SHEAF_VOLUME_LIGHT,   /* G: a light that glows throughout a box, and stops no ray */
+    SHEAF_BALL_REFLECT,   /* R: off the outside of a ball */
+    SHEAF_BALL_TRANSMIT,  /* T: into or out of a ball */
+    SHEAF_BALL_INTERNAL,  /* I: off the inside of a ball */
+    SHEAF_FLAT_MIRROR,    /* W: off a flat mirror */
+    SHEAF_SPECULAR,       /* M: any other smooth glass or mirror */
+    SHEAF_ROUGH,          /* D: a diffuse or glossy surface */
+    SHEAF_NEAR_FOG,       /* N: fog seen directly, within the scene's near_distance of the eye */
+    SHEAF_FOG,            /* O: any other fog */
+    SHEAF_EYE,            /* E */
+    SHEAF_PARALLEL_LIGHT, /* U: a light at infinity with one direction, which no ray can hit */
+    SHEAF_SKY_LIGHT,      /* H: any other light at infinity, which a ray finds when it leaves the scene */
+    SHEAF_BACKDROP,       /* K: what the eye sees at infinity. The only such path is K E, and H E is none. */
     SHEAF_EVENT_COUNT
 };
 
 /* Sets of events. */
 #define SHEAF_BIT(event) (1U << (event))
-#define SHEAF_ANY_LIGHT 0x00fU    /* L */
+#define SHEAF_ANY_LIGHT 0xe00fU   /* L */
+#define SHEAF_ANY_DISTANT 0xe000U /* [UHK] */
 #define SHEAF_ANY_BALL 0x070U     /* [RTI] */
 #define SHEAF_ANY_SPECULAR 0x1f0U /* S */
 #define SHEAF_ANY_FOG 0xc00U      /* V */
@@ -35,6 +39,10 @@ enum sheaf_event {
 
 SHEAF_INLINE bool sheaf_is_fog(uint32_t event) {
     return (event == SHEAF_NEAR_FOG) | (event == SHEAF_FOG);
+}
+
+SHEAF_INLINE bool sheaf_is_distant(uint32_t event) {
+    return event >= SHEAF_PARALLEL_LIGHT;
 }
 
 /* The event of a specular bounce at a shape. */

@@ -35,9 +35,23 @@ SHEAF_INLINE float sheaf_point_clearance(sheaf_vec3 position) {
     return 4 * SHEAF_ROUNDING * vec3_largest(vec3_abs(position));
 }
 
-/* A point of a light, moved clear of its shape to the side where light leaves in `direction`. */
+/* Goes back along a ray to where it is outside the scene. To go no further keeps floats precise. */
+SHEAF_INLINE sheaf_vec3 sheaf_before_scene(const sheaf_extent *extent, sheaf_vec3 point,
+                                           sheaf_vec3 direction) {
+    sheaf_vec3 low = vec3_sub(point, extent->low);
+    sheaf_vec3 high = vec3_sub(extent->high, point);
+    float back = sheaf_min((direction.x > 0 ? low.x : high.x) / fabsf(direction.x), SHEAF_FAR);
+    back = sheaf_min((direction.y > 0 ? low.y : high.y) / fabsf(direction.y), back);
+    back = sheaf_min((direction.z > 0 ? low.z : high.z) / fabsf(direction.z), back);
+    return vec3_step(point, direction, -sheaf_max(back, 0));
+}
+
+/* A point of a light, moved clear of its shape to the side where light leaves in `direction`. For a distant
+ * light, it is any point on the ray's line. */
 SHEAF_INLINE sheaf_vec3 sheaf_off_light(const sheaf_scene *scene, const sheaf_source *light,
                                         sheaf_vec3 position, sheaf_vec3 normal, sheaf_vec3 direction) {
+    if (sheaf_is_distant(light->event))
+        return sheaf_before_scene(&scene->extent, position, direction);
     if (light->shape == SHEAF_NONE)
         return vec3_step(position, direction,
                          sheaf_ratio(sheaf_point_clearance(position), vec3_length(direction)));

@@ -94,6 +94,13 @@ typedef struct sheaf_filter {
     uint16_t guide[SHEAF_FILTER_GUIDES]; /* the step in which `cumulative` passes k / SHEAF_FILTER_GUIDES */
 } sheaf_filter;
 
+/* Where the light from infinity matters. */
+typedef struct sheaf_extent {
+    sheaf_vec3 low, high; /* a box that has every shape well within it */
+    sheaf_vec3 view_centre;
+    float view_radius; /* of a sphere that holds about half of the surfaces in view */
+} sheaf_extent;
+
 struct sheaf_scene {
     uint32_t size;
     uint32_t shape_count, light_count, material_count, medium_count, ball_count, mirror_count;
@@ -107,6 +114,10 @@ struct sheaf_scene {
     uint32_t min_depth, max_depth; /* scattering events on a path that counts */
     float near_distance;           /* fog seen directly and closer than this is SHEAF_NEAR_FOG */
     float light_in_view; /* roughly, the share of the rays of plain light paths that the eye sees in fog */
+    /* The distant lights that the eye sees. One that also lights the scene is among `lights` too. */
+    uint32_t backdrop_count;
+    const sheaf_object *backdrops;
+    sheaf_extent extent; /* zero unless one of `lights` is distant */
 };
 
 #endif

@@ -48,6 +48,7 @@ typedef struct sheaf_strategy {
     const char *sweeps;   /* what it draws, and what it sweeps */
     const char *singular; /* where its density vanishes */
     const char *use;      /* when to choose it */
+    bool distant; /* it handles lights at infinity; otherwise its claims leave out SHEAF_ANY_DISTANT */
 } sheaf_strategy;
 
 #endif

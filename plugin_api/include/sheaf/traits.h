@@ -26,6 +26,17 @@ typedef struct sheaf_box {
     sheaf_vec3 corner, edges[3];
 } sheaf_box;
 
+/* A light at infinity, which is the same at every point. `place` gives the origin with a density of 1, its
+ * `value` is radiance, and so its power is per unit of area across the light. */
+#define SHEAF_TRAIT_DISTANT "sheaf.distant/1"
+typedef struct sheaf_distant {
+    /* It has one direction. `value` is then irradiance and the direction's density 1, and `evaluate` takes
+     * any direction for that one. */
+    bool parallel;
+    bool visible;  /* to rays straight from the eye, unless it is parallel */
+    bool lighting; /* of everything else */
+} sheaf_distant;
+
 /* A material that only reflects, in the one direction. The trait holds nothing. */
 #define SHEAF_TRAIT_MIRROR "sheaf.mirror/1"
 

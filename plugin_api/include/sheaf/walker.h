@@ -31,8 +31,8 @@ typedef struct SHEAF_ALIGNED sheaf_end {
 struct SHEAF_ALIGNED sheaf_ends {
     uint32_t count;
     sheaf_moments moment;
-    int32_t light[SHEAF_BATCH]; /* SHEAF_NONE marks an unused lane */
-    sheaf_vec3s light_position, light_normal;
+    int32_t light[SHEAF_BATCH];               /* SHEAF_NONE marks an unused lane */
+    sheaf_vec3s light_position, light_normal; /* for a distant light: any point on its ray, and zero */
     sheaf_end at_light, at_eye;
 };
 

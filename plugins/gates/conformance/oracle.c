@@ -23,16 +23,17 @@ static const sheaf_walker blind = {sizeof(sheaf_walker), gather_nothing};
     &(const sheaf_plugin) {                                                                                  \
         sizeof(sheaf_plugin), SHEAF_STRATEGY, name, "part of the oracle", .table = &(const sheaf_strategy) { \
             sizeof(sheaf_strategy), SHEAF_UNBIASED,                                                          \
-                .claims = (const sheaf_claim[]){{pattern, 100, "the oracle's"}, {0}}, .walker = &shape       \
+                .claims = (const sheaf_claim[]){{pattern, 100, "the oracle's"}, {0}}, .walker = &shape,      \
+                .distant = true                                                                              \
         }                                                                                                    \
     }
 
 /* A layer that comes first and renders nothing takes its class out of the picture. */
 enum { HELPERS = 5 };
 static const sheaf_plugin *const helpers[HELPERS] = {
-    HELPER("no-hidden-caustics", "[PF] S+ [DV] .* S E", blind),
-    HELPER("only-shared", "L (.* S)? E | [PF] S .* E", blind),
-    HELPER("point-photons", "[PF] S+ ([DV] .*)? [DV] E", photon_count),
+    HELPER("no-hidden-caustics", "[PFU] S+ [DV] .* S E", blind),
+    HELPER("only-shared", "L (.* S)? E | [PFU] S .* E", blind),
+    HELPER("point-photons", "[PFU] S+ ([DV] .*)? [DV] E", photon_count),
     HELPER("caustic-photons", "L S+ ([DV] .*)? [DV] E", photon_count),
     HELPER(ALL_PHOTONS, "L .* [DV] E", photon_count),
 };

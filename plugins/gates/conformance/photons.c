@@ -29,6 +29,29 @@ static void aim(sheaf_job *job, const int32_t *light, sheaf_emission *lamp, uint
     }
 }
 
+/* A distant light's ray goes through the first ball, what is in view, or the whole scene, a third of the time
+ * each. Returns the density of that, per area across it. */
+static float draw_line(const sheaf_scene *scene, sheaf_pair u, sheaf_emission *lamp, size_t i) {
+    const sheaf_extent *extent = &scene->extent;
+    sheaf_ball view = {extent->view_centre, 2 * extent->view_radius};
+    const sheaf_ball spheres[] = {scene->ball_count ? scene->balls[0] : view,
+                                  view,
+                                  {vec3_blend(extent->low, 0.5F, extent->high, 0.5F),
+                                   vec3_length(vec3_sub(extent->high, extent->low)) / 2}};
+    const size_t drawn = (size_t)(3.0 * u.x);
+    sheaf_vec3 direction = vec3_at(&lamp->direction, i);
+    sheaf_vec3 point = vec3_add(
+        spheres[drawn].centre,
+        sheaf_around(direction, 0, spheres[drawn].radius * sqrtf((float)(3.0 * u.x - (double)drawn)), u.y));
+    vec3_put(&lamp->position, i, point);
+    float density = 0;
+    for (size_t k = 0; k < 3; k++)
+        if (k == drawn ||
+            vec3_length(vec3_across(vec3_sub(point, spheres[k].centre), direction)) < spheres[k].radius)
+            density += 1 / (3 * SHEAF_PI_F * spheres[k].radius * spheres[k].radius);
+    return density;
+}
+
 static bool only_caustics_count(const sheaf_job *job) {
     return !(job->own->ahead[sheaf_after(job->own, SHEAF_START, job->scene->lights->event)] &
              ~SHEAF_ANY_SPECULAR);
@@ -49,9 +72,13 @@ static void emit_photons(sheaf_job *job, sheaf_walk *walk, uint32_t first, uint3
         }
         (dimension ? job->host->emit : job->host->place)(job, light, &lamp);
     }
-    if (job->scene->ball_count && only_caustics_count(job))
+    const bool open = job->scene->extent.view_radius > 0;
+    if (!open && job->scene->ball_count && only_caustics_count(job))
         aim(job, light, &lamp, first);
     for (uint32_t i = 0; i < count; i++) {
+        if (sheaf_is_distant(job->scene->lights[light[i]].event))
+            lamp.position_density[i] *=
+                draw_line(job->scene, sheaf_random(job->stream, first + i, 0), &lamp, i);
         sheaf_vec3 value = vec3_at(&lamp.value, i);
         flux[i] = sheaf_ratio(vec3_largest(value), lamp.position_density[i] * lamp.direction_density[i]);
         vec3_put(&walk->throughput, i, vec3_scale(value, sheaf_ratio(1, vec3_largest(value))));

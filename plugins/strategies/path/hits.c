@@ -1,8 +1,9 @@
-/* Light that a ray finds by itself: on the lamp that ends it, and in the glowing boxes that it crosses. */
+/* Light that a ray finds by itself: on the lamp that ends it, in the glowing boxes that it crosses, and in
+ * the sky that it leaves for. */
 #include "distance.h"
 #include "path.h"
 
-static const double BOX_WORK = 3; /* nanoseconds a lane */
+static const double BOX_WORK = 3, BACKDROP_WORK = 10; /* nanoseconds a lane */
 
 static void weigh_hits(const Tracer *tracer, uint32_t event, const float *along, sheaf_vec3s *value) {
     const sheaf_walk *walk = &tracer->walk;
@@ -67,6 +68,64 @@ void count_hits(Tracer *tracer) {
         secant[i] = sheaf_ratio(
             1, fabsf(vec3_dot(vec3_at(&walk->vertex.normal, i), vec3_at(&walk->ray.direction, i))));
     count_light(tracer, SHEAF_AREA_LIGHT, walk->vertex.distance, &walk->flight.transmittance, secant, secant);
+}
+
+/* Names the light for each ray that leaves the scene and counts with this event. Returns whether any does. */
+static bool leave_for(Tracer *tracer, uint32_t event, int32_t light) {
+    const sheaf_walk *walk = &tracer->walk;
+    bool any = false;
+    for (size_t i = 0; i < walk->ray.count; i++) {
+        bool counts = walk->vertex.shape[i] == SHEAF_NONE && ends_path(tracer, i, event);
+        tracer->light[i] = counts ? light : SHEAF_NONE;
+        any |= counts;
+    }
+    SHEAF_LANES(i, any ? walk->ray.count : 0) {
+        vec3_put(&tracer->lamp.position, i, vec3_at(&walk->ray.origin, i));
+        vec3_put(&tracer->lamp.normal, i, vec3_all(0));
+        vec3_put(&tracer->lamp.direction, i, vec3_neg(vec3_at(&walk->ray.direction, i)));
+    }
+    return any;
+}
+
+SHEAF_INLINE sheaf_vec3 from_sky(const Tracer *tracer, size_t i, float weight) {
+    const sheaf_walk *walk = &tracer->walk;
+    sheaf_vec3 carried = vec3_mul(vec3_at(&walk->throughput, i), vec3_at(&walk->flight.transmittance, i));
+    return vec3_if(tracer->light[i] != SHEAF_NONE,
+                   vec3_scale(vec3_mul(carried, vec3_at(&tracer->lamp.value, i)), weight));
+}
+
+void count_sky(Tracer *tracer, int32_t light) {
+    sheaf_job *job = tracer->job;
+    const sheaf_walk *walk = &tracer->walk;
+    sheaf_emission *lamp = &tracer->lamp;
+    if (job->scene->lights[light].event != SHEAF_SKY_LIGHT || !leave_for(tracer, SHEAF_SKY_LIGHT, light))
+        return;
+    job->host->shine(job, tracer->light, lamp);
+    sheaf_vec3s value;
+    SHEAF_LANES(i, lamp->count) {
+        float connection = lamp->position_density[i] * lamp->direction_density[i];
+        float weight = walk->density[i] > 0 ? power_heuristic(walk->density[i], connection) : 1;
+        vec3_put(&value, i, from_sky(tracer, i, weight));
+    }
+    if (job->mixed)
+        weigh_hits(tracer, SHEAF_SKY_LIGHT, walk->vertex.distance, &value);
+    add_radiance(tracer, &value);
+}
+
+/* No light path finds these, so they need no weight. */
+void count_backdrops(Tracer *tracer) {
+    const sheaf_scene *scene = tracer->job->scene;
+    if (!leave_for(tracer, SHEAF_BACKDROP, 0))
+        return;
+    for (uint32_t k = 0; k < scene->backdrop_count; k++) {
+        const sheaf_object *backdrop = &scene->backdrops[k];
+        ((const sheaf_light *)backdrop->plugin->table)->evaluate(backdrop->self, &tracer->lamp);
+        sheaf_vec3s value;
+        SHEAF_LANES(i, tracer->lamp.count)
+            vec3_put(&value, i, from_sky(tracer, i, 1));
+        add_radiance(tracer, &value);
+        tracer->job->work += BACKDROP_WORK * tracer->lamp.count;
+    }
 }
 
 /* Finds where each ray enters the box and how far it runs in it, and returns whether any does that counts. */

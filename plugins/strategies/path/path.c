@@ -1,9 +1,9 @@
 /* path: the volumetric camera walk.
  *
  * Each ray connects to a light twice: from a point of the fog along it, and from the surface that ends it.
- * Rays that hit a lamp or cross a glowing box count too, weighed against those connections by the power
- * heuristic. It cannot find a light behind glass unless a ray happens to hit it, so it never finds a point
- * light's caustics. */
+ * Rays that hit a lamp, cross a glowing box or leave for the sky count too, weighed against those connections
+ * by the power heuristic. It cannot find a light behind glass unless a ray happens to hit it, so it never
+ * finds a point light's caustics. */
 #include "path.h"
 
 #include <stdlib.h>
@@ -14,6 +14,7 @@ enum { FEW_LIGHTS = 4 };
 
 /* Of a box's mean chord. Fog closer than that to a point of it is left mostly to the rays that cross it. */
 static const float BOX_BLUR = 0.1F;
+static const float EVEN_BLUR = 4;         /* of a stretch, which a distant light lights evenly */
 static const double CONNECTION_WORK = 20; /* nanoseconds */
 
 void weigh_in_mixture(const Tracer *tracer, sheaf_ends *ends, sheaf_vec3s *value) {
@@ -80,11 +81,10 @@ static void weigh_connections(const Tracer *tracer, const sheaf_vertices *at, sh
     weigh_in_mixture(tracer, &ends, &link->value);
 }
 
-/* `link->value` comes in as what each vertex sends to the eye, before its lobe. */
-static void connect(Tracer *tracer, uint32_t count, const sheaf_vertices *at, sheaf_link *link) {
+static void aim_at_lamps(Tracer *tracer, uint32_t count, const sheaf_vertices *at, sheaf_link *link,
+                         Arrival *arrival) {
     sheaf_job *job = tracer->job;
     sheaf_emission *lamp = &tracer->lamp;
-    SHEAF_ALIGNED float connection[SHEAF_BATCH]; /* per steradian; infinite for a light that no ray hits */
     SHEAF_LANES(i, count) {
         sheaf_vec3 normal = vec3_at(&lamp->normal, i);
         sheaf_vec3 span = vec3_sub(vec3_at(&at->position, i), vec3_at(&lamp->position, i));
@@ -102,13 +102,26 @@ static void connect(Tracer *tracer, uint32_t count, const sheaf_vertices *at, sh
             eagerness(at->shape[i] == SHEAF_NONE, link->ray.length[i], tracer->walk.flight.extinction[i]);
         float secant = tracer->clearance[i] > 0 ? 1 / cosine : INFINITY;
         float chord = tracer->chord[i];
-        connection[i] = eager * density * (chord > 0 ? chord : secant);
-        sheaf_vec3 arriving = vec3_scale(vec3_at(&lamp->value, i), sheaf_ratio(tracer->chance, density));
-        vec3_put(&link->value, i, vec3_mul(vec3_at(&link->value, i), arriving));
+        arrival->density[i] = eager * density * (chord > 0 ? chord : secant);
+        vec3_put(&arrival->value, i,
+                 vec3_scale(vec3_at(&lamp->value, i), sheaf_ratio(tracer->chance, density)));
     }
+}
+
+/* `link->value` comes in as what each vertex sends to the eye, before its lobe. */
+static void connect(Tracer *tracer, uint32_t count, const sheaf_vertices *at, sheaf_link *link) {
+    sheaf_job *job = tracer->job;
+    const sheaf_emission *lamp = &tracer->lamp;
+    Arrival arrival;
+    if (tracer->any_near)
+        aim_at_lamps(tracer, count, at, link, &arrival);
+    if (tracer->any_distant)
+        aim_afar(tracer, at, link, &arrival);
+    SHEAF_LANES(i, count)
+        vec3_put(&link->value, i, vec3_mul(vec3_at(&link->value, i), vec3_at(&arrival.value, i)));
     job->host->bend(job, &tracer->walk, at, link);
     SHEAF_LANES(i, count) {
-        float weight = connection[i] > 0 ? power_heuristic(connection[i], link->density[i]) : 0;
+        float weight = arrival.density[i] > 0 ? power_heuristic(arrival.density[i], link->density[i]) : 0;
         vec3_put(&link->value, i, vec3_scale(vec3_at(&link->value, i), weight));
         float gap = tracer->clearance[i] > 0 ? 0 : sheaf_point_clearance(vec3_at(&lamp->position, i));
         link->ray.length[i] = sheaf_max(link->ray.length[i] - gap, 0);
@@ -168,8 +181,11 @@ static void connect_fog(Tracer *tracer) {
         sheaf_vec3 direction = vec3_at(&walk->ray.direction, i);
         sheaf_vec3 from_light =
             vec3_sub(vec3_step(origin, direction, start[i]), vec3_at(&tracer->lamp.position, i));
-        sheaf_pair drawn = draw_distance(from_light, direction, length[i], walk->flight.extinction[i],
-                                         BOX_BLUR * tracer->chord[i], tracer->u[i]);
+        bool far = tracer->afar[i] != SHEAF_NONE;
+        float blur = BOX_BLUR * tracer->chord[i];
+        sheaf_pair drawn =
+            draw_distance(vec3_if(!far, from_light), direction, length[i], walk->flight.extinction[i],
+                          far ? EVEN_BLUR * length[i] : blur, tracer->u[i]);
         weight[i] = length[i] > 0 ? sheaf_ratio(1, drawn.y) : 0;
         sheaf_moment_copy(&flight.moment, i, &walk->ray.moment, i);
         vec3_put(&flight.origin, i, origin);
@@ -223,6 +239,8 @@ static void connect_lights(Tracer *tracer) {
     bool each = count <= FEW_LIGHTS && !has_scattered(&tracer->walk);
     for (int32_t light = each ? 0 : SHEAF_NONE; light < (each ? (int32_t)count : 0); light++) {
         place_lamps(tracer, light);
+        if (tracer->path->distant_count)
+            draw_afar(tracer);
         connect_fog(tracer);
         connect_surfaces(tracer);
     }
@@ -233,9 +251,14 @@ static void gather(const void *self, sheaf_job *job, sheaf_samples *samples) {
     tracer.path = self;
     tracer.job = job;
     tracer.samples = samples;
+    tracer.any_near = true;
+    tracer.any_distant = false;
+    SHEAF_LANES(i, SHEAF_BATCH)
+        tracer.afar[i] = SHEAF_NONE;
     sheaf_walk *walk = &tracer.walk;
     sheaf_walk_from_eye(walk, samples,
-                        SHEAF_ANY_SCATTERING | SHEAF_BIT(SHEAF_AREA_LIGHT) | SHEAF_BIT(SHEAF_VOLUME_LIGHT));
+                        SHEAF_ANY_SCATTERING | SHEAF_BIT(SHEAF_AREA_LIGHT) | SHEAF_BIT(SHEAF_VOLUME_LIGHT) |
+                            SHEAF_BIT(SHEAF_SKY_LIGHT) | SHEAF_BIT(SHEAF_BACKDROP));
     while (walk->ray.count) {
         job->host->trace(job, walk);
         tracer.lamp.count = walk->ray.count;
@@ -243,9 +266,14 @@ static void gather(const void *self, sheaf_job *job, sheaf_samples *samples) {
         count_hits(&tracer);
         for (uint32_t k = 0; k < tracer.path->glow_count; k++)
             count_glow(&tracer, &tracer.path->glows[k]);
+        for (uint32_t k = 0; k < tracer.path->distant_count; k++)
+            count_sky(&tracer, tracer.path->distant[k]);
+        if (job->scene->backdrop_count)
+            count_backdrops(&tracer);
         if (may_follow(&tracer, SHEAF_ANY_LIGHT))
             connect_lights(&tracer);
-        walk->lured = may_follow(&tracer, SHEAF_ANY_FOG);
+        walk->lured =
+            tracer.path->distant_count < job->scene->light_count && may_follow(&tracer, SHEAF_ANY_FOG);
         if (walk->lured) {
             place_lamps(&tracer, SHEAF_NONE);
             walk->lure = tracer.lamp.position;
@@ -269,15 +297,25 @@ static void density(const void *self, sheaf_job *job, const sheaf_ends *ends, fl
     }
     for (size_t i = 0; path->glow_count && i < ends->count; i++)
         result[i] += ends->light[i] == SHEAF_NONE ? 0 : sheaf_ratio(1, path->chords[ends->light[i]]);
+    for (size_t i = 0; path->distant_count && i < ends->count; i++) {
+        uint32_t event =
+            ends->light[i] == SHEAF_NONE ? SHEAF_POINT_LIGHT : job->scene->lights[ends->light[i]].event;
+        if (sheaf_is_distant(event))
+            result[i] = sheaf_ratio(lamp.position_density[i] * lamp.direction_density[i], end->density[i]) +
+                        (event == SHEAF_SKY_LIGHT ? 1.0F : 0.0F);
+    }
 }
 
 static bool init(void *self, const sheaf_setup *setup) {
     Path *path = self;
     const sheaf_scene *scene = setup->scene;
     path->chords = calloc(scene->light_count + 1, sizeof *path->chords);
-    if (!path->chords)
+    path->distant = calloc(scene->light_count + 1, sizeof *path->distant);
+    if (!path->chords || !path->distant)
         return setup->refuse(setup, "out of memory");
     for (uint32_t k = 0; k < scene->light_count; k++) {
+        if (sheaf_is_distant(scene->lights[k].event))
+            path->distant[path->distant_count++] = (int32_t)k;
         if (scene->lights[k].event != SHEAF_VOLUME_LIGHT)
             continue;
         Glow *glow = &path->glows[path->glow_count++];
@@ -294,15 +332,16 @@ static bool init(void *self, const sheaf_setup *setup) {
 static void destroy(void *self) {
     Path *path = self;
     free(path->chords);
+    free(path->distant);
 }
 
 static const sheaf_claim claims[] = {
-    {"[AG] S* E | L [DV] E", 90, "lamps and direct light"},
+    {"[AGHK] S* E | L [DV] E", 90, "lamps and direct light"},
     {"L [DV] S+ E", 80, "direct light, seen through glass or in a mirror"},
     {"L [DV] .* S E", 70, "indirect light, seen through glass or in a mirror"},
     {"L [DV] .* (D | S N) E", 60, "indirect light on surfaces, and through glass into near fog"},
     {"L [DV] .* E", 40, "indirect light in fog"},
-    {"[AG] S+ .* E", SHEAF_BY_CHANCE, "caustics of lamps that a ray can hit"},
+    {"[AGH] S+ .* E", SHEAF_BY_CHANCE, "caustics of lamps that a ray can hit"},
     {0},
 };
 
@@ -319,6 +358,7 @@ static const sheaf_plugin path = {
             .size = sizeof(sheaf_strategy),
             .bias = SHEAF_UNBIASED,
             .automatic = true,
+            .distant = true,
             .claims = claims,
             .walker =
                 &(const sheaf_walker){.size = sizeof(sheaf_walker), .gather = gather, .density = density},

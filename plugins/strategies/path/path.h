@@ -18,6 +18,8 @@ typedef struct {
     Glow glows[SHEAF_MOST_BOXES];
     /* By light: a box's mean chord, else 0. A ray is weighed as if it drew one point from that length. */
     float *chords;
+    uint32_t distant_count;
+    int32_t *distant; /* the lights at infinity */
 } Path;
 
 typedef struct {
@@ -32,7 +34,16 @@ typedef struct {
     SHEAF_ALIGNED float chord[SHEAF_BATCH];     /* the light's, as in Path */
     SHEAF_ALIGNED float u[SHEAF_BATCH];         /* for the distance in fog */
     float chance; /* the host allows for picking the light; this takes that back if it was not picked */
+    bool any_near, any_distant;              /* among the lanes' lights */
+    SHEAF_ALIGNED int32_t afar[SHEAF_BATCH]; /* the light again if it is distant, else SHEAF_NONE */
+    sheaf_emission sky;                      /* the direction that such a light has drawn */
 } Tracer;
+
+/* What a connection brings, if nothing is in its way. */
+typedef struct SHEAF_ALIGNED {
+    sheaf_vec3s value;          /* over its density */
+    float density[SHEAF_BATCH]; /* per steradian; infinite for a light that no ray hits */
+} Arrival;
 
 SHEAF_INLINE float power_heuristic(float own, float other) {
     float ratio = other / own;
@@ -53,5 +64,13 @@ void add_radiance(const Tracer *tracer, const sheaf_vec3s *value);
 /* hits.c */
 void count_hits(Tracer *tracer);
 void count_glow(Tracer *tracer, const Glow *glow);
+void count_sky(Tracer *tracer, int32_t light);
+void count_backdrops(Tracer *tracer);
+
+/* afar.c */
+/* After `place`: draws a direction for each lane whose light is distant. */
+void draw_afar(Tracer *tracer);
+/* Makes those lanes' connections endless. */
+void aim_afar(Tracer *tracer, const sheaf_vertices *at, sheaf_link *link, Arrival *arrival);
 
 #endif

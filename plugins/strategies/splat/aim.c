@@ -5,8 +5,6 @@
 #include <sheaf/maths/sampling.h>
 #include <stdlib.h>
 
-enum { DRAW_DIRECTION, DRAW_PLACE, DRAW_LIGHT }; /* dimensions before the walk's */
-
 static const float LEAST_OWN = 0.03F; /* so that a narrow beam is found within a wide cone */
 static const float PAST_EYE = 0.3F;
 static const double AIM_WORK = 15; /* nanoseconds a path */
@@ -82,14 +80,18 @@ bool find_targets(Targets *targets, const sheaf_scene *scene) {
     }
     targets->on_target = calloc(scene->light_count + 1, sizeof *targets->on_target);
     for (uint32_t k = 0; targets->on_target && targets->count && k < scene->light_count; k++)
-        targets->on_target[k] = share_on_target(targets, &scene->lights[k].object);
+        targets->on_target[k] =
+            sheaf_is_distant(scene->lights[k].event) ? 1 : share_on_target(targets, &scene->lights[k].object);
+    targets->windows = find_windows(targets, scene);
     return targets->on_target;
 }
 
 /* The mixture's probabilities, by lane. The rest goes to the light's own lobe. */
 typedef struct SHEAF_ALIGNED {
     float at_targets[SHEAF_BATCH], past_eye[SHEAF_BATCH];
-    float appeal[SHEAF_BATCH]; /* of all targets */
+    float appeal[SHEAF_BATCH];    /* of all targets */
+    float eagerness[SHEAF_BATCH]; /* for the targets. A distant light keeps its lobe, and aims its lines by
+                                     this. */
     /* The target that the direction was drawn for, whose rim rounding must not put it outside of. */
     int32_t drawn[SHEAF_BATCH];
 } Aim;
@@ -100,14 +102,17 @@ static void choose_aim(const Targets *targets, const sheaf_job *job, const int32
         float eagerness = 0.5F;
         aim->past_eye[i] = 0;
         if (!job->mixed) {
-            uint32_t state = sheaf_after(job->own, SHEAF_START, job->scene->lights[light[i]].event);
+            uint32_t event = job->scene->lights[light[i]].event;
+            uint32_t state = sheaf_after(job->own, SHEAF_START, event);
             uint32_t ahead = job->own->ahead[state];
             eagerness = ahead & ~SHEAF_ANY_SPECULAR ? 0.5F : 1 - LEAST_OWN;
             eagerness = ahead & SHEAF_ANY_SPECULAR ? eagerness : 0;
-            aim->past_eye[i] = sheaf_owns_via(job->own, state, SHEAF_NEAR_FOG, SHEAF_EYE) ? PAST_EYE : 0;
+            bool near = sheaf_owns_via(job->own, state, SHEAF_NEAR_FOG, SHEAF_EYE);
+            aim->past_eye[i] = near && !sheaf_is_distant(event) ? PAST_EYE : 0;
         }
         bool aimed = targets->count && light[i] != SHEAF_NONE;
         aim->at_targets[i] = aimed ? eagerness * (1 - targets->on_target[light[i]]) : 0;
+        aim->eagerness[i] = eagerness;
         aim->appeal[i] = 0;
         aim->drawn[i] = SHEAF_NONE;
     }
@@ -123,8 +128,8 @@ SHEAF_INLINE sheaf_vec3 toward_eye(const sheaf_emission *lamp, size_t i) {
     return vec3_choose(vec3_dot(position, position) > 0, vec3_neg(vec3_unit(position)), vec3_of(0, 0, 1));
 }
 
-static void mixture_density(const Targets *targets, const Aim *aim, const sheaf_emission *lamp,
-                            float *density) {
+static void mixture_density(const Targets *targets, const sheaf_scene *scene, const int32_t *light,
+                            const Aim *aim, const sheaf_emission *lamp, float *density) {
     SHEAF_LANES(i, lamp->count) {
         float past_eye = sheaf_fan_density(toward_eye(lamp, i), vec3_at(&lamp->direction, i));
         density[i] = (1 - aim->at_targets[i] - aim->past_eye[i]) * lamp->direction_density[i] +
@@ -140,13 +145,15 @@ static void mixture_density(const Targets *targets, const Aim *aim, const sheaf_
             density[i] += holds(cone, direction) ? inside : 0;
         }
     }
+    if (targets->windows.count)
+        weigh_lines(&targets->windows, scene, light, lamp, aim->eagerness, aim->drawn, density);
 }
 
 void emission_density(const Targets *targets, const sheaf_job *job, const int32_t *light,
                       const sheaf_emission *lamp, float *density) {
     Aim aim = {0};
     choose_aim(targets, job, light, lamp, &aim);
-    mixture_density(targets, &aim, lamp, density);
+    mixture_density(targets, job->scene, light, &aim, lamp, density);
 }
 
 /* One pair picks the part of the mixture and the direction in it, so that each part stays stratified. */
@@ -206,8 +213,10 @@ void start_volley(Volley *volley, sheaf_walk *walk, uint32_t first, uint32_t cou
     SHEAF_ALIGNED float density[SHEAF_BATCH];
     choose_aim(volley->targets, job, volley->light, lamp, &aim);
     draw_directions(volley, &aim, walk);
+    if (volley->targets->windows.count)
+        draw_lines(volley, walk, aim.eagerness, aim.drawn);
     job->host->shine(job, volley->light, lamp);
-    mixture_density(volley->targets, &aim, lamp, density);
+    mixture_density(volley->targets, job->scene, volley->light, &aim, lamp, density);
     SHEAF_LANES(i, count) {
         float brightest = vec3_largest(vec3_at(&lamp->value, i));
         volley->flux[i] = sheaf_ratio(brightest, lamp->position_density[i] * density[i]);

@@ -200,6 +200,7 @@ const sheaf_plugin surface_photon_map = {
             .walker =
                 &(const sheaf_walker){.size = sizeof(sheaf_walker), .gather = gather, .prepare = prepare},
             .kernel = true,
+            .distant = true,
             .sweeps = "draws whole light paths; blurs each landing into a disk",
             .singular = "nowhere; it darkens edges and corners within the radius",
             .use = "caustics on surfaces that are seen through glass or in a mirror",

@@ -18,6 +18,15 @@ bool has_large_lamp(const sheaf_scene *scene) {
     return false;
 }
 
+/* Their light paths start all over the scene, and the rare one that scatters into view from afar is a streak.
+ * A camera walk has no such trouble. */
+uint32_t count_distant(const sheaf_scene *scene) {
+    uint32_t count = 0;
+    for (uint32_t k = 0; k < scene->light_count; k++)
+        count += sheaf_is_distant(scene->lights[k].event);
+    return count;
+}
+
 /* Whether light that comes straight in leaves in a lobe much tighter than a diffuse one. */
 static bool is_peaked(const sheaf_object *object, sheaf_scatter_call *sample) {
     sheaf_scatter batch = {.count = SHEAF_BATCH};
@@ -36,7 +45,7 @@ static bool is_peaked(const sheaf_object *object, sheaf_scatter_call *sample) {
 }
 
 /* A narrow lobe is found from one side only, and so is fog that few light paths show to the eye: under a
- * distant light, or where it is thick. */
+ * far lamp, or where it is thick. */
 bool needs_both_ways(const sheaf_scene *scene) {
     for (uint32_t k = 0; k < scene->material_count; k++)
         if (is_peaked(&scene->materials[k],
@@ -49,5 +58,6 @@ bool needs_both_ways(const sheaf_scene *scene) {
             return true;
         foggy |= medium->scatters(scene->media[k].self);
     }
-    return foggy && scene->light_in_view < 0.01F;
+    uint32_t distant = count_distant(scene);
+    return foggy && (distant ? distant < scene->light_count : scene->light_in_view < 0.01F);
 }

@@ -63,9 +63,11 @@ static void density(const void *self, sheaf_job *job, const sheaf_ends *ends, fl
     }
 }
 
-static const char LAMPS[] = "A E";
+static const char LAMPS[] = "A E", INDIRECT_FOG[] = "L [DV] .* V E";
 
 static uint32_t rate(const sheaf_scene *scene, const sheaf_claim *claim) {
+    if (claim->pattern == INDIRECT_FOG && count_distant(scene))
+        return 35;
     return claim->pattern == LAMPS && has_large_lamp(scene) ? 20 : claim->quality;
 }
 
@@ -77,7 +79,7 @@ static const sheaf_claim claims[] = {
     {"L S+ [DV] .* D E", 60, "surfaces lit by caustics"},
     {"L S+ N E", 50, "caustics in near fog"},
     {"L V E", 50, "direct light in fog"},
-    {"L [DV] .* V E", 50, "indirect light in fog"},
+    {INDIRECT_FOG, 50, "indirect light in fog"},
     {"L .* D E", 30, "other light on surfaces"},
     {0},
 };
@@ -96,6 +98,7 @@ static const sheaf_plugin splat = {
             .bias = SHEAF_UNBIASED,
             .needs = SHEAF_NEEDS_HOMOGENEOUS,
             .automatic = true,
+            .distant = true,
             .claims = claims,
             .rate = rate,
             .walker =
@@ -129,6 +132,7 @@ static const sheaf_plugin both_ways = {
             .claims =
                 (const sheaf_claim[]){
                     {"L [DV] .* [DV] E", 75, "indirect light, where one walk alone is poor"}, {0}},
+            .distant = true,
             .preset = "path+splat",
             .rate = rate_both_ways,
         },

@@ -45,6 +45,7 @@ extern const sheaf_plugin surface_photon_map;
 
 /* rate.c */
 bool has_large_lamp(const sheaf_scene *scene);
+uint32_t count_distant(const sheaf_scene *scene);
 bool needs_both_ways(const sheaf_scene *scene);
 
 /* connect.c */

@@ -32,6 +32,16 @@ SHEAF_INLINE sheaf_vec3 sheaf_in_cone(sheaf_vec3 axis, float opening, float u, f
     return sheaf_around(axis, 1 - drop, sheaf_root(drop * (2 - drop)), v);
 }
 
+/* Uniform in a disc about a unit axis. Unlike sheaf_frame_about it has no seam at z = 0, so the points stay
+ * stratified when the axis wavers there. */
+SHEAF_INLINE sheaf_vec3 sheaf_in_disc(sheaf_vec3 centre, float radius, sheaf_vec3 axis, float u, float v) {
+    sheaf_vec3 pole = vec3_of(0.8F, 0.28F, -0.53F);
+    sheaf_vec3 first =
+        vec3_unit(vec3_cross(axis, vec3_choose(fabsf(vec3_dot(axis, pole)) < 0.99F, pole, vec3_of(0, 1, 0))));
+    sheaf_pair turn = sheaf_circle(2 * SHEAF_PI_F * v);
+    return vec3_step(centre, vec3_blend(first, turn.x, vec3_cross(axis, first), turn.y), radius * sqrtf(u));
+}
+
 typedef struct sheaf_cone {
     sheaf_vec3 axis;
     float opening;
