@@ -142,8 +142,8 @@ void panorama_look(const Panorama *panorama, const sheaf_vec3s *toward, sheaf_em
     const Panorama local = *panorama;
     const float width = (float)local.image.width;
     const float height = (float)local.image.height;
-    SHEAF_ALIGNED float x[SHEAF_BATCH]; /* in cells */
-    SHEAF_ALIGNED float y[SHEAF_BATCH];
+    SHEAF_ALIGNED float x[SHEAF_BATCH] = {0}; /* in cells */
+    SHEAF_ALIGNED float y[SHEAF_BATCH] = {0};
     SHEAF_LANES(i, local.equal_area ? batch->count : 0) {
         sheaf_pair place = to_square(vec3_at(toward, i));
         x[i] = sheaf_clamp((place.x + 1) * width / 2, 0, width - 1);

@@ -112,7 +112,7 @@ static void aim_at_lamps(Tracer *tracer, uint32_t count, const sheaf_vertices *a
 static void connect(Tracer *tracer, uint32_t count, const sheaf_vertices *at, sheaf_link *link) {
     sheaf_job *job = tracer->job;
     const sheaf_emission *lamp = &tracer->lamp;
-    Arrival arrival;
+    Arrival arrival = {0};
     if (tracer->any_near)
         aim_at_lamps(tracer, count, at, link, &arrival);
     if (tracer->any_distant)
