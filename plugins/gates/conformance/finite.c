@@ -2,7 +2,7 @@
 #include "calls.h"
 #include "probes.h"
 
-enum { ROUNDS = 32, RANDOM_SETTINGS = 12 };
+enum { ROUNDS = 32, PASSES = 8, RANDOM_SETTINGS = 12 };
 
 static sheaf_verdict check_results(const Instance *instance, const Call *call, Batch *batch) {
     for (size_t i = 0; i < batch->count; i++) {
@@ -43,7 +43,7 @@ static sheaf_verdict exercise(sheaf_trial *trial, Instance *instance) {
 static sheaf_verdict examine(sheaf_trial *trial, const sheaf_plugin *subject, sheaf_order *order,
                              Probe probe) {
     (void)subject, (void)probe;
-    order->passes = order->parameters ? 1 : 8;
+    order->passes = order->parameters ? 1 : (uint32_t)ceil(PASSES * trial->effort);
     const sheaf_picture *picture = trial->render(trial, order);
     if (!picture)
         return SKIPPED("%s", trial->error);

@@ -65,6 +65,7 @@ static sheaf_verdict run(const void *self, const sheaf_plugin *subject, sheaf_tr
     sheaf_verdict verdict = {SHEAF_SKIP};
     for (Probe probe = PROBES; probe-- > 0 && verdict.outcome == SHEAF_SKIP;)
         verdict = climb(trial, subject, probe);
+    trial->p = NAN; /* a rung is meant to differ */
     return verdict;
 }
 

@@ -40,16 +40,22 @@ static double p_of(double index, double least) {
     return chi_square_tail(2 * LARGEST * least / index, 2 * LARGEST);
 }
 
+/* The events of the probe's plainest caustic. Deeper paths would add the tails of the walk that finds them.
+ */
+static int caustic_depth(Probe probe) {
+    return probe == CHAIN ? 5 : (probe == RELAY ? 4 : 3);
+}
+
 static sheaf_verdict examine(sheaf_trial *trial, const sheaf_plugin *subject, Probe probe) {
     bool infinite = strategy_of(subject)->infinite_variance;
     double least = infinite ? 1 : 2;
     Showing showing;
     show(&showing, trial, subject, probe);
     showing.order.passes = 1;
-    bool usual = probe_for(trial, subject, probe) == probe; /* a stand-in's class may need more events */
-    showing.order.changes =
-        (const char *[]){"film={\"width\": 256, \"height\": 256, \"filter\": {\"type\": \"box\"}}",
-                         usual ? "render.max_depth=3" : NULL, NULL};
+    Text depth = {0};
+    append(&depth, "render.max_depth=%d", caustic_depth(probe_for(trial, subject, probe)));
+    showing.order.changes = (const char *[]){
+        "film={\"width\": 256, \"height\": 256, \"filter\": {\"type\": \"box\"}}", depth.at, NULL};
     double index = NAN;
     if (!look(trial, showing.order, FIRST_LOOK, &index))
         return SKIPPED("%s", trial->error);
