@@ -65,7 +65,8 @@ SHEAF_INLINE sheaf_sight sheaf_project(const sheaf_camera *camera, sheaf_window 
     float nearness = 1 / image.z;
     float importance = camera->pixels_per_steradian * (vec3_length(point) * nearness) * nearness * nearness;
     sheaf_sight sight = {image.x * nearness, image.y * nearness, nearness, 0};
-    sight.importance = (image.z > 0) & sheaf_window_holds(view, sight.x, sight.y) ? importance : 0;
+    bool seen = (image.z > 0) & sheaf_window_holds(view, sight.x, sight.y);
+    sight.importance = seen ? importance : 0;
     return sight;
 }
 

@@ -50,8 +50,8 @@ typedef struct sheaf_smooth_dielectric {
     float eta, cauchy;
 } sheaf_smooth_dielectric;
 
-/* A material that bounds a solid. The trait is a string: the medium within as a scene would define it, or empty
- * for vacuum. A shape that names its `inside` overrides it. */
+/* A material that bounds a solid. The trait is a string: the medium within as a scene would define it, or
+ * empty for vacuum. A shape that names its `inside` overrides it. */
 #define SHEAF_TRAIT_INTERIOR "sheaf.interior/1"
 
 /* A material that glows. The trait is a string: the `light` of each shape that names none, as a scene would
