@@ -10,6 +10,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON) # for libraries outside the system's folders
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+add_compile_options($<$<CONFIG:RelWithDebInfo>:-g1>) # lines only: tracking variables through inlined loops is slow
 
 option(SHEAF_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 if(SHEAF_SANITIZE)

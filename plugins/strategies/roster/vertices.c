@@ -50,7 +50,7 @@ SHEAF_INLINE void cross_vertices(sheaf_job *job, const sheaf_segments *segments,
     for (uint32_t attempt = 0; attempt < (seed == AT_REFLECTION ? 1 : SHEAF_BALL_TRIES); attempt++) {
         sheaf_ball_tries tries;
         Quads quads;
-        sheaf_vec3s normals;
+        sheaf_vec3s normals = {0};
         sheaf_try_balls(job, segments, attempt, &tries);
         sheaf_crossings *tried = &tries.crossings;
         tried->gives = SHEAF_GIVES_POSITION;
