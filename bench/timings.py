@@ -6,7 +6,7 @@ from functools import cache
 from declarations import DIRECTIONS, PLANES, VOLUMES, Entry, read_roster
 from harness import PLAIN, machine, publish, render, table
 
-FEW, SECONDS, REPEATS = 4, 0.2, 5
+FEW, SECONDS, REPEATS = 4, 0.15, 3
 DRAWS = 4
 MIXTURES = [
     ("nee-equiangular+cone", "L V E"),
