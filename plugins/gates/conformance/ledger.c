@@ -5,7 +5,7 @@
 #include "world.h"
 
 enum { RUNGS = 4, MOST_ROWS = 64 };
-enum { LEAD = 4 }; /* draws of a member to one of its partner, so that most of the weight is its own */
+enum { LEAD = 4 }; /* draws of a member to one of its partner, which gives it more of the weight */
 
 typedef enum { ALONE, TAPERED, MIXED, RUNG } Form;
 
