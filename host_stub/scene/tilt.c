@@ -14,6 +14,7 @@ static const float LEAST_RISE = 0.25F;
 typedef struct {
     sheaf_object inner;
     sheaf_plugin plugin;
+    sheaf_material table;
 } Tilted;
 
 typedef struct {
@@ -59,8 +60,8 @@ SHEAF_INLINE bool settle(sheaf_scatter *batch, size_t i, Lift lift, bool from_li
     return kept;
 }
 
-SHEAF_INLINE void call_lifted(const sheaf_object *inner, sheaf_scatter *batch, bool from_light, bool drawn) {
-    const sheaf_material *table = inner->plugin->table;
+SHEAF_INLINE void call_lifted(sheaf_scatter_call *call, const void *self, sheaf_scatter *batch,
+                              bool from_light, bool drawn) {
     sheaf_vec3s *row = from_light ? &batch->onward : &batch->back;
     const uint32_t count = batch->count;
     sheaf_vec3s view;
@@ -71,7 +72,7 @@ SHEAF_INLINE void call_lifted(const sheaf_object *inner, sheaf_scatter *batch, b
         vec3_put(row, i, lift.shown);
         crowding[i] = lift.crowding;
     }
-    (drawn ? table->sample : table->evaluate)(inner->self, batch);
+    call(self, batch);
     SHEAF_LANES(i, count) {
         Lift lift = {vec3_at(&view, i), vec3_at(row, i), crowding[i], true};
         bool kept = settle(batch, i, lift, from_light, drawn);
@@ -81,20 +82,32 @@ SHEAF_INLINE void call_lifted(const sheaf_object *inner, sheaf_scatter *batch, b
     }
 }
 
-static void evaluate(const void *self, sheaf_scatter *batch) {
+static const sheaf_material *table_of(const sheaf_object *inner) {
+    return inner->plugin->table;
+}
+
+static void evaluate_by(sheaf_scatter_call *call, const sheaf_object *inner, sheaf_scatter *batch) {
     if (batch->from_light)
-        call_lifted(self, batch, true, false);
+        call_lifted(call, inner->self, batch, true, false);
     else
-        call_lifted(self, batch, false, false);
+        call_lifted(call, inner->self, batch, false, false);
+}
+
+static void evaluate(const void *self, sheaf_scatter *batch) {
+    evaluate_by(table_of(self)->evaluate, self, batch);
+}
+
+static void diffuse(const void *self, sheaf_scatter *batch) {
+    evaluate_by(table_of(self)->diffuse, self, batch);
 }
 
 static void sample(const void *self, sheaf_scatter *batch) {
     const sheaf_object *inner = self;
     if (!batch->from_light) {
-        call_lifted(inner, batch, false, true);
+        call_lifted(table_of(inner)->sample, inner->self, batch, false, true);
         return;
     }
-    ((const sheaf_material *)inner->plugin->table)->sample(inner->self, batch);
+    table_of(inner)->sample(inner->self, batch);
     SHEAF_LANES(i, batch->count) {
         Lift lift =
             lower_view(vec3_at(&batch->onward, i), vec3_at(&batch->normal, i), vec3_at(&batch->plane, i));
@@ -105,7 +118,7 @@ static void sample(const void *self, sheaf_scatter *batch) {
 
 static uint32_t lobes(const void *self) {
     const sheaf_object *inner = self;
-    return ((const sheaf_material *)inner->plugin->table)->lobes(inner->self);
+    return table_of(inner)->lobes(inner->self);
 }
 
 static const void *trait(const void *self, const char *id) {
@@ -113,10 +126,12 @@ static const void *trait(const void *self, const char *id) {
 }
 
 sheaf_object tilt_material(Builder *builder, sheaf_object material) {
-    static const sheaf_material table = {sizeof table, lobes, evaluate, sample};
     Tilted *tilted = keep(builder, g_new(Tilted, 1));
-    *tilted = (Tilted){material, *material.plugin};
+    *tilted = (Tilted){
+        material,
+        *material.plugin,
+        {sizeof(sheaf_material), lobes, evaluate, sample, table_of(&material)->diffuse ? diffuse : NULL}};
     tilted->plugin.trait = trait;
-    tilted->plugin.table = &table;
+    tilted->plugin.table = &tilted->table;
     return (sheaf_object){&tilted->plugin, &tilted->inner, material.name};
 }

@@ -44,6 +44,13 @@ static const sheaf_plugin *run_scatterer(const Call *call, const sheaf_scene *sc
     return object->plugin;
 }
 
+static const sheaf_plugin *run_diffuse(const Call *call, const sheaf_scene *scene, int32_t id, void *batch) {
+    if ((uint32_t)id < scene->material_count && SLOT(sheaf_scatter_call, &scene->materials[id], call->slot))
+        return run_scatterer(call, scene, id, batch);
+    sheaf_evaluate_nothing(NULL, batch);
+    return NULL;
+}
+
 /* A row's exponents overflow into the sign only where it is not finite. */
 static bool are_finite(Row *rows, size_t row_count, uint32_t count) {
     Bits last = {0};
@@ -176,6 +183,13 @@ void scatter_evaluate(sheaf_job *job, const int32_t *scatterer, sheaf_scatter *b
                  run_scatterer,
                  offsetof(sheaf_material, evaluate),
                  offsetof(sheaf_medium, evaluate)};
+    dispatch(job, &call, scatterer, batch);
+}
+
+void scatter_diffuse(sheaf_job *job, const int32_t *scatterer, sheaf_scatter *batch) {
+    Rows out = ROWS(sheaf_scatter, value, value);
+    Call call = {with_chart(job, ROWS(sheaf_scatter, moment, onward)), out, out, run_diffuse,
+                 offsetof(sheaf_material, diffuse)};
     dispatch(job, &call, scatterer, batch);
 }
 

@@ -78,6 +78,8 @@ void shine(sheaf_job *job, const int32_t *light, sheaf_emission *batch);
 void transmit(sheaf_job *job, const int32_t *medium, sheaf_flight *batch);
 void collide(sheaf_job *job, const int32_t *medium, sheaf_flight *batch);
 void scatter_evaluate(sheaf_job *job, const int32_t *scatterer, sheaf_scatter *batch);
+/* Only `value` is a result. Nothing in a medium is diffuse. */
+void scatter_diffuse(sheaf_job *job, const int32_t *scatterer, sheaf_scatter *batch);
 void scatter_sample(sheaf_job *job, const int32_t *scatterer, sheaf_scatter *batch);
 
 /* walk.c */

@@ -53,7 +53,7 @@ static const sheaf_plugin plugin = {
     .help = "cloth with a sheen at grazing angles",
     .params = params,
     .instance_size = sizeof(struct velvet),
-    .table = &(const sheaf_material){sizeof(sheaf_material), lobes, evaluate, sample},
+    .table = &(const sheaf_material){sizeof(sheaf_material), lobes, evaluate, sample, .diffuse = evaluate},
 };
 
 SHEAF_PLUGINS(&plugin);

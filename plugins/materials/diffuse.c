@@ -73,7 +73,7 @@ static const sheaf_plugin diffuse = {
     .help = "a matte surface",
     .params = params,
     .instance_size = sizeof(struct diffuse),
-    .table = &(const sheaf_material){sizeof(sheaf_material), lobes, evaluate, sample},
+    .table = &(const sheaf_material){sizeof(sheaf_material), lobes, evaluate, sample, .diffuse = evaluate},
 };
 
 SHEAF_PLUGINS(&diffuse);

@@ -158,11 +158,12 @@ FIELD(sheaf_scatter, reverse, 13376, float[128]);
 FIELD(sheaf_scatter, lobe, 13888, uint32_t[128]);
 TYPE(sheaf_scatter_call, void (const void *, sheaf_scatter *));
 
-SIZED(sheaf_material, 32, 8);
+SIZED(sheaf_material, 40, 8);
 FIELD(sheaf_material, size, 0, uint32_t);
 FIELD(sheaf_material, lobes, 8, uint32_t (*)(const void *));
 FIELD(sheaf_material, evaluate, 16, sheaf_scatter_call *);
 FIELD(sheaf_material, sample, 24, sheaf_scatter_call *);
+FIELD(sheaf_material, diffuse, 32, sheaf_scatter_call *);
 
 FROZEN(sheaf_flight, 9280, 64);
 FIELD(sheaf_flight, count, 0, uint32_t);

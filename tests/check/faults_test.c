@@ -31,6 +31,7 @@ static const Fault faults[] = {
     {"one-way", "reciprocity", "another value"},
     {"unwritten-lane", "lanes", "leaves \"reverse\" unwritten"},
     {"meddling", "lanes", "changes its input"},
+    {"too-diffuse", "finite", "more than evaluate"},
     {"nan-matte", "finite", "nan"},
     {"nan-at-zero", "parameters", "{\"radius\":0}"},
     {"bad-default", "declaration", "outside its range"},

@@ -38,6 +38,9 @@ typedef struct sheaf_material {
     uint32_t (*lobes)(const void *self); /* every lobe that `sample` may take; 0 for pure black */
     sheaf_scatter_call *evaluate;
     sheaf_scatter_call *sample;
+    /* Like `evaluate`, but gives only the diffuse part of `value`; the densities may be anything. It sorts
+     * light into an image's layers. NULL if no part is diffuse. */
+    sheaf_scatter_call *diffuse;
 } sheaf_material;
 
 /* The scalar form: write one function for one lane, and SHEAF_EVALUATE or SHEAF_SAMPLE defines the

@@ -83,6 +83,18 @@ static const char *sample_fault(const Instance *instance, const Batch *any, size
     return is_unit(vec3_at(&batch->onward, i)) ? NULL : "gives a direction that is not a unit vector";
 }
 
+/* Examines all lanes at the first. */
+static const char *diffuse_fault(const Instance *instance, const Batch *any, size_t i) {
+    if (i)
+        return NULL;
+    sheaf_scatter whole = any->scatter;
+    scatter(instance, &whole, false);
+    for (; i < whole.count; i++)
+        if (vec3_largest(vec3_step(vec3_at(&any->scatter.value, i), vec3_at(&whole.value, i), -1.0001F)) > 0)
+            return "gives more than evaluate, of which it is a part";
+    return NULL;
+}
+
 static const char *emit_fault(const Instance *instance, const Batch *any, size_t i) {
     (void)instance;
     const sheaf_emission *batch = &any->emission;
@@ -121,6 +133,7 @@ static const Call calls[] = {
     {LIGHT(evaluate), {EMITTED}, prepare_emission},
     {MATERIAL(evaluate), {SCATTERED}, prepare_scatter},
     {MATERIAL(sample), {SAMPLED}, prepare_scatter, sample_fault},
+    {MATERIAL(diffuse), {FIELD(sheaf_scatter, value)}, prepare_scatter, diffuse_fault},
     {MEDIUM(transmit), {FLOWN}, prepare_flight, transmit_fault},
     {MEDIUM(collide), {FLOWN, FIELD(sheaf_flight, distance)}, prepare_flight, collide_fault},
     {MEDIUM(evaluate), {SCATTERED}, prepare_scatter},
@@ -128,15 +141,19 @@ static const Call calls[] = {
 };
 /* clang-format on */
 
+static const void *slot_of(const Instance *instance, const Call *call) {
+    return (const char *)instance->plugin->table + call->slot;
+}
+
 const Call *next_call(const Instance *instance, const Call *call) {
     for (call = call ? call + 1 : calls; call < calls + COUNT(calls); call++)
-        if (call->kind == instance->plugin->kind)
+        if (call->kind == instance->plugin->kind && *(void (*const *)(void))slot_of(instance, call))
             return call;
     return NULL;
 }
 
 void make_call(const Instance *instance, const Call *call, Batch *batch) {
-    const void *slot = (const char *)instance->plugin->table + call->slot;
+    const void *slot = slot_of(instance, call);
     if (call->prepare == prepare_scatter)
         (*(sheaf_scatter_call *const *)slot)(instance->self, &batch->scatter);
     else if (call->prepare == prepare_flight)

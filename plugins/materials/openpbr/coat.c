@@ -91,7 +91,7 @@ static void add(const Spot *spot, const View *back, const View *onward, Sum *sum
     sheaf_vec3s tint, reflectance;
     find_tint(spot, &back->coat, &onward->coat, &tint);
     cover_lift(spot, COAT_MIRROR, &back->coat, &onward->coat, &tint, sum);
-    if (spot->surface->smooth_coat)
+    if (spot->surface->smooth_coat || sum->diffuse)
         return;
     const sheaf_vec3s *from = back->coat.above, *to = onward->coat.above;
     const float horizon = horizon_of(spot), anisotropic = coat_is_anisotropic(spot->surface);

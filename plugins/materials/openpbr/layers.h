@@ -67,7 +67,8 @@ typedef struct {
 typedef struct {
     sheaf_vec3s value;
     Row forward, reverse;
-    Draw *draw; /* NULL if the direction was given */
+    Draw *draw;   /* NULL if the direction was given */
+    bool diffuse; /* whether glossy lobes are left out */
 } Sum;
 
 /* `weigh` is called from the top down, and the others from the bottom up. Any may be NULL. */
@@ -78,6 +79,7 @@ struct Layer {
     void (*weigh)(const Spot *spot, View *view);
     void (*draw)(const Spot *spot, const View *back, Draw *draw);
     void (*add)(const Spot *spot, const View *back, const View *onward, Sum *sum);
+    bool glossy; /* `add` gives nothing diffuse, and covers nothing */
 };
 
 extern const Layer fuzz_layer, coat_layer, loss_layer, metal_layer, specular_layer, diffuse_layer,

@@ -106,4 +106,4 @@ static void add(const Spot *spot, const View *back, const View *onward, Sum *sum
     }
 }
 
-const Layer metal_layer = {1U << METAL, NULL, prepare, weigh, draw_metal, add};
+const Layer metal_layer = {1U << METAL, NULL, prepare, weigh, draw_metal, add, .glossy = true};

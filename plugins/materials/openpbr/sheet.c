@@ -85,4 +85,4 @@ static void add(const Spot *spot, const View *back, const View *onward, Sum *sum
     }
 }
 
-const Layer sheet_layer = {1U << CLEAR, NULL, prepare, weigh, draw_sheet, add};
+const Layer sheet_layer = {1U << CLEAR, NULL, prepare, weigh, draw_sheet, add, .glossy = true};

@@ -175,4 +175,4 @@ static void add(const Spot *spot, const View *back, const View *onward, Sum *sum
     }
 }
 
-const Layer solid_layer = {1U << CLEAR, tabulate, prepare, weigh, draw_solid, add};
+const Layer solid_layer = {1U << CLEAR, tabulate, prepare, weigh, draw_solid, add, .glossy = true};

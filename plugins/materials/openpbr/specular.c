@@ -96,4 +96,4 @@ static void add(const Spot *spot, const View *back, const View *onward, Sum *sum
     }
 }
 
-const Layer specular_layer = {1U << SPECULAR, tabulate, prepare, weigh, draw_specular, add};
+const Layer specular_layer = {1U << SPECULAR, tabulate, prepare, weigh, draw_specular, add, .glossy = true};

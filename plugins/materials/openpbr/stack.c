@@ -60,17 +60,18 @@ static void begin(const Surface *surface, const sheaf_scatter *batch, Work *work
     look(&work->spot, &work->back, &work->from);
 }
 
-static void add_layers(Work *work, Draw *draw) {
+static void add_layers(Work *work, Draw *draw, bool diffuse) {
     const Surface *surface = work->spot.surface;
     Sum *sum = &work->sum;
     sum->draw = draw;
+    sum->diffuse = diffuse;
     SHEAF_LANES(i, work->spot.count) {
         vec3_put(&sum->value, i, vec3_all(0));
         sum->forward[i] = sum->reverse[i] = 0;
     }
     look(&work->spot, &work->onward, &work->to);
     for (size_t k = surface->layer_count; k--;)
-        if (surface->layers[k]->add)
+        if (surface->layers[k]->add && !(diffuse && surface->layers[k]->glossy))
             surface->layers[k]->add(&work->spot, &work->from, &work->to, sum);
 }
 
@@ -96,20 +97,27 @@ static void put_rough(const Work *work, sheaf_scatter *batch) {
     }
 }
 
-static void evaluate(const void *self, sheaf_scatter *batch) {
-    const Surface *surface = self;
-    if (!(surface->lobes & SHEAF_LOBE_ROUGH)) {
-        sheaf_evaluate_nothing(self, batch);
+static void evaluate_part(const Surface *surface, sheaf_scatter *batch, bool diffuse) {
+    if (diffuse ? !surface->diffuse && !surface->fuzz : !(surface->lobes & SHEAF_LOBE_ROUGH)) {
+        sheaf_evaluate_nothing(surface, batch);
         return;
     }
 
     Work work;
     begin(surface, batch, &work);
     to_frame(&work, batch, &batch->onward, &work.onward);
-    add_layers(&work, NULL);
+    add_layers(&work, NULL, diffuse);
     put_rough(&work, batch);
     if (surface->solid && !batch->from_light)
         squeeze(&work, &batch->value);
+}
+
+static void evaluate(const void *self, sheaf_scatter *batch) {
+    evaluate_part(self, batch, false);
+}
+
+static void diffuse(const void *self, sheaf_scatter *batch) {
+    evaluate_part(self, batch, true);
 }
 
 /* Takes the last lobe with a chance whose span begins at or before u. */
@@ -179,7 +187,7 @@ static void sample(const void *self, sheaf_scatter *batch) {
             surface->layers[k]->draw(&work.spot, &work.from, &draw);
     SHEAF_LANES(i, batch->count)
         vec3_put(&work.onward, i, vec3_at(&draw.onward, i));
-    add_layers(&work, &draw);
+    add_layers(&work, &draw, false);
     put_rough(&work, batch);
     put_drawn(&work, &draw, chance, batch);
     if (surface->solid && !batch->from_light)
@@ -190,4 +198,4 @@ static uint32_t lobes(const void *self) {
     return ((const Surface *)self)->lobes;
 }
 
-const sheaf_material surface_material = {sizeof(sheaf_material), lobes, evaluate, sample};
+const sheaf_material surface_material = {sizeof(sheaf_material), lobes, evaluate, sample, diffuse};

@@ -12,6 +12,7 @@ enum {
     ONE_WAY,
     UNWRITTEN,
     MEDDLING,
+    TOO_DIFFUSE,
     NAN_MATTE,
     NAN_AT_ZERO,
     BAD_DEFAULT,
@@ -60,6 +61,11 @@ static void matte_evaluate(const void *self, sheaf_scatter *batch) {
         batch->reverse[batch->count - 1] = last;
     if (has(self, MEDDLING))
         batch->back.x[0] = 0;
+}
+
+static void matte_diffuse(const void *self, sheaf_scatter *batch) {
+    matte_evaluate_all(self, batch);
+    batch->value.y[batch->count - 1] *= has(self, TOO_DIFFUSE) ? 1.01F : 1;
 }
 
 static uint32_t lobes(const void *self) {
@@ -133,7 +139,7 @@ SHEAF_PLACE(place, Faulty, place_one)
 SHEAF_EMIT(emit, Faulty, emit_one)
 SHEAF_SHINE(shine, Faulty, shine_one)
 
-static const sheaf_material matte = {sizeof matte, lobes, matte_evaluate, matte_sample};
+static const sheaf_material matte = {sizeof matte, lobes, matte_evaluate, matte_sample, matte_diffuse};
 static const sheaf_medium fog = {sizeof fog, scatters, transmit, collide, phase_evaluate, phase_sample};
 static const sheaf_light lamp = {sizeof lamp, power, place, emit, shine};
 static const sheaf_param from_zero[] = {SHEAF_PARAM(Faulty, radius, FLOAT, 0, 1, "of a grain", 0.5), {0}};
@@ -149,6 +155,7 @@ MATTE(SKEWED, "skewed-matte");
 MATTE(ONE_WAY, "one-way");
 MATTE(UNWRITTEN, "unwritten-lane");
 MATTE(MEDDLING, "meddling");
+MATTE(TOO_DIFFUSE, "too-diffuse");
 MATTE(NAN_MATTE, "nan-matte");
 MATTE(NAN_AT_ZERO, "nan-at-zero", .params = from_zero);
 MATTE(BAD_DEFAULT, "bad-default", .params = out_of_range);
@@ -164,7 +171,7 @@ LAMP(NAN_LAMP, "nan-lamp");
 LAMP(NAN_POSITION, "nan-position");
 
 SHEAF_PLUGINS(&SOUND_MATTE_plugin, &GAIN_plugin, &SKEWED_plugin, &ONE_WAY_plugin, &UNWRITTEN_plugin,
-              &MEDDLING_plugin, &NAN_MATTE_plugin, &NAN_AT_ZERO_plugin, &BAD_DEFAULT_plugin,
-              &SOUND_FOG_plugin, &SHORT_FLIGHT_plugin, &LOSSY_PHASE_plugin, &NAN_FOG_plugin,
-              &NAN_PHASE_plugin, &SOUND_LAMP_plugin, &WRONG_POWER_plugin, &POLAR_plugin, &NAN_LAMP_plugin,
-              &NAN_POSITION_plugin);
+              &MEDDLING_plugin, &TOO_DIFFUSE_plugin, &NAN_MATTE_plugin, &NAN_AT_ZERO_plugin,
+              &BAD_DEFAULT_plugin, &SOUND_FOG_plugin, &SHORT_FLIGHT_plugin, &LOSSY_PHASE_plugin,
+              &NAN_FOG_plugin, &NAN_PHASE_plugin, &SOUND_LAMP_plugin, &WRONG_POWER_plugin, &POLAR_plugin,
+              &NAN_LAMP_plugin, &NAN_POSITION_plugin);
