@@ -48,6 +48,10 @@ static bool has_mirror(const sheaf_scene *scene) {
     return scene->mirror_count > 0;
 }
 
+static bool has_pinhole(const sheaf_scene *scene) {
+    return !sheaf_has_lens(scene->camera) && !scene->camera->orthographic;
+}
+
 /* The first ball that lies off the line from some light to the first ball, by more than rounding. */
 static const sheaf_ball *stray_ball(const sheaf_scene *scene) {
     for (uint32_t k = 0; k < scene->light_count; k++) {
@@ -94,6 +98,8 @@ static const struct {
      "two or more glass balls on one line with every light, and only point or spot lights"},
     {SHEAF_NEEDS_LAMP, has_lamp, "lamp",
      "a lamp that a ray can hit, and the scene has none: give a shape a light"},
+    {SHEAF_NEEDS_PINHOLE, has_pinhole, "pinhole",
+     "a pinhole camera, and the scene's has a lens or is orthographic: change it, or use another strategy"},
 };
 
 const char *need_name(uint32_t need) {
@@ -122,6 +128,7 @@ bool survey_suits(const sheaf_scene *scene, const sheaf_plugin *strategy, GError
 
 uint32_t survey_events(const sheaf_scene *scene) {
     uint32_t events = SHEAF_BIT(SHEAF_EYE) | (has_fog(scene) ? SHEAF_ANY_FOG : 0);
+    events &= scene->camera->orthographic ? ~SHEAF_BIT(SHEAF_NEAR_FOG) : ~0U;
     events |= scene->backdrop_count ? SHEAF_BIT(SHEAF_BACKDROP) : 0;
     for (uint32_t k = 0; k < scene->light_count; k++)
         events |= SHEAF_BIT(scene->lights[k].event);
@@ -168,8 +175,9 @@ static float scale_of(const sheaf_scene *scene) {
     return nearest < SHEAF_FAR ? nearest : 0;
 }
 
+/* Parallel rays meet nowhere, so no fog is near to them all. */
 float survey_near_distance(const sheaf_scene *scene) {
-    return NEAR_FRACTION * scale_of(scene);
+    return scene->camera->orthographic ? 0 : NEAR_FRACTION * scale_of(scene);
 }
 
 /* A light at the very eye gives no scale, so the farthest shape does. */

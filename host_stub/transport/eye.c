@@ -1,7 +1,7 @@
 /* Camera rays for the pixels of a strip, and their estimates back onto it. */
 #include "transport/worker.h"
 
-enum { DIMENSION_PHASE = 0x7fffffff, BLOCK_PIXELS = BLOCK_SIZE * BLOCK_SIZE };
+enum { DIMENSION_PHASE = 0x7fffffff, DIMENSION_LENS = 0x7ffffffe, BLOCK_PIXELS = BLOCK_SIZE * BLOCK_SIZE };
 
 static const double SAMPLE_WORK = 12; /* nanoseconds */
 
@@ -39,6 +39,15 @@ static void draw_offsets(const sheaf_filter *filter, uint32_t count, float *offs
         weight[i] *= copysignf(filter->size, filter->weight[step[i]]);
 }
 
+static void draw_lens_points(sheaf_camera camera, const sheaf_samples *samples, float *x, float *y) {
+    sheaf_random_rows(samples->rays.count, samples->stream, samples->index, DIMENSION_LENS, x, y);
+    SHEAF_LANES(i, samples->rays.count) {
+        sheaf_pair lens = sheaf_lens_point(&camera, (sheaf_pair){x[i], y[i]});
+        x[i] = lens.x;
+        y[i] = lens.y;
+    }
+}
+
 static void aim(Batch *batch) {
     const sheaf_scene *scene = batch->job->scene;
     const sheaf_camera camera = *scene->camera;
@@ -48,9 +57,12 @@ static void aim(Batch *batch) {
     sheaf_random_rows(rays->count, samples->stream, samples->index, 0, offset[0], offset[1]);
     for (int axis = 0; axis < 2; axis++)
         draw_offsets(scene->filter[axis], rays->count, offset[axis], batch->weight);
+    SHEAF_ALIGNED float lens[2][SHEAF_BATCH] = {0};
+    if (sheaf_has_lens(&camera))
+        draw_lens_points(camera, samples, lens[0], lens[1]);
     SHEAF_LANES(i, rays->count) {
-        sheaf_eye_ray(rays, i, &camera, (float)batch->x[i] + 0.5F + offset[0][i],
-                      (float)batch->y[i] + 0.5F + offset[1][i]);
+        sheaf_lens_ray(rays, i, &camera, (sheaf_pair){lens[0][i], lens[1][i]},
+                       (float)batch->x[i] + 0.5F + offset[0][i], (float)batch->y[i] + 0.5F + offset[1][i]);
         vec3_put(&samples->radiance, i, vec3_all(0));
     }
 }

@@ -46,11 +46,11 @@ static void look(sheaf_job *job, const sheaf_walk *walk, Probe *probe) {
         float in_vacuum = walk->flight.u[i] * sheaf_min(walk->vertex.distance[i], 2 * vec3_length(origin));
         float distance = walk->flight.extinction[i] > 0 ? walk->flight.distance[i] : in_vacuum;
         sheaf_vec3 point = vec3_step(origin, vec3_at(&walk->ray.direction, i), distance);
-        sheaf_vec3 image = mat3_apply(&camera->to_image, point);
-        bool in_view =
-            image.z > 0 && sheaf_window_holds(sheaf_view(job->scene), image.x / image.z, image.y / image.z);
+        sheaf_pair lens = sheaf_lens_point(camera, sheaf_walk_random(walk, i, 0));
+        sheaf_sight sight = sheaf_project(camera, sheaf_view(job->scene), lens, point);
         vec3_put(&points, i, point);
-        vec3_put(&seen, i, vec3_all(in_view ? 1.0F : 0.0F));
+        vec3_put(&seen, i, vec3_all(sight.importance > 0 ? 1.0F : 0.0F));
+        vec3_put(&rays.origin, i, vec3_sub(point, sight.line));
         sheaf_ray_aim(&rays, i, point);
         rays.medium[i] = camera->medium;
     }

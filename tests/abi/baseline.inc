@@ -1,5 +1,6 @@
 /* The ABI on 64-bit Linux, as written by tests/abi/record. assertions.h says what each line asserts. */
 #include <sheaf/batch.h>
+#include <sheaf/camera.h>
 #include <sheaf/connect.h>
 #include <sheaf/direct.h>
 #include <sheaf/gate.h>
@@ -266,13 +267,17 @@ FIELD(sheaf_source, medium, 28, int32_t);
 FIELD(sheaf_source, event, 32, uint32_t);
 FIELD(sheaf_source, probability, 36, float);
 
-FROZEN(sheaf_camera, 88, 4);
+FROZEN(sheaf_camera, 112, 4);
 FIELD(sheaf_camera, width, 0, uint32_t);
 FIELD(sheaf_camera, height, 4, uint32_t);
 FIELD(sheaf_camera, medium, 8, int32_t);
 FIELD(sheaf_camera, to_image, 12, sheaf_mat3);
 FIELD(sheaf_camera, from_image, 48, sheaf_mat3);
 FIELD(sheaf_camera, pixels_per_steradian, 84, float);
+FIELD(sheaf_camera, aperture, 88, sheaf_pair);
+FIELD(sheaf_camera, convergence, 96, float);
+FIELD(sheaf_camera, centre, 100, sheaf_pair);
+FIELD(sheaf_camera, orthographic, 108, bool);
 
 FROZEN(sheaf_filter, 10252, 4);
 FIELD(sheaf_filter, span, 0, uint32_t);
@@ -395,6 +400,10 @@ FIELD(sheaf_host, cross, 144, void (*)(sheaf_job *, const sheaf_crossings *));
 FIELD(sheaf_host, store, 152, void *(*)(sheaf_job *, const sheaf_walk *, size_t, uint32_t, sheaf_vec3, size_t));
 FIELD(sheaf_host, recall, 160, void (*)(sheaf_job *, const sheaf_walk *, size_t, sheaf_vec3, sheaf_pair, sheaf_nearby *));
 
+FROZEN(sheaf_cone, 16, 4);
+FIELD(sheaf_cone, axis, 0, sheaf_vec3);
+FIELD(sheaf_cone, opening, 12, float);
+
 FROZEN(sheaf_slabs, 96, 8);
 FIELD(sheaf_slabs, corner, 0, sheaf_dvec3);
 FIELD(sheaf_slabs, across, 24, sheaf_dvec3[3]);
@@ -409,6 +418,7 @@ NUMBER(SHEAF_NEEDS_BOX, 16);
 NUMBER(SHEAF_NEEDS_MIRROR, 32);
 NUMBER(SHEAF_NEEDS_CHAIN, 64);
 NUMBER(SHEAF_NEEDS_LAMP, 128);
+NUMBER(SHEAF_NEEDS_PINHOLE, 256);
 
 FROZEN(sheaf_claim, 24, 8);
 FIELD(sheaf_claim, pattern, 0, const char *);
@@ -509,10 +519,6 @@ FIELD(sheaf_link, ray, 0, sheaf_rays);
 FIELD(sheaf_link, value, 5184, sheaf_vec3s);
 FIELD(sheaf_link, density, 6720, float[128]);
 FIELD(sheaf_link, reverse, 7232, float[128]);
-
-FROZEN(sheaf_cone, 16, 4);
-FIELD(sheaf_cone, axis, 0, sheaf_vec3);
-FIELD(sheaf_cone, opening, 12, float);
 NUMBER(SHEAF_STRAIGHT, 1);
 NUMBER(SHEAF_BY_BALL, 2);
 NUMBER(SHEAF_BY_CHAIN, 4);

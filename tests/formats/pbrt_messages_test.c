@@ -80,8 +80,11 @@ static void mistakes_are_named(void **state G_GNUC_UNUSED) {
 
 static void what_would_change_the_picture_is_refused(void **state G_GNUC_UNUSED) {
     static const char *const cases[][2] = {
-        {"Camera 'realistic'", ":1: the camera 'realistic' is not supported; these are: perspective"},
-        {"Camera 'perspective'\n'float lensradius' 0.1", ":2: 'lensradius': depth of field is not supported"},
+        {"Camera 'realistic'",
+         ":1: the camera 'realistic' is not supported; these are: perspective, orthographic"},
+        {"Camera 'orthographic'\n'float lensradius' 0.1",
+         ":2: 'lensradius': a lens on an orthographic camera"},
+        {"Camera 'perspective'\n'float lensradius' -1", ":2: 'lensradius'"},
         {"Film 'rgb' 'float cropwindow' [0 0.5 0 1]", ":1: 'cropwindow'"},
         {"Film 'rgb' 'integer pixelbounds' [0 9 0 9]", ":1: 'pixelbounds'"},
         {"Film 'rgb' 'string sensor' 'nikon_d850'", ":1: 'sensor'"},

@@ -99,6 +99,10 @@ static void the_camera_is_left_handed_and_keeps_a_mirror(void **state G_GNUC_UNU
            "[0,0,1,1, 0,1,0,2, 1,0,0,3, 0,0,0,1]");
     expect("Camera \"perspective\" \"float frameaspectratio\" 0.5 " WORLD, "camera.window", "[-1,1,-2,2]");
     expect("Camera \"perspective\" \"float screenwindow\" [0 1 2 3] " WORLD, "camera.window", "[0,1,2,3]");
+    expect("Camera \"perspective\" \"float lensradius\" 0.25 \"float focaldistance\" 3 " WORLD, "camera.lens",
+           "{'radius':0.25, 'focus':3}");
+    expect("Camera \"orthographic\" \"float screenwindow\" [0 1 2 3] " WORLD, "camera",
+           "{'type':'orthographic', 'window':[0,1,2,3]}");
 }
 
 static void transforms_multiply_on_the_right(void **state G_GNUC_UNUSED) {

@@ -53,6 +53,7 @@ static void the_sections_have_the_same_keys(G_GNUC_UNUSED void **state) {
     assert_same_keys(definition("render"), "'render': {" STRANGE "}");
     assert_same_keys(definition("film"), "'film': {" STRANGE "}");
     assert_same_keys(definition("camera"), "'camera': {" STRANGE "}");
+    assert_same_keys(definition("lens"), "'camera': {'lens': {" STRANGE "}}");
     assert_same_keys(definition("step"), "'camera': {'transform': [{" STRANGE "}]}");
 }
 

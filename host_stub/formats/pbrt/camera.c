@@ -16,21 +16,34 @@ static void put_window(Statement *statement, cJSON *node) {
                  "frameaspectratio");
 }
 
-static void perspective(Reader *reader, Statement *statement, cJSON *node) {
+static void perspective(Reader *reader G_GNUC_UNUSED, Statement *statement, cJSON *node) {
     pbrt_copy(statement, node, "fov", "fov", 90);
-    put_window(statement, node);
-    pbrt_lacks(statement, pbrt_number(statement, "lensradius", 0) > 0, "lensradius", "depth of field");
-    pbrt_ignore(statement, "focaldistance");
-    reader->shutter =
-        fabs(pbrt_number(statement, "shutterclose", 1) - pbrt_number(statement, "shutteropen", 0));
+    if (pbrt_nonnegative(statement, "lensradius", 0) == 0)
+        return;
+    cJSON *lens = cJSON_CreateObject();
+    pbrt_put(statement, node, "lens", lens, "lensradius");
+    pbrt_copy(statement, lens, "radius", "lensradius", 0);
+    pbrt_copy(statement, lens, "focus", "focaldistance", 1e6);
+}
+
+static void orthographic(Reader *reader G_GNUC_UNUSED, Statement *statement, cJSON *node G_GNUC_UNUSED) {
+    pbrt_lacks(statement, pbrt_nonnegative(statement, "lensradius", 0) > 0, "lensradius",
+               "a lens on an orthographic camera");
 }
 
 void pbrt_camera(Reader *reader, Statement *statement) {
-    static const PbrtType types[] = {
-        {"perspective", perspective}, {"orthographic"}, {"realistic"}, {"spherical"}, {0}};
+    static const PbrtType types[] = {{"perspective", perspective},
+                                     {"orthographic", orthographic, "orthographic"},
+                                     {"realistic"},
+                                     {"spherical"},
+                                     {0}};
     cJSON *camera = reader->camera = cJSON_CreateObject();
     pbrt_put(statement, reader->tree->root, "camera", camera, NULL);
     pbrt_convert(reader, statement, "camera", statement->names[0], types, camera);
+    put_window(statement, camera);
+    pbrt_ignore(statement, "focaldistance");
+    reader->shutter =
+        fabs(pbrt_number(statement, "shutterclose", 1) - pbrt_number(statement, "shutteropen", 0));
     Affine to_world = pbrt_inverse(statement, reader->now.transform);
     pbrt_put_transform(statement, camera, to_world);
     pbrt_name_system(reader, "camera", to_world);

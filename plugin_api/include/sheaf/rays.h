@@ -2,7 +2,7 @@
 #ifndef SHEAF_RAYS_H
 #define SHEAF_RAYS_H
 
-#include <sheaf/host.h>
+#include <sheaf/camera.h>
 #include <sheaf/maths/box.h>
 
 /* How much of its size rounding may move a coordinate, with room to spare. */
@@ -84,15 +84,6 @@ SHEAF_INLINE void sheaf_ray_aim(sheaf_rays *rays, size_t i, sheaf_vec3 end) {
     float length = vec3_length(span);
     vec3_put(&rays->direction, i, vec3_scale(span, sheaf_ratio(1, length)));
     rays->length[i] = length;
-}
-
-/* Makes lane i the endless ray from the eye through a position in the image. */
-SHEAF_INLINE void sheaf_eye_ray(sheaf_rays *rays, size_t i, const sheaf_camera *camera, float x, float y) {
-    rays->moment.wavelength[i] = rays->moment.time[i] = 0;
-    vec3_put(&rays->origin, i, vec3_all(0));
-    vec3_put(&rays->direction, i, vec3_unit(mat3_apply(&camera->from_image, vec3_of(x, y, 1))));
-    rays->length[i] = SHEAF_FAR;
-    rays->medium[i] = camera->medium;
 }
 
 /* If `chosen`, replaces lane i of `vertices` by the point of the fog at a distance along its ray. */

@@ -71,13 +71,19 @@ typedef struct sheaf_source {
     float probability; /* with which the host picks it; above 0 */
 } sheaf_source;
 
-/* A pinhole at the origin. With h = to_image p, the point p is seen at (h.x / h.z, h.y / h.z), in
- * pixels from the top left corner of the image, and h.z is its depth. */
+/* With h = to_image p, the point p has the depth h.z. A pinhole at the origin sees it at (h.x, h.y) / h.z, in
+ * pixels from the top left corner of the image; an orthographic camera at (h.x, h.y) + centre. All rays start
+ * at depth 0, in one medium. camera.h has the functions that hold for every camera. */
 typedef struct sheaf_camera {
     uint32_t width, height;
     int32_t medium;
     sheaf_mat3 to_image, from_image;
-    float pixels_per_steradian; /* |det to_image|. Along a unit direction, divide it by h.z^3. */
+    /* |det to_image|. Along a unit direction, divide it by h.z^3. If orthographic, it is per area instead. */
+    float pixels_per_steradian;
+    sheaf_pair aperture; /* half the lens's width and height, in h.x and h.y; zero without a lens */
+    float convergence;   /* 1 / the depth in focus; zero without a lens */
+    sheaf_pair centre;   /* zero unless orthographic */
+    bool orthographic;
 } sheaf_camera;
 
 #define SHEAF_FILTER_GUIDES 1024

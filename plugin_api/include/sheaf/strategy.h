@@ -16,6 +16,7 @@ enum sheaf_need {
     SHEAF_NEEDS_MIRROR = 32,     /* a sheaf_mirror */
     SHEAF_NEEDS_CHAIN = 64,      /* two balls or more, on one line with every light, and those are points */
     SHEAF_NEEDS_LAMP = 128,      /* a light on a shape of any form */
+    SHEAF_NEEDS_PINHOLE = 256,   /* a perspective camera without a lens */
 };
 
 #define SHEAF_BY_CHANCE 10 /* a quality at which the plan warns that the class is found only by luck */

@@ -2,8 +2,7 @@
 #ifndef SHEAF_TILE_H
 #define SHEAF_TILE_H
 
-#include <sheaf/maths/vec3.h>
-#include <sheaf/scene.h>
+#include <sheaf/camera.h>
 
 /* Red, green, blue and a spare, so that one instruction adds a colour. */
 typedef float sheaf_pixel __attribute__((vector_size(16)));
@@ -53,19 +52,25 @@ SHEAF_INLINE bool sheaf_window_holds(sheaf_window window, float x, float y) {
     return (x >= window.low.x) & (x < window.high.x) & (y >= window.low.y) & (y < window.high.y);
 }
 
-/* Where the eye sees a point. */
+/* Where a point of the lens sees a point of the scene. */
 typedef struct sheaf_sight {
     float x, y;
     float nearness;   /* 1 / depth */
     float importance; /* the pixel's value for a unit of light per steradian to the eye; 0 out of view */
+    sheaf_vec3 line;  /* to the point, from the start of the camera's ray */
 } sheaf_sight;
 
-SHEAF_INLINE sheaf_sight sheaf_project(const sheaf_camera *camera, sheaf_window view, sheaf_vec3 point) {
-    sheaf_vec3 image = mat3_apply(&camera->to_image, point);
-    float nearness = 1 / image.z;
-    float importance = camera->pixels_per_steradian * (vec3_length(point) * nearness) * nearness * nearness;
-    sheaf_sight sight = {image.x * nearness, image.y * nearness, nearness, 0};
-    bool seen = (image.z > 0) & sheaf_window_holds(view, sight.x, sight.y);
+SHEAF_INLINE sheaf_sight sheaf_project(const sheaf_camera *camera, sheaf_window view, sheaf_pair lens,
+                                       sheaf_vec3 point) {
+    sheaf_vec3 from_eye = vec3_sub(point, sheaf_eye_at(camera, lens));
+    sheaf_vec3 image = sheaf_image_of(camera, lens, from_eye, 1);
+    sheaf_vec3 line = sheaf_line_of_sight(camera, from_eye);
+    float depth = sheaf_depth(camera, from_eye);
+    float nearness = 1 / depth;
+    float scale = 1 / image.z;
+    float importance = camera->pixels_per_steradian * (vec3_length(line) * nearness) * scale * scale;
+    sheaf_sight sight = {image.x * scale, image.y * scale, nearness, 0, line};
+    bool seen = (depth > 0) & sheaf_window_holds(view, sight.x, sight.y);
     sight.importance = seen ? importance : 0;
     return sight;
 }

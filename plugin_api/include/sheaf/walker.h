@@ -8,7 +8,7 @@
 #include <sheaf/strategy.h>
 #include <sheaf/tile.h>
 
-/* Rays from the eye. The host has spread them over the pixels and the filter. */
+/* Rays from the eye. The host has spread them over the pixels, the filter and the lens. */
 typedef struct SHEAF_ALIGNED sheaf_samples {
     sheaf_rays rays;
     /* For sheaf_random, from dimension 1 on: the pixel's stream, and the sample's index in it. */

@@ -63,7 +63,7 @@ void world_things(World world, Thing things[MOST_THINGS + 4]) {
 
 uint32_t world_meets(World world) {
     const Set *set = world.set;
-    uint32_t met = SHEAF_NEEDS_FOG | SHEAF_NEEDS_HOMOGENEOUS;
+    uint32_t met = SHEAF_NEEDS_FOG | SHEAF_NEEDS_HOMOGENEOUS | SHEAF_NEEDS_PINHOLE;
     met |= (set->light.event == 'A' ? SHEAF_NEEDS_LAMP | SHEAF_NEEDS_QUADS : 0) |
            (set->light.event == 'G' ? SHEAF_NEEDS_BOX : 0);
     for (const Thing *thing = set->things; thing->stuff; thing++)

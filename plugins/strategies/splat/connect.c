@@ -10,7 +10,7 @@ static void project(const sheaf_scene *scene, uint32_t count, const sheaf_vec3s 
     deposits->count = count;
     SHEAF_LANES(i, count) {
         sheaf_vec3 position = vec3_at(points, i);
-        sheaf_sight sight = sheaf_project(&camera, view, position);
+        sheaf_sight sight = sheaf_project(&camera, view, (sheaf_pair){0, 0}, position);
         float distance = link->ray.length[i] = vec3_length(position);
         deposits->x[i] = sight.x;
         deposits->y[i] = sight.y;

@@ -96,7 +96,7 @@ static const sheaf_plugin splat = {
         &(const sheaf_strategy){
             .size = sizeof(sheaf_strategy),
             .bias = SHEAF_UNBIASED,
-            .needs = SHEAF_NEEDS_HOMOGENEOUS,
+            .needs = SHEAF_NEEDS_HOMOGENEOUS | SHEAF_NEEDS_PINHOLE,
             .automatic = true,
             .distant = true,
             .claims = claims,
@@ -127,7 +127,7 @@ static const sheaf_plugin both_ways = {
         &(const sheaf_strategy){
             .size = sizeof(sheaf_strategy),
             .bias = SHEAF_UNBIASED,
-            .needs = SHEAF_NEEDS_HOMOGENEOUS,
+            .needs = SHEAF_NEEDS_HOMOGENEOUS | SHEAF_NEEDS_PINHOLE,
             .automatic = true,
             .claims =
                 (const sheaf_claim[]){

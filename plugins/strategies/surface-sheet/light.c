@@ -120,7 +120,7 @@ static void connect_to_eye(const Fan *fan, const float *arrived) {
         sheaf_vec3 arriving = vec3_at(&walk->ray.direction, i);
         sheaf_vec3 swing = vec3_cross(axis, vec3_sub(point, centre));
         sheaf_vec3 slide = vec3_step(swing, arriving, -vec3_dot(swing, normal) / vec3_dot(arriving, normal));
-        sheaf_sight sight = sheaf_project(&camera, view, point);
+        sheaf_sight sight = sheaf_project(&camera, view, (sheaf_pair){0, 0}, point);
         float x = deposits.x[i] = sight.x;
         float y = deposits.y[i] = sight.y;
         sheaf_vec3 speed = vec3_scale(mat3_apply(&camera.to_image, slide), sight.nearness);

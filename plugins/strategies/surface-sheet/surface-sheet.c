@@ -202,7 +202,7 @@ static const sheaf_plugin surface_sheet = {
         &(const sheaf_strategy){
             .size = sizeof(sheaf_strategy),
             .bias = SHEAF_UNBIASED,
-            .needs = SHEAF_NEEDS_BALL,
+            .needs = SHEAF_NEEDS_BALL | SHEAF_NEEDS_PINHOLE,
             .claims = (const sheaf_claim[]){{"L B D E", 50, "a ball's caustic on surfaces"}, {0}},
             .walker = &(const sheaf_walker){.size = sizeof(sheaf_walker), .shoot = shoot},
             .sweeps = "draws a ray through a ball, and sweeps it round the axis against each row and column",

@@ -42,6 +42,19 @@ SHEAF_INLINE sheaf_vec3 sheaf_in_disc(sheaf_vec3 centre, float radius, sheaf_vec
     return vec3_step(centre, vec3_blend(first, turn.x, vec3_cross(axis, first), turn.y), radius * sqrtf(u));
 }
 
+/* Uniform in the unit disc, by Shirley and Chiu's map of nested squares onto circles, which keeps strata
+ * compact. */
+SHEAF_INLINE sheaf_pair sheaf_concentric(sheaf_pair u) {
+    float x = 2 * u.x - 1;
+    float y = 2 * u.y - 1;
+    bool wide = fabsf(x) > fabsf(y);
+    float radius = wide ? x : y;
+    float angle = SHEAF_PI_F / 4 * (wide ? y : x) / (radius == 0 ? 1 : radius);
+    sheaf_pair turn = sheaf_circle(angle);
+    sheaf_pair point = {radius * (wide ? turn.x : turn.y), radius * (wide ? turn.y : turn.x)};
+    return point;
+}
+
 typedef struct sheaf_cone {
     sheaf_vec3 axis;
     float opening;
