@@ -78,6 +78,10 @@ static bool apply_options(Tree *tree, const Arguments *arguments, GError **error
         return false;
     if (argument(arguments, "--time") && !tree_set(tree, "render.spp=null", "--time", error))
         return false;
+    g_autofree const char **aovs = argument_list(arguments, "--aov");
+    g_autofree char *joined = g_strjoinv(",", (char **)aovs);
+    if (*aovs && !set_string(tree, "film.aovs", joined, "--aov", error))
+        return false;
     for (guint i = 0; i < arguments->options->len; i++) {
         const Given *given = &g_array_index(arguments->options, Given, i);
         for (size_t k = 0; k < G_N_ELEMENTS(effects); k++)

@@ -1,6 +1,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/path.h"
 #include "cli/bar.h"
 #include "cli/check.h"
 #include "cli/command.h"
@@ -10,6 +11,7 @@
 
 static const Option options[] = {
     {"--output", "FILE", "write an .exr, .png or .pfm image; may be repeated", "-o"},
+    {"--aov", "NAMES", "add layers to the .exr image, as in albedo,normal or all; may be repeated"},
     {"--threads", "N", "work on N threads; the default, 0, is one for each core"},
     {"--quiet", NULL, "print only warnings and errors", "-q"},
     {NULL},
@@ -27,14 +29,14 @@ typedef struct {
 } Order;
 
 /* A name without a folder: a scene does not choose where files go. */
-static char *default_output(const Scene *scene, const char *scene_file) {
+static char *default_output(const Scene *scene, const char *scene_file, bool layered) {
     const char *wish = scene->settings.output;
-    if (wish && image_knows_format(wish, NULL)) {
+    if (wish && (layered ? has_extension(wish, ".exr") : image_knows_format(wish, NULL))) {
         g_autofree char *slashed = g_strdelimit(g_strdup(wish), "\\", '/');
         return g_path_get_basename(slashed);
     }
     g_autofree char *name = g_path_get_basename(scene_file);
-    return g_strdup_printf("%.*s.png", (int)(strrchr(name, '.') - name), name);
+    return g_strdup_printf("%.*s.%s", (int)(strrchr(name, '.') - name), name, layered ? "exr" : "png");
 }
 
 static bool check_outputs(const Order *order, GError **error) {
@@ -42,7 +44,11 @@ static bool check_outputs(const Order *order, GError **error) {
         if (!outputs_check(*output, order->follow_links, order->scene_file, "the scene itself", error) ||
             !image_knows_format(*output, error))
             return false;
-    return true;
+    bool holds_layers = !*order->outputs;
+    for (const char *const *output = order->outputs; *output; output++)
+        holds_layers |= has_extension(*output, ".exr");
+    return holds_layers || !argument(order->arguments, "--aov") ||
+           refuse(error, "--aov: only an .exr file holds layers, and no output is one");
 }
 
 static bool write_output(const Order *order, const Image *image, const char *output, GError **error) {
@@ -116,7 +122,8 @@ static Status run(const Arguments *arguments, const Registry *registry, GError *
     if (!input)
         return STATUS_REFUSED;
 
-    g_autofree char *unnamed = default_output(input->scene, order.scene_file);
+    g_autofree char *unnamed =
+        default_output(input->scene, order.scene_file, input->scene->settings.aov_count);
     const char *const defaults[] = {unnamed, NULL};
     if (!*named) {
         order.outputs = defaults;

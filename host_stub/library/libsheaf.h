@@ -76,6 +76,13 @@ void sheaf_renderer_cancel(sheaf_renderer *renderer);
 /* Linear Rec. 709, three floats to a pixel, top row first; NULL and 0 by 0 if there is no film. */
 const float *sheaf_renderer_film(const sheaf_renderer *renderer, uint32_t *width, uint32_t *height);
 
+/* A channel of the scene's "film.aovs", such as "albedo.R" or "Z": one float to a pixel, top row first; or
+ * NULL. */
+const float *sheaf_renderer_channel(const sheaf_renderer *renderer, const char *name);
+
+/* The names of those channels, from index 0 on; then NULL. */
+const char *sheaf_renderer_channel_name(const sheaf_renderer *renderer, uint32_t index);
+
 /* What an image file would say under a name such as "sheaf:samples", or NULL. It lasts as the film does:
  * until the next render. */
 const char *sheaf_renderer_attribute(const sheaf_renderer *renderer, const char *name);

@@ -167,6 +167,15 @@ const float *sheaf_renderer_film(const sheaf_renderer *renderer, uint32_t *width
     return image.pixels;
 }
 
+const float *sheaf_renderer_channel(const sheaf_renderer *renderer, const char *name) {
+    return renderer->image ? image_channel(renderer->image, name) : NULL;
+}
+
+const char *sheaf_renderer_channel_name(const sheaf_renderer *renderer, uint32_t index) {
+    const GArray *channels = renderer->image ? renderer->image->channels : NULL;
+    return channels && index < channels->len ? g_array_index(channels, Channel, index).name : NULL;
+}
+
 const char *sheaf_renderer_attribute(const sheaf_renderer *renderer, const char *name) {
     return renderer->image ? image_attribute(renderer->image, name) : NULL;
 }

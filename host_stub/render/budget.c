@@ -24,7 +24,7 @@ typedef struct {
 } Demand;
 
 static double pixels_of(const Film *film) {
-    return (double)film->width * film->height;
+    return (double)film_pixels(film);
 }
 
 static double whole_batches(double paths) {

@@ -1,24 +1,26 @@
 #include "render/film.h"
 
-#include <float.h>
+enum { STRIPS = TILE_SIZE / BLOCK_SIZE }; /* in a tile */
 
 static size_t tile_cells(const Film *film) {
     return (size_t)film->stride * (size_t)film->stride;
 }
 
-Film *film_new(const sheaf_scene *scene) {
+Film *film_new(const Scene *scene) {
+    const sheaf_scene *view = &scene->view;
     Film *film = g_new0(Film, 1);
-    film->width = scene->camera->width;
-    film->height = scene->camera->height;
+    film->width = view->camera->width;
+    film->height = view->camera->height;
     film->tile_columns = cells_across(film->width, TILE_SIZE);
     film->tiles = film->tile_columns * cells_across(film->height, TILE_SIZE);
     film->block_columns = cells_across(film->width, BLOCK_SIZE);
     film->blocks = film->block_columns * cells_across(film->height, BLOCK_SIZE);
-    film->apron = (int32_t)MAX(scene->filter[0]->span, scene->filter[1]->span) + 1;
+    film->apron = (int32_t)MAX(view->filter[0]->span, view->filter[1]->span) + 1;
     film->stride = TILE_SIZE + 2 * film->apron + 1; /* odd, so that a column spreads over the cache */
     film->canvas = g_new0(sheaf_pixel, film->tiles * tile_cells(film));
-    film->pass = g_new0(sheaf_pixel, (size_t)film->width * film->height);
-    film->sum = g_new0(sheaf_dvec3, (size_t)film->width * film->height);
+    film->pass = g_new0(sheaf_pixel, film_pixels(film));
+    film->replicas = scene->settings.aov_kinds & AOV_BIT(AOV_VARIANCE) ? REPLICAS : 1;
+    film->sum = g_new0(sheaf_dvec3, film->replicas * film_pixels(film));
     return film;
 }
 
@@ -41,6 +43,19 @@ sheaf_tile film_tile(const Film *film, size_t index) {
         .stride = film->stride,
         .pixels = film->canvas + index * tile_cells(film) + (size_t)film->apron * (size_t)(film->stride + 1),
     };
+}
+
+size_t film_strips(const Film *film) {
+    return STRIPS * (size_t)film->tiles;
+}
+
+sheaf_tile film_strip(const Film *film, size_t index) {
+    sheaf_tile strip = film_tile(film, index / STRIPS);
+    int32_t skipped = (int32_t)(index % STRIPS) * BLOCK_SIZE;
+    strip.top += skipped;
+    strip.bottom = MIN(strip.bottom, strip.top + BLOCK_SIZE);
+    strip.pixels += (ptrdiff_t)skipped * strip.stride;
+    return strip;
 }
 
 unsigned film_block_pixels(const Film *film, size_t block) {
@@ -96,7 +111,7 @@ static void move_row(Film *film, sheaf_pixel *row, size_t first, size_t count, c
     if (!fold->last)
         memcpy(pass, row, count * sizeof *row);
     const double weight = fold->weight;
-    sheaf_dvec3 *sum = &film->sum[first];
+    sheaf_dvec3 *sum = &film->sum[fold->replica * film_pixels(film) + first];
     for (size_t x = 0; fold->last && x < count; x++)
         sum[x] = dvec3_step(sum[x], dvec3_of(row[x][0], row[x][1], row[x][2]), weight);
     memset(row, 0, count * sizeof *row);
@@ -124,14 +139,28 @@ void film_abandon(Film *film) {
     memset(film->canvas, 0, film->tiles * tile_cells(film) * sizeof *film->canvas);
 }
 
-float *film_image(const Film *film, float exposure) {
-    size_t pixels = (size_t)film->width * film->height;
-    float *image = g_new(float, 3 * pixels);
-    for (size_t k = 0; k < pixels; k++) {
-        sheaf_dvec3 mean = dvec3_scale(film->sum[k], film->weight > 0 ? exposure / film->weight : 0);
-        const double channels[] = {mean.x, mean.y, mean.z};
-        for (size_t c = 0; c < 3; c++)
-            image[3 * k + c] = (float)CLAMP(channels[c], -FLT_MAX, FLT_MAX);
+static double total_weight(const Film *film) {
+    double total = 0;
+    for (unsigned k = 0; k < film->replicas; k++)
+        total += film->weights[k];
+    return total;
+}
+
+sheaf_dvec3 film_mean(const Film *film, size_t pixel) {
+    sheaf_dvec3 sum = film->sum[pixel];
+    for (unsigned k = 1; k < film->replicas; k++)
+        sum = dvec3_add(sum, film->sum[k * film_pixels(film) + pixel]);
+    return dvec3_scale(sum, film->weights[0] > 0 ? 1 / total_weight(film) : 0);
+}
+
+sheaf_dvec3 film_variance(const Film *film, size_t pixel) {
+    const sheaf_dvec3 mean = film_mean(film, pixel);
+    sheaf_dvec3 squares = dvec3_all(0);
+    unsigned used = 0;
+    for (; used < film->replicas && film->weights[used] > 0; used++) {
+        sheaf_dvec3 miss =
+            dvec3_step(film->sum[used * film_pixels(film) + pixel], mean, -film->weights[used]);
+        squares = dvec3_step(squares, dvec3_mul(miss, miss), 1 / film->weights[used]);
     }
-    return image;
+    return used > 1 ? dvec3_scale(squares, 1 / (total_weight(film) * (used - 1))) : dvec3_mul(mean, mean);
 }

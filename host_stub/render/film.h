@@ -4,6 +4,10 @@
 
 #include "transport/transport.h"
 
+/* A film that measures its variance deals its passes out among so many independent sums. More would measure
+ * it better, but raise it, since samples are stratified only within each. */
+enum { REPLICAS = 4 };
+
 typedef struct {
     unsigned width, height;
     unsigned tile_columns, tiles;
@@ -11,8 +15,9 @@ typedef struct {
     int32_t apron, stride; /* of every tile */
     sheaf_pixel *canvas;   /* tile after tile */
     sheaf_pixel *pass;     /* by pixel */
-    sheaf_dvec3 *sum;      /* by pixel, of the passes times their weights */
-    double weight;
+    unsigned replicas;     /* 1 or REPLICAS */
+    sheaf_dvec3 *sum;      /* by replica and pixel, of the passes times their weights */
+    double weights[REPLICAS];
 } Film;
 
 /* What one share puts on the film. The two halves of an epoch estimate the same image, so their difference
@@ -24,10 +29,18 @@ typedef struct {
     uint32_t passes;  /* in `balance`, one that was then abandoned included */
 } Footprint;
 
-Film *film_new(const sheaf_scene *scene);
+Film *film_new(const Scene *scene);
 void film_free(Film *film);
 
+static inline size_t film_pixels(const Film *film) {
+    return (size_t)film->width * film->height;
+}
+
 sheaf_tile film_tile(const Film *film, size_t index);
+
+/* Rows of blocks in tiles. Those below the image are empty. */
+size_t film_strips(const Film *film);
+sheaf_tile film_strip(const Film *film, size_t index);
 
 /* The block of a pixel. */
 static inline size_t film_block(const Film *film, int32_t x, int32_t y) {
@@ -40,7 +53,8 @@ unsigned film_block_pixels(const Film *film, size_t block);
 typedef struct {
     float scale;
     bool first, last;           /* of the pass's shares */
-    double weight;              /* of the pass; the caller adds it to the film's once */
+    unsigned replica;           /* of the pass */
+    double weight;              /* likewise; the caller adds it to the replica's once */
     const Footprint *footprint; /* may be NULL */
     float half;                 /* the sign in its balance */
 } Fold;
@@ -52,6 +66,9 @@ size_t film_fold(Film *film, size_t index, const Fold *fold);
 /* Forgets an unfinished pass. */
 void film_abandon(Film *film);
 
-float *film_image(const Film *film, float exposure);
+sheaf_dvec3 film_mean(const Film *film, size_t pixel);
+
+/* Of that mean. After one pass it is the mean's square, which errs on the high side. */
+sheaf_dvec3 film_variance(const Film *film, size_t pixel);
 
 #endif

@@ -6,22 +6,16 @@
 #include "render/mapping.h"
 #include "render/turn.h"
 
-enum { STRIPS = TILE_SIZE / BLOCK_SIZE }; /* in a tile */
-
 static bool gather_strip(void *data, size_t job, unsigned thread) {
     const Turn *turn = data;
     const Render *render = turn->render;
-    sheaf_tile strip = film_tile(render->film, job / STRIPS);
-    int32_t skipped = (int32_t)(job % STRIPS) * BLOCK_SIZE;
-    strip.top += skipped;
-    strip.bottom = MIN(strip.bottom, strip.top + BLOCK_SIZE);
-    strip.pixels += (ptrdiff_t)skipped * strip.stride;
+    sheaf_tile strip = film_strip(render->film, job);
     if (strip.top < strip.bottom) {
         size_t block = film_block(render->film, strip.left, strip.top);
         render->transport->gather(render->workers->pdata[thread], &turn->task, &strip,
                                   &turn->account->rates[block], &turn->account->work[block]);
     }
-    return may_proceed(turn, thread, (double)job / (STRIPS * render->film->tiles));
+    return may_proceed(turn, thread, (double)job / (double)film_strips(render->film));
 }
 
 static bool fold_tile(void *data, size_t job, unsigned thread) {
@@ -30,11 +24,12 @@ static bool fold_tile(void *data, size_t job, unsigned thread) {
     Render *render = turn->render;
     const Footprint *footprint = &turn->account->footprint;
     Epoch epoch = budget_epoch(render->budget, render->passes);
-    float half = turn->task.earlier < epoch.length / 2 ? 1 : -1;
+    float half = render->passes - epoch.first_pass < epoch.length / 2 ? 1 : -1;
     Fold fold = {
         .scale = turn->account->from_light ? (float)(1 / render->budget->samples[turn->share]) : 1,
         .first = turn->share == 0,
         .last = turn->share + 1 == render->plan->shares->len,
+        .replica = render->passes % render->film->replicas,
         .weight = epoch.weight,
         .footprint = render->budget->adaptive ? footprint : NULL,
         .half =
@@ -49,14 +44,14 @@ static bool fill_canvas(Turn *turn) {
     if (turn->account->from_light)
         return shoot_rounds(turn, (uint64_t)render->budget->samples[turn->share]);
     return (!turn->task.share->join || prepare_map(turn)) &&
-           pool_run(render->pool, STRIPS * (size_t)render->film->tiles, gather_strip, turn);
+           pool_run(render->pool, film_strips(render->film), gather_strip, turn);
 }
 
 static Task task_for(const Render *render, unsigned index) {
     const Share *shares = &g_array_index(render->plan->shares, Share, 0);
-    uint64_t seed = render->scene->settings.seed;
+    const unsigned replicas = render->film->replicas;
     Epoch epoch = budget_epoch(render->budget, render->passes);
-    uint32_t stream = sheaf_branch(sheaf_hash((uint32_t)seed), (uint32_t)(seed >> 32U));
+    uint32_t stream = seed_stream(render);
     unsigned first = index;
     unsigned end = index + 1;
     while (!shares[index].claim && first > 0 && shares[first - 1].layer == shares[index].layer)
@@ -67,8 +62,9 @@ static Task task_for(const Render *render, unsigned index) {
     return (Task){
         .share = &shares[index],
         .pass = render->passes,
-        .stream = sheaf_branch(sheaf_branch(stream, index), epoch.number),
-        .earlier = render->passes - epoch.first_pass,
+        .stream =
+            sheaf_branch(sheaf_branch(stream, index), epoch.number * replicas + render->passes % replicas),
+        .earlier = (render->passes - epoch.first_pass) / replicas,
         .radius = render->plan->radius * powf((float)render->passes + 1, -render->scene->settings.shrink),
         .frozen = render->scene->settings.frozen,
         .frozen_stream = stream,
@@ -103,7 +99,8 @@ bool render_pass(Render *render, RenderContinue *proceed, void *data) {
         pool_run(render->pool, film->tiles, fold_tile, &turn);
         turn.account->footprint.passes = render->passes + 1;
     }
-    film->weight += budget_epoch(render->budget, render->passes).weight;
+    guides_pass(render);
+    film->weights[render->passes % film->replicas] += budget_epoch(render->budget, render->passes).weight;
     budget_learn(render->budget, render->passes++);
     return true;
 }
@@ -126,7 +123,8 @@ Render *render_new(const Scene *scene, const Plan *plan, unsigned threads, GErro
         .shelves = g_ptr_array_new_with_free_func((GDestroyNotify)transport->shelf_free),
         .notes = g_hash_table_new_full(NULL, NULL, NULL, g_free),
         .map = map_new(),
-        .film = film_new(&scene->view),
+        .film = film_new(scene),
+        .guides = guides_new(scene),
         .dropped = g_new0(atomic_size_t, plan->shares->len),
     };
     render->budget = budget_new(render->film, plan->shares, scene->settings.adaptive);
@@ -145,16 +143,13 @@ void render_free(Render *render) {
     map_free(render->map);
     budget_free(render->budget);
     film_free(render->film);
+    guides_free(render->guides);
     g_free(render->dropped);
     g_free(render);
 }
 
 uint32_t render_passes(const Render *render) {
     return render->passes;
-}
-
-float *render_image(const Render *render) {
-    return film_image(render->film, render->scene->settings.exposure);
 }
 
 GPtrArray *render_faults(const Render *render) {

@@ -2,6 +2,7 @@
 #ifndef RENDER_RENDER_H
 #define RENDER_RENDER_H
 
+#include "formats/image/image.h"
 #include "plan/plan.h"
 
 typedef struct Render Render;
@@ -21,6 +22,9 @@ uint32_t render_passes(const Render *render);
 
 /* The finished passes: linear RGB, three floats to a pixel, top row first. The caller frees it. */
 float *render_image(const Render *render);
+
+/* The same with the scene's AOVs and viewpoint. */
+Image *render_develop(const Render *render);
 
 /* Of strings, one line each: samples that were dropped because they were not finite, and whose they were. */
 GPtrArray *render_faults(const Render *render);

@@ -85,7 +85,7 @@ static void add_text(Image *image, const char *name, const char *text) {
 }
 
 Image *session_image(const Render *render, const Scene *scene, const Plan *plan) {
-    Image *image = image_new(scene->view.camera->width, scene->view.camera->height, render_image(render));
+    Image *image = render_develop(render);
     g_autofree char *seed = g_strdup_printf("%" G_GUINT64_FORMAT, scene->settings.seed);
     g_autofree char *libraries = session_libraries();
     g_autoptr(GPtrArray) faults = render_faults(render);

@@ -2,7 +2,6 @@
 #ifndef RENDER_SESSION_H
 #define RENDER_SESSION_H
 
-#include "formats/image/image.h"
 #include "render/render.h"
 
 enum { MOST_THREADS = 1024 };

@@ -2,9 +2,11 @@
 #ifndef RENDER_TURN_H
 #define RENDER_TURN_H
 
+#include <sheaf/maths/random.h>
 #include <stdatomic.h>
 
 #include "render/budget.h"
+#include "render/guides.h"
 #include "render/pool.h"
 #include "render/render.h"
 
@@ -18,6 +20,7 @@ struct Render {
     GHashTable *notes; /* by walker: what it surveyed */
     Map *map;          /* of the share in hand */
     Film *film;
+    Guides *guides;
     Budget *budget;
     uint32_t passes;
     atomic_size_t *dropped; /* by share: pixels that were not finite */
@@ -35,6 +38,11 @@ typedef struct {
     uint64_t first, paths; /* of a light walker's round */
     double *work;          /* by job of the round */
 } Turn;
+
+static inline uint32_t seed_stream(const Render *render) {
+    uint64_t seed = render->scene->settings.seed;
+    return sheaf_branch(sheaf_hash((uint32_t)seed), (uint32_t)(seed >> 32U));
+}
 
 static inline bool may_proceed(const Turn *turn, unsigned thread, double done) {
     return thread || !turn->proceed ||

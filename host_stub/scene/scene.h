@@ -6,6 +6,7 @@
 
 #include "formats/tree.h"
 #include "registry/registry.h"
+#include "scene/aovs.h"
 
 #define DEEPEST_PATH 1024U /* the limit on max_depth, and its default */
 
@@ -23,7 +24,12 @@ typedef struct {
         frozen;   /* members draw only this many primitives, the same for every pixel; 0 for no such limit */
     float radius; /* of kernels in the first pass; 0 to take it from the scene */
     float shrink; /* in pass i, from 1, it is that times i^-shrink */
-    float exposure; /* the factor on every pixel */
+    float exposure;        /* the factor on every pixel */
+    sheaf_vec3 background; /* the clear colour, premultiplied */
+    float background_alpha;
+    const Aov *aovs;
+    unsigned aov_count;
+    uint32_t aov_kinds; /* by AOV_BIT */
 } Settings;
 
 typedef struct {

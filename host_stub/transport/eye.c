@@ -54,11 +54,14 @@ static void aim(Batch *batch) {
     sheaf_samples *samples = &batch->samples;
     sheaf_rays *rays = &samples->rays;
     SHEAF_ALIGNED float offset[2][SHEAF_BATCH];
+    const bool centred = worker_of(batch->job)->task->guides & CENTRED_GUIDES;
     sheaf_random_rows(rays->count, samples->stream, samples->index, 0, offset[0], offset[1]);
-    for (int axis = 0; axis < 2; axis++)
+    for (int axis = 0; !centred && axis < 2; axis++)
         draw_offsets(scene->filter[axis], rays->count, offset[axis], batch->weight);
+    if (centred)
+        memset(offset, 0, sizeof offset);
     SHEAF_ALIGNED float lens[2][SHEAF_BATCH] = {0};
-    if (sheaf_has_lens(&camera))
+    if (sheaf_has_lens(&camera) && !centred)
         draw_lens_points(camera, samples, lens[0], lens[1]);
     SHEAF_LANES(i, rays->count) {
         sheaf_lens_ray(rays, i, &camera, (sheaf_pair){lens[0][i], lens[1][i]},
@@ -67,14 +70,16 @@ static void aim(Batch *batch) {
     }
 }
 
-static void add_to_strip(Batch *batch, const sheaf_plugin *strategy) {
-    const sheaf_tile strip = *batch->strip;
+/* Returns the number of values that it left out for not being finite. */
+static uint32_t add_to_strip(const Batch *batch, const sheaf_vec3s *values, size_t plane) {
+    sheaf_tile strip = *batch->strip;
+    strip.pixels += plane * worker_of(batch->job)->task->plane;
     const uint32_t count = batch->samples.rays.count;
     SHEAF_ALIGNED int32_t cell[SHEAF_BATCH];
     SHEAF_ALIGNED float colours[SHEAF_BATCH][4];
     uint32_t faults = 0;
     SHEAF_LANES(i, count) {
-        sheaf_vec3 radiance = vec3_scale(vec3_at(&batch->samples.radiance, i), batch->weight[i]);
+        sheaf_vec3 radiance = vec3_scale(vec3_at(values, i), batch->weight[i]);
         bool finite = vec3_is_finite(radiance);
         faults += (uint32_t)!finite & ((uint32_t)i < count);
         radiance = vec3_if(finite, radiance);
@@ -89,24 +94,38 @@ static void add_to_strip(Batch *batch, const sheaf_plugin *strategy) {
         memcpy(&colour, colours[i], sizeof colour);
         strip.pixels[cell[i] + sheaf_tile_cell(&strip, 0, 0)] += colour;
     }
-    while (faults--)
-        count_fault(batch->job, strategy);
+    return faults;
+}
+
+static void add_guides(const Batch *batch, uint32_t wanted) {
+    sheaf_vec3s values[GUIDE_COUNT];
+    find_guides(batch->job, &batch->samples, wanted, values);
+    for (size_t plane = 0; plane < (size_t)__builtin_popcount(wanted); plane++)
+        add_to_strip(batch, &values[plane], plane);
+}
+
+static void add_light(Batch *batch, const Share *share) {
+    const sheaf_object *strategy = share->walker ? share->walker : layer_part(share->layer, 0);
+    if (share->walker)
+        walker_of(strategy)->gather(strategy->self, batch->job, &batch->samples);
+    else
+        gather_members(batch->job, &batch->samples);
+    for (uint32_t faults = add_to_strip(batch, &batch->samples.radiance, 0); faults; faults--)
+        count_fault(batch->job, strategy->plugin);
 }
 
 static void estimate(Batch *batch) {
     sheaf_job *job = batch->job;
-    const Share *share = worker_of(job)->task->share;
-    const sheaf_object *strategy = share->walker ? share->walker : layer_part(share->layer, 0);
+    const Task *task = worker_of(job)->task;
     uint32_t count = batch->samples.rays.count;
     if (!count)
         return;
     job->work = SAMPLE_WORK * count;
     aim(batch);
-    if (share->walker)
-        walker_of(strategy)->gather(strategy->self, job, &batch->samples);
+    if (task->guides)
+        add_guides(batch, task->guides);
     else
-        gather_members(job, &batch->samples);
-    add_to_strip(batch, strategy->plugin);
+        add_light(batch, task->share);
     for (size_t block = 0; block < G_N_ELEMENTS(batch->by_block); block++)
         if (batch->by_block[block])
             batch->work[block] += (float)job->work / (float)count * (float)batch->by_block[block];

@@ -13,7 +13,7 @@ static const float ROULETTE_THROUGHPUT = 0.25F;
 static const float FAN_CHANCE = 0.5F, FAN_DEPTH = 3;
 static const double BEND_WORK = 10; /* nanoseconds */
 
-static void face(sheaf_job *job, const sheaf_walk *walk, const sheaf_vertices *at, sheaf_scatter *scatter) {
+void face(sheaf_job *job, const sheaf_walk *walk, const sheaf_vertices *at, sheaf_scatter *scatter) {
     scatter->count = walk->ray.count;
     scatter->from_light = walk->from_light;
     SHEAF_LANES(i, walk->ray.count) {

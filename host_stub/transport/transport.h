@@ -28,6 +28,8 @@ typedef struct {
     const Share *mixture;   /* the first of them */
     const double *samples;  /* of each of them in this pass: camera rays a pixel, or light paths */
     const Map *map;         /* for a walker that prepares one */
+    uint32_t guides; /* by AOV_BIT: what `gather` finds in place of the share's light, each on a plane */
+    size_t plane;    /* pixels from one plane of a tile to the next */
 } Task;
 
 /* What a few light paths found. Points on their rays count by their transmittance to the eye. */

@@ -108,12 +108,17 @@ int32_t medium_around(sheaf_job *job, int32_t light);
 void launch_into_media(sheaf_job *job, sheaf_walk *walk, const int32_t *light, const sheaf_emission *from);
 
 /* scatter.c */
+/* Fills in what a batch needs to know of the vertices, and of the rays that reach them. */
+void face(sheaf_job *job, const sheaf_walk *walk, const sheaf_vertices *at, sheaf_scatter *scatter);
 /* Draws each lane's next direction, and updates its throughput. */
 void scatter_lanes(sheaf_job *job, sheaf_walk *walk, sheaf_scatter *scatter);
 void bend(sheaf_job *job, const sheaf_walk *walk, const sheaf_vertices *at, sheaf_link *link);
 
 /* eye.c */
 void gather(Worker *worker, const Task *task, const sheaf_tile *strip, const float *rates, float *work);
+
+/* guides.c: a row of `values` for each guide that is wanted. */
+void find_guides(sheaf_job *job, const sheaf_samples *samples, uint32_t wanted, sheaf_vec3s *values);
 
 /* members/ */
 void gather_members(sheaf_job *job, sheaf_samples *samples);

@@ -30,8 +30,9 @@ void bitmap_free(Bitmap *bitmap) {
 }
 
 static bool take_floats(Image *image, Bitmap *bitmap, GError **error) {
-    *bitmap = (Bitmap){image->width, image->height, image->alpha ? 4 : 3, sizeof(float)};
-    if (!image->alpha) {
+    const float *alpha = image_channel(image, "A");
+    *bitmap = (Bitmap){image->width, image->height, alpha ? 4 : 3, sizeof(float)};
+    if (!alpha) {
         bitmap->samples = g_steal_pointer(&image->pixels);
         return check_size(bitmap, error);
     }
@@ -40,7 +41,7 @@ static bool take_floats(Image *image, Bitmap *bitmap, GError **error) {
     float *samples = bitmap->samples;
     for (size_t i = 0; i < (size_t)image->width * image->height; i++) {
         memcpy(&samples[4 * i], &image->pixels[3 * i], 3 * sizeof(float));
-        samples[4 * i + 3] = image->alpha[i];
+        samples[4 * i + 3] = alpha[i];
     }
     return true;
 }

@@ -9,6 +9,7 @@
 #include <ImfStdIO.h>
 #include <glib.h>
 
+#include <algorithm>
 #include <set>
 #include <stdexcept>
 #include <string>
@@ -34,6 +35,11 @@ Imf::FrameBuffer frame_of(const Image *image, const Imath::Box2i &window, const 
     for (size_t i = 0; i < channels.size(); i++)
         frame.insert(channels[i],
                      Imf::Slice::Make(Imf::FLOAT, image->pixels + i, window, pixel, pixel * image->width));
+    for (guint i = 0; i < image->channels->len; i++) {
+        const Channel &channel = g_array_index(image->channels, Channel, i);
+        frame.insert(channel.name, Imf::Slice::Make(Imf::FLOAT, channel.values, window, sizeof(float),
+                                                    sizeof(float) * image->width));
+    }
     return frame;
 }
 
@@ -43,6 +49,12 @@ Imf::Header header_of(const Image *image) {
     Imf::addChromaticities(header, Imf::Chromaticities()); /* Rec. 709 */
     for (const std::string &channel : colours())
         header.channels().insert(channel, Imf::Channel(Imf::FLOAT));
+    for (guint i = 0; i < image->channels->len; i++)
+        header.channels().insert(g_array_index(image->channels, Channel, i).name, Imf::Channel(Imf::FLOAT));
+    if (image->viewpoint) {
+        Imf::addWorldToCamera(header, Imath::M44f(image->viewpoint->world_to_camera));
+        Imf::addWorldToNDC(header, Imath::M44f(image->viewpoint->world_to_ndc));
+    }
     for (guint i = 0; i < image->attributes->len; i++) {
         const Attribute &attribute = g_array_index(image->attributes, Attribute, i);
         if (attribute.integer)
@@ -93,15 +105,24 @@ void spread_grey(Image *image) {
         image->pixels[i + 1] = image->pixels[i + 2] = image->pixels[i];
 }
 
+float *floats(size_t count) {
+    auto *values = g_try_new0(float, count);
+    if (!values)
+        throw std::bad_alloc();
+    return values;
+}
+
 Image *image_for(const Imf::Header &header) {
     const gint64 width = gint64{header.dataWindow().size().x} + 1;
     const gint64 height = gint64{header.dataWindow().size().y} + 1;
     if (width * height > most_pixels)
         throw std::runtime_error("it has more than 2^30 pixels");
-    auto *pixels = g_try_new0(float, 3 * width * height);
-    if (!pixels)
-        throw std::bad_alloc();
-    Image *image = image_new(width, height, pixels);
+    Image *image = image_new(width, height, floats(3 * width * height));
+    if (Imf::hasWorldToCamera(header) && Imf::hasWorldToNDC(header)) {
+        image->viewpoint = g_new(Viewpoint, 1);
+        std::copy_n(Imf::worldToCamera(header).getValue(), 16, &image->viewpoint->world_to_camera[0][0]);
+        std::copy_n(Imf::worldToNDC(header).getValue(), 16, &image->viewpoint->world_to_ndc[0][0]);
+    }
     for (auto at = header.begin(); at != header.end(); ++at) {
         if (const auto *text = dynamic_cast<const Imf::StringAttribute *>(&at.attribute()))
             image_add_text(image, at.name(), text->value().c_str());
@@ -111,11 +132,13 @@ Image *image_for(const Imf::Header &header) {
     return image;
 }
 
-Imf::Slice alpha_slice(Image *image, const Imath::Box2i &window) {
-    image->alpha = g_try_new0(float, size_t{image->width} * image->height);
-    if (!image->alpha)
-        throw std::bad_alloc();
-    return Imf::Slice::Make(Imf::FLOAT, image->alpha, window, sizeof(float), sizeof(float) * image->width);
+void add_channels(Image *image, const Imf::ChannelList &list, const Names &picture, bool all) {
+    for (auto at = list.begin(); at != list.end(); ++at) {
+        const bool other = std::find(picture.begin(), picture.end(), at.name()) == picture.end();
+        const bool whole = at.channel().xSampling == 1 && at.channel().ySampling == 1;
+        if (g_str_equal(at.name(), "A") || (all && other && whole))
+            image_add_channel(image, at.name(), floats(size_t{image->width} * image->height));
+    }
 }
 
 template <typename Action> bool guarded(GError **error, Action action) {
@@ -127,6 +150,25 @@ template <typename Action> bool guarded(GError **error, Action action) {
     } catch (...) {
         return refuse(error, "OpenEXR failed");
     }
+}
+
+Image *read(const char *path, bool all_channels, GError **error) {
+    g_autoptr(Image) image = nullptr;
+    const bool done = guarded(error, [&] {
+        Imf::InputFile file(path);
+        const Imath::Box2i window = file.header().dataWindow();
+        const Names channels = picture_channels(file.header().channels());
+        image = image_for(file.header());
+        add_channels(image, file.header().channels(), channels, all_channels);
+        file.setFrameBuffer(frame_of(image, window, channels));
+        file.readPixels(window.min.y, window.max.y);
+        if (channels.size() == 1)
+            spread_grey(image);
+    });
+    if (done)
+        return g_steal_pointer(&image);
+    g_prefix_error(error, "%s: ", path);
+    return nullptr;
 }
 
 } // namespace
@@ -141,22 +183,9 @@ bool encode_exr(const Image *image, GString *file, GError **error) {
 }
 
 Image *image_read_exr(const char *path, GError **error) {
-    g_autoptr(Image) image = nullptr;
-    const bool read = guarded(error, [&] {
-        Imf::InputFile file(path);
-        const Imath::Box2i window = file.header().dataWindow();
-        const Names channels = picture_channels(file.header().channels());
-        image = image_for(file.header());
-        Imf::FrameBuffer frame = frame_of(image, window, channels);
-        if (file.header().channels().findChannel("A"))
-            frame.insert("A", alpha_slice(image, window));
-        file.setFrameBuffer(frame);
-        file.readPixels(window.min.y, window.max.y);
-        if (channels.size() == 1)
-            spread_grey(image);
-    });
-    if (read)
-        return g_steal_pointer(&image);
-    g_prefix_error(error, "%s: ", path);
-    return nullptr;
+    return read(path, false, error);
+}
+
+Image *image_read_layers(const char *path, GError **error) {
+    return read(path, true, error);
 }

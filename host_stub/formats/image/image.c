@@ -12,6 +12,12 @@ static void attribute_clear(void *data) {
     g_free(attribute->text);
 }
 
+static void channel_clear(void *data) {
+    Channel *channel = data;
+    g_free(channel->name);
+    g_free(channel->values);
+}
+
 Image *image_new(guint32 width, guint32 height, float *pixels) {
     Image *image = g_new0(Image, 1);
     image->width = width;
@@ -19,14 +25,32 @@ Image *image_new(guint32 width, guint32 height, float *pixels) {
     image->pixels = pixels;
     image->attributes = g_array_new(false, false, sizeof(Attribute));
     g_array_set_clear_func(image->attributes, attribute_clear);
+    image->channels = g_array_new(false, false, sizeof(Channel));
+    g_array_set_clear_func(image->channels, channel_clear);
     return image;
 }
 
 void image_free(Image *image) {
     g_array_unref(image->attributes);
     g_free(image->pixels);
-    g_free(image->alpha);
+    g_array_unref(image->channels);
+    g_free(image->viewpoint);
     g_free(image);
+}
+
+float *image_add_channel(Image *image, const char *name, float *values) {
+    Channel channel = {g_strdup(name), values};
+    g_array_append_val(image->channels, channel);
+    return values;
+}
+
+float *image_channel(const Image *image, const char *name) {
+    for (guint i = 0; i < image->channels->len; i++) {
+        const Channel *channel = &g_array_index(image->channels, Channel, i);
+        if (g_str_equal(channel->name, name))
+            return channel->values;
+    }
+    return NULL;
 }
 
 void image_add_text(Image *image, const char *name, const char *text) {

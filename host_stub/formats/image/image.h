@@ -13,17 +13,36 @@ typedef struct {
 } Attribute;
 
 typedef struct {
+    char *name;    /* as in an EXR file: "A", "albedo.R" */
+    float *values; /* one to a pixel, top row first */
+} Channel;
+
+/* OpenEXR's worldToCamera and worldToNDC. A point is the row (x, y, z, 1), on the left of the matrix. The
+ * camera has +x to the right, +y up and +z ahead. Over w, the image runs from (0, 0) at its top left to (1,
+ * 1). */
+typedef struct {
+    float world_to_camera[4][4], world_to_ndc[4][4];
+} Viewpoint;
+
+typedef struct {
     guint32 width, height;
-    float *pixels;      /* linear Rec. 709, three floats to a pixel, top row first */
-    float *alpha;       /* one to a pixel, if an EXR file had it; else NULL */
-    GArray *attributes; /* of Attribute */
-    bool clipped;       /* read from a format that holds only 0 to 1, in 8 bits */
+    float *pixels;        /* linear Rec. 709, three floats to a pixel, top row first */
+    GArray *channels;     /* of Channel: all the others, which only EXR keeps */
+    Viewpoint *viewpoint; /* or NULL; for g_free */
+    GArray *attributes;   /* of Attribute */
+    bool clipped;         /* read from a format that holds only 0 to 1, in 8 bits */
 } Image;
 
 /* Takes over the pixels, for g_free. */
 Image *image_new(guint32 width, guint32 height, float *pixels);
 void image_free(Image *image);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Image, image_free)
+
+/* Takes over the values, for g_free, and returns them. */
+float *image_add_channel(Image *image, const char *name, float *values);
+
+/* The channel's values, or NULL. */
+float *image_channel(const Image *image, const char *name);
 
 void image_add_text(Image *image, const char *name, const char *text);
 void image_add_integer(Image *image, const char *name, int value);
@@ -46,8 +65,12 @@ Image *image_decode(const char *path, const GString *file, GError **error);
 /* Whether the contents are those of an EXR or PFM file. */
 bool image_holds_floats(const GString *file);
 
-/* Channels R, G and B, or those of a layer, or a lone grey one; and the string and int attributes. */
+/* Channels R, G and B, or those of a layer, or a lone grey one; A; the string and int attributes, and the
+ * viewpoint. */
 Image *image_read_exr(const char *path, GError **error);
+
+/* The same with every other channel that has a value for each pixel. */
+Image *image_read_layers(const char *path, GError **error);
 
 /* The linear value of an sRGB one. */
 float srgb_decode(float encoded);

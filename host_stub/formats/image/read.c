@@ -101,8 +101,9 @@ Image *image_read(const char *path, GError **error) {
 
 Image *image_decode(const char *path, const GString *file, GError **error) {
     g_autoptr(Image) image = decode(path, file, error);
+    const float *alpha = image ? image_channel(image, "A") : NULL;
     for (size_t i = 0; image && i < (size_t)3 * image->width * image->height; i++) {
-        if (!isfinite(image->pixels[i]) || (image->alpha && !isfinite(image->alpha[i / 3]))) {
+        if (!isfinite(image->pixels[i]) || (alpha && !isfinite(alpha[i / 3]))) {
             refuse(error, "%s: pixel (%zu, %zu) is not finite", path, i / 3 % image->width,
                    i / 3 / image->width);
             return NULL;

@@ -1,0 +1,105 @@
+/* From the sums of a render to the floats of its image and its AOVs. */
+#include <float.h>
+
+#include "render/turn.h"
+
+static float narrow(double value) {
+    return (float)CLAMP(value, -FLT_MAX, FLT_MAX);
+}
+
+static sheaf_dvec3 clear_colour(const Render *render, size_t pixel) {
+    sheaf_vec3 colour = render->scene->settings.background;
+    return vec3_widen(vec3_is_zero(colour) ? colour
+                                           : vec3_mul(colour, guides_mean(render, GUIDE_CLEAR, pixel)));
+}
+
+float *render_image(const Render *render) {
+    float *image = g_new(float, 3 * film_pixels(render->film));
+    for (size_t k = 0; k < film_pixels(render->film); k++) {
+        sheaf_dvec3 colour = dvec3_scale(dvec3_add(film_mean(render->film, k), clear_colour(render, k)),
+                                         render->scene->settings.exposure);
+        image[3 * k] = narrow(colour.x);
+        image[3 * k + 1] = narrow(colour.y);
+        image[3 * k + 2] = narrow(colour.z);
+    }
+    return image;
+}
+
+/* In the class that took the most. */
+static double camera_rays(const Render *render, size_t pixel) {
+    const Budget *budget = render->budget;
+    const unsigned width = render->film->width;
+    size_t block = film_block(render->film, (int32_t)(pixel % width), (int32_t)(pixel / width));
+    double most = 0;
+    for (const Account *account = budget->accounts; account < budget->accounts + budget->count; account++)
+        if (!account->from_light)
+            most = MAX(most, budget->adaptive ? account->tallies[block].samples : render->passes);
+    return most;
+}
+
+static sheaf_dvec3 aov_at(const Render *render, const Aov *aov, size_t pixel) {
+    const Settings *settings = &render->scene->settings;
+    switch (aov->kind) {
+    case GUIDE_CLEAR: {
+        sheaf_dvec3 clear = vec3_widen(guides_mean(render, GUIDE_CLEAR, pixel));
+        return dvec3_all(1 - (1 - settings->background_alpha) * (clear.x + clear.y + clear.z) / 3);
+    }
+    case AOV_SAMPLE_COUNT:
+        return dvec3_all(camera_rays(render, pixel));
+    case AOV_VARIANCE:
+        return dvec3_scale(film_variance(render->film, pixel),
+                           (double)settings->exposure * settings->exposure);
+    default:
+        return vec3_widen(guides_mean(render, aov->kind, pixel));
+    }
+}
+
+static void add_aov(const Render *render, const Aov *aov, Image *image) {
+    float *channels[3];
+    size_t count = 0;
+    for (; count < 3 && aov->channels[count]; count++) {
+        const char *channel = aov->channels[count];
+        g_autofree char *name = g_strconcat(*channel == '.' ? aov->name : "", channel, NULL);
+        channels[count] = image_add_channel(image, name, g_new(float, film_pixels(render->film)));
+    }
+    for (size_t k = 0; k < film_pixels(render->film); k++) {
+        sheaf_dvec3 value = aov_at(render, aov, k);
+        const double parts[] = {value.x, value.y, value.z};
+        for (size_t c = 0; c < count; c++)
+            channels[c][k] = narrow(parts[c]);
+    }
+}
+
+/* Makes a column of the matrix measure along `axis` from the eye. */
+static void put_column(float matrix[4][4], size_t column, sheaf_dvec3 axis, sheaf_dvec3 eye) {
+    const double entries[] = {axis.x, axis.y, axis.z, -dvec3_dot(axis, eye)};
+    for (size_t row = 0; row < 4; row++)
+        matrix[row][column] = narrow(entries[row]);
+}
+
+static Viewpoint *viewpoint_of(const Scene *scene) {
+    const sheaf_camera *camera = scene->view.camera;
+    const sheaf_vec3 *rows = camera->to_image.row;
+    Viewpoint view = {.world_to_camera[3][3] = 1};
+    put_column(view.world_to_camera, 0, dvec3_unit(vec3_widen(vec3_across(rows[0], rows[2]))), scene->eye);
+    put_column(view.world_to_camera, 1, dvec3_unit(vec3_widen(vec3_across(vec3_neg(rows[1]), rows[2]))),
+               scene->eye);
+    put_column(view.world_to_camera, 2, vec3_widen(rows[2]), scene->eye);
+    put_column(view.world_to_ndc, 0, dvec3_scale(vec3_widen(rows[0]), 1.0 / camera->width), scene->eye);
+    put_column(view.world_to_ndc, 1, dvec3_scale(vec3_widen(rows[1]), 1.0 / camera->height), scene->eye);
+    /* There are no clipping planes. So z is the depth or, in perspective, 1 over it. */
+    put_column(view.world_to_ndc, camera->orthographic ? 2 : 3, vec3_widen(rows[2]), scene->eye);
+    view.world_to_ndc[3][camera->orthographic ? 3 : 2] = 1;
+    view.world_to_ndc[3][0] += camera->centre.x / (float)camera->width;
+    view.world_to_ndc[3][1] += camera->centre.y / (float)camera->height;
+    return g_memdup2(&view, sizeof view);
+}
+
+Image *render_develop(const Render *render) {
+    const Settings *settings = &render->scene->settings;
+    Image *image = image_new(render->film->width, render->film->height, render_image(render));
+    image->viewpoint = viewpoint_of(render->scene);
+    for (unsigned k = 0; k < settings->aov_count; k++)
+        add_aov(render, &settings->aovs[k], image);
+    return image;
+}

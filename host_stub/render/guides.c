@@ -1,0 +1,88 @@
+#include "render/guides.h"
+
+#include <sheaf/maths/random.h>
+
+#include "render/turn.h"
+
+/* A denoiser needs clean guides from the first pass on. By the last, floats would begin to round the sums. */
+enum { FIRST_SAMPLES = 4, MOST_SAMPLES = 4096 };
+
+typedef struct {
+    const Render *render;
+    Task task;
+    sheaf_pixel *planes;
+    float *rates, *work; /* by block */
+} Sweep;
+
+static size_t planes_among(uint32_t guides) {
+    return (size_t)__builtin_popcount(guides);
+}
+
+static sheaf_pixel *plane_of(const Render *render, AovKind guide) {
+    size_t before = planes_among(render->guides->wanted & (AOV_BIT(guide) - 1));
+    return render->guides->planes + before * film_pixels(render->film);
+}
+
+Guides *guides_new(const Scene *scene) {
+    const sheaf_camera *camera = scene->view.camera;
+    Guides *guides = g_new0(Guides, 1);
+    guides->wanted = scene->settings.aov_kinds & (AOV_BIT(GUIDE_COUNT) - 1);
+    guides->wanted |= vec3_is_zero(scene->settings.background) ? 0 : AOV_BIT(GUIDE_CLEAR);
+    guides->planes = g_new0(sheaf_pixel, planes_among(guides->wanted) * camera->width * camera->height);
+    return guides;
+}
+
+void guides_free(Guides *guides) {
+    g_free(guides->planes);
+    g_free(guides);
+}
+
+static bool sweep_strip(void *data, size_t job, unsigned thread) {
+    const Sweep *sweep = data;
+    const Render *render = sweep->render;
+    sheaf_tile strip = film_strip(render->film, job);
+    if (strip.top >= strip.bottom)
+        return true;
+    strip.stride = (int32_t)render->film->width;
+    strip.pixels = sweep->planes + (size_t)strip.top * render->film->width + strip.left;
+    size_t block = film_block(render->film, strip.left, strip.top);
+    render->transport->gather(render->workers->pdata[thread], &sweep->task, &strip, &sweep->rates[block],
+                              &sweep->work[block]);
+    return true;
+}
+
+/* Takes one sample of those guides in every pixel. */
+static void sweep(const Render *render, uint32_t guides) {
+    static const Share NOBODY;
+    const Film *film = render->film;
+    if (!guides)
+        return;
+    g_autofree float *rates = g_new(float, film->blocks);
+    g_autofree float *work = g_new0(float, film->blocks);
+    for (size_t block = 0; block < film->blocks; block++)
+        rates[block] = 1;
+    Task task = {
+        .share = &NOBODY,
+        .pass = render->guides->samples,
+        .stream = sheaf_branch(seed_stream(render), UINT32_MAX),
+        .earlier = render->guides->samples,
+        .guides = guides,
+        .plane = film_pixels(film),
+    };
+    pool_run(render->pool, film_strips(film), sweep_strip,
+             &(Sweep){render, task, plane_of(render, __builtin_ctz(guides)), rates, work});
+}
+
+void guides_pass(Render *render) {
+    Guides *guides = render->guides;
+    if (!render->passes)
+        sweep(render, guides->wanted & CENTRED_GUIDES);
+    for (; guides->samples < CLAMP(render->passes + 1, FIRST_SAMPLES, MOST_SAMPLES); guides->samples++)
+        sweep(render, guides->wanted & FILTERED_GUIDES);
+}
+
+sheaf_vec3 guides_mean(const Render *render, AovKind guide, size_t pixel) {
+    float samples = AOV_BIT(guide) & CENTRED_GUIDES ? 1 : (float)MAX(render->guides->samples, 1);
+    sheaf_pixel mean = plane_of(render, guide)[pixel] / samples;
+    return vec3_of(mean[0], mean[1], mean[2]);
+}
