@@ -5,6 +5,8 @@
 #ifndef SCENE_BUILDER_H
 #define SCENE_BUILDER_H
 
+#include <sheaf/material.h>
+
 #include "scene/affine.h"
 #include "scene/scene.h"
 #include "scene/texture.h"
@@ -20,6 +22,7 @@ typedef struct Definition {
     const sheaf_coverage *coverage;
     struct Definition *interior; /* what a material's traits imply, or NULL */
     const cJSON *glow;
+    struct Definition *tilted; /* the same for meshes with normals; NULL until one needs it */
 } Definition;
 
 typedef struct {
@@ -39,6 +42,7 @@ typedef struct {
     GPtrArray *shapes;            /* of sheaf_shape */
     GArray *lights;               /* of sheaf_source */
     bool textured;                /* set by each parameter that has a texture */
+    bool plain_normals;           /* as in pbrt */
     GArray *backdrops;            /* of sheaf_object */
 } Builder;
 
@@ -68,14 +72,18 @@ const Texels *read_texels(Builder *builder, const cJSON *object, const char *key
 const Texels *checker_texels(Builder *builder, sheaf_vec3 even, sheaf_vec3 odd);
 sheaf_image read_image(Builder *builder, const cJSON *object, const char *key);
 
-/* tilt.c */
+/* tilt.c and terminator.c */
+const float *find_sways(Builder *builder, const sheaf_shape *mesh);
 sheaf_object tilt_material(Builder *builder, sheaf_object material);
+/* Mends the batch's values after `call`, which is one of the material's. */
+void soften_terminator(const sheaf_object *material, sheaf_scatter_call *call, sheaf_scatter *batch);
 
 /* catalogue.c */
 void catalogue_open(Builder *builder, Catalogue *catalogue, uint32_t kind, const char *key);
 const sheaf_object *catalogue_close(Builder *builder, Catalogue *catalogue, uint32_t *count);
 int32_t catalogue_use(Catalogue *catalogue, Definition *definition);
 Definition *read_material(Builder *builder, const cJSON *shape); /* NULL after a fault */
+Definition *tilted_form(Builder *builder, Definition *material);
 Definition *read_medium(Builder *builder, const cJSON *object, const char *key, Definition *fallback);
 
 /* settings.c, aovs.c, camera.c and filter.c */
@@ -87,6 +95,7 @@ void read_filter(Builder *builder, const cJSON *object);
 /* shapes.c, sphere.c and triangles.c. The last two return false if nothing is left of the shape. */
 void read_shape(Builder *builder, const cJSON *object);
 bool only_bounds_media(const sheaf_object *material);
+sheaf_dvec3 area_of(const sheaf_shape *mesh, size_t triangle); /* along its normal, and twice its area */
 void find_optics(Builder *builder);
 bool read_sphere(Builder *builder, const cJSON *object, Affine to_render, bool flip, sheaf_shape *shape);
 bool read_mesh(Builder *builder, const cJSON *object, Affine to_render, bool flip, sheaf_shape *shape);

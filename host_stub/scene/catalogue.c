@@ -78,6 +78,17 @@ int32_t catalogue_use(Catalogue *catalogue, Definition *definition) {
     return definition->index;
 }
 
+Definition *tilted_form(Builder *builder, Definition *material) {
+    if (material->normal_map)
+        return material;
+    if (!material->tilted) {
+        material->tilted = keep(builder, g_memdup2(material, sizeof *material));
+        material->tilted->object = tilt_material(builder, material->object);
+        material->tilted->index = SHEAF_NONE;
+    }
+    return material->tilted;
+}
+
 static Definition *look_up(Builder *builder, const Catalogue *catalogue, const cJSON *name) {
     Definition *definition = g_hash_table_lookup(catalogue->by_name, name->valuestring);
     if (definition)

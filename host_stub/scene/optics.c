@@ -19,7 +19,7 @@ static bool is_ball(const Builder *builder, const sheaf_shape *shape, sheaf_smoo
            sheaf_index_at(glass, SHEAF_LONGEST) > 1;
 }
 
-static sheaf_dvec3 area_of(const sheaf_shape *mesh, size_t triangle) {
+sheaf_dvec3 area_of(const sheaf_shape *mesh, size_t triangle) {
     const uint32_t *corners = &mesh->indices[3 * triangle];
     sheaf_dvec3 base = vec3_widen(mesh->positions[corners[0]]);
     return dvec3_cross(dvec3_sub(vec3_widen(mesh->positions[corners[1]]), base),

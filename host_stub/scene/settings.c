@@ -67,7 +67,7 @@ void read_settings(Builder *builder, const cJSON *render, const cJSON *film) {
     Settings *settings = &builder->scene->settings;
     allow_keys(builder, render, "render",
                NAMES("spp", "time", "seed", "min_depth", "max_depth", "paths", "adaptive", "frozen", "radius",
-                     "shrink"));
+                     "shrink", "plain_normals"));
     settings->strategies = read_string(builder, builder->scene->tree->root, "strategies", "auto");
     settings->paths = read_string(builder, render, "paths", NULL);
     settings->gates = read_gates(builder, builder->scene->tree->root);
@@ -80,6 +80,7 @@ void read_settings(Builder *builder, const cJSON *render, const cJSON *film) {
     settings->adaptive = read_bool(builder, render, "adaptive", true);
     settings->radius = (float)read_limit(builder, render, "radius", BETWEEN(1e-15, 1e15));
     settings->shrink = (float)read_number(builder, render, "shrink", BETWEEN(0, MOST_SHRINK), DEFAULT_SHRINK);
+    builder->plain_normals = read_bool(builder, render, "plain_normals", false);
     read_depths(builder, render);
     settings->exposure = (float)read_number(builder, film, "exposure", BETWEEN(1e-20, 1e20), 1);
     settings->output = read_string(builder, film, "file", NULL);

@@ -45,7 +45,9 @@ static void finish_shape(Builder *builder, const cJSON *object, const Definition
     shape->coverage = field(object, "opacity") ? own : material->coverage;
     shape->normal_map = material->normal_map;
     bool textured = material->textured || (shape->coverage && shape->coverage->opacity.texture);
-    shape->charted = textured || sheaf_trait(&material->object, SHEAF_TRAIT_TANGENT);
+    const float *reach = sheaf_trait(&material->object, SHEAF_TRAIT_THICKNESS);
+    shape->reach = reach ? *reach : 0;
+    shape->charted = textured || reach || shape->sways || sheaf_trait(&material->object, SHEAF_TRAIT_TANGENT);
     if (textured && shape->kind == SHEAF_MESH && !shape->uvs)
         fault(builder, object, "this mesh has a texture but no texture coordinates");
     if (shape->coverage && field(object, "light"))
@@ -75,6 +77,10 @@ void read_shape(Builder *builder, const cJSON *object) {
         if (light)
             check_light(builder, light);
         return;
+    }
+    if (shape->normals && !builder->plain_normals && !only_bounds_media(&material->object)) {
+        shape->sways = find_sways(builder, shape);
+        material = tilted_form(builder, material);
     }
     shape->material = catalogue_use(&builder->materials, material);
     finish_shape(builder, object, material, shape);

@@ -1,4 +1,4 @@
-/* A material under a normal map, wrapped so that every strategy sees the same scattering function.
+/* A material under a shading normal, wrapped so that every strategy sees the same scattering function.
  *
  * Light counts only if both normals put it on the same side, so none leaks through the surface. Where the eye
  * looks so flatly that its mirror direction would dive into the surface, or nearly, the material is shown a
@@ -12,7 +12,8 @@
 static const float LEAST_RISE = 0.25F;
 
 typedef struct {
-    sheaf_object inner;
+    sheaf_object inner; /* first, so that it is the wrapper's `self` */
+    bool softened;
     sheaf_plugin plugin;
     sheaf_material table;
 } Tilted;
@@ -29,7 +30,7 @@ SHEAF_INLINE Lift lift_view(sheaf_vec3 view, sheaf_vec3 normal, sheaf_vec3 plane
     float height = vec3_dot(view, plane);
     float shortfall = (1 + LEAST_RISE) * height - 2 * vec3_dot(view, normal) * cosine;
     bool lifted = shortfall * height > 0;
-    sheaf_vec3 shown = vec3_step(view, normal, lifted ? shortfall / cosine : 0);
+    sheaf_vec3 shown = vec3_step(view, normal, lifted ? sheaf_ratio(shortfall, cosine) : 0);
     float shrink = 1 / vec3_length(shown);
     return (Lift){view, vec3_scale(shown, shrink), lifted ? LEAST_RISE * shrink * shrink * shrink : 1,
                   height != 0};
@@ -41,7 +42,7 @@ SHEAF_INLINE Lift lower_view(sheaf_vec3 shown, sheaf_vec3 normal, sheaf_vec3 pla
     float rise = 2 * vec3_dot(shown, normal) * cosine - height;
     float shortfall = height - rise / LEAST_RISE;
     bool lifted = shortfall * height > 0;
-    sheaf_vec3 view = vec3_step(shown, normal, lifted ? -shortfall / cosine : 0);
+    sheaf_vec3 view = vec3_step(shown, normal, lifted ? -sheaf_ratio(shortfall, cosine) : 0);
     float length = vec3_length(view);
     return (Lift){vec3_scale(view, 1 / length), shown, lifted ? LEAST_RISE * length * length * length : 1,
                   rise * height > 0};
@@ -60,7 +61,13 @@ SHEAF_INLINE bool settle(sheaf_scatter *batch, size_t i, Lift lift, bool from_li
     return kept;
 }
 
-SHEAF_INLINE void call_lifted(sheaf_scatter_call *call, const void *self, sheaf_scatter *batch,
+static void call_inner(sheaf_scatter_call *call, const Tilted *tilted, sheaf_scatter *batch) {
+    call(tilted->inner.self, batch);
+    if (tilted->softened)
+        soften_terminator(&tilted->inner, call, batch);
+}
+
+SHEAF_INLINE void call_lifted(sheaf_scatter_call *call, const Tilted *tilted, sheaf_scatter *batch,
                               bool from_light, bool drawn) {
     sheaf_vec3s *row = from_light ? &batch->onward : &batch->back;
     const uint32_t count = batch->count;
@@ -72,7 +79,7 @@ SHEAF_INLINE void call_lifted(sheaf_scatter_call *call, const void *self, sheaf_
         vec3_put(row, i, lift.shown);
         crowding[i] = lift.crowding;
     }
-    call(self, batch);
+    call_inner(call, tilted, batch);
     SHEAF_LANES(i, count) {
         Lift lift = {vec3_at(&view, i), vec3_at(row, i), crowding[i], true};
         bool kept = settle(batch, i, lift, from_light, drawn);
@@ -86,11 +93,11 @@ static const sheaf_material *table_of(const sheaf_object *inner) {
     return inner->plugin->table;
 }
 
-static void evaluate_by(sheaf_scatter_call *call, const sheaf_object *inner, sheaf_scatter *batch) {
+static void evaluate_by(sheaf_scatter_call *call, const Tilted *tilted, sheaf_scatter *batch) {
     if (batch->from_light)
-        call_lifted(call, inner->self, batch, true, false);
+        call_lifted(call, tilted, batch, true, false);
     else
-        call_lifted(call, inner->self, batch, false, false);
+        call_lifted(call, tilted, batch, false, false);
 }
 
 static void evaluate(const void *self, sheaf_scatter *batch) {
@@ -102,12 +109,11 @@ static void diffuse(const void *self, sheaf_scatter *batch) {
 }
 
 static void sample(const void *self, sheaf_scatter *batch) {
-    const sheaf_object *inner = self;
     if (!batch->from_light) {
-        call_lifted(table_of(inner)->sample, inner->self, batch, false, true);
+        call_lifted(table_of(self)->sample, self, batch, false, true);
         return;
     }
-    table_of(inner)->sample(inner->self, batch);
+    call_inner(table_of(self)->sample, self, batch);
     SHEAF_LANES(i, batch->count) {
         Lift lift =
             lower_view(vec3_at(&batch->onward, i), vec3_at(&batch->normal, i), vec3_at(&batch->plane, i));
@@ -129,6 +135,7 @@ sheaf_object tilt_material(Builder *builder, sheaf_object material) {
     Tilted *tilted = keep(builder, g_new(Tilted, 1));
     *tilted = (Tilted){
         material,
+        !builder->plain_normals && table_of(&material)->diffuse,
         *material.plugin,
         {sizeof(sheaf_material), lobes, evaluate, sample, table_of(&material)->diffuse ? diffuse : NULL}};
     tilted->plugin.trait = trait;

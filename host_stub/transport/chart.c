@@ -1,4 +1,4 @@
-/* Where on its shape a hit lies, and what the shape's normal map and opacity make of that. */
+/* Where on its shape a hit lies, and what the shape's normals, maps and thickness are there. */
 #include "transport/rows.h"
 #include "transport/worker.h"
 
@@ -10,25 +10,58 @@ typedef struct {
     sheaf_vec3s along_u, along_v;
 } Growth;
 
-static void chart_triangle(const sheaf_shape *mesh, uint32_t triangle, size_t i, sheaf_vertices *hits,
-                           Growth *growth) {
+/* A hit on a triangle: its edges from the first corner, and the weights of the other two corners. */
+typedef struct {
+    size_t corner[3];
+    sheaf_vec3 first, second;
+    sheaf_pair weight;
+} Place;
+
+SHEAF_INLINE Place place_on(const sheaf_shape *mesh, uint32_t triangle, size_t i,
+                            const sheaf_vertices *hits) {
     const uint32_t *corners = &mesh->indices[3 * (size_t)triangle];
-    const sheaf_vec3 base = mesh->positions[corners[0]];
+    const sheaf_vec3 base = mesh->positions[corners[0]], normal = vec3_at(&hits->normal, i);
     const sheaf_vec3 first = vec3_sub(mesh->positions[corners[1]], base);
     const sheaf_vec3 second = vec3_sub(mesh->positions[corners[2]], base);
-    const float *uv[] = {&mesh->uvs[2 * (size_t)corners[0]], &mesh->uvs[2 * (size_t)corners[1]],
-                         &mesh->uvs[2 * (size_t)corners[2]]};
-    const sheaf_pair u = {uv[1][0] - uv[0][0], uv[2][0] - uv[0][0]};
-    const sheaf_pair v = {uv[1][1] - uv[0][1], uv[2][1] - uv[0][1]};
-    sheaf_vec3 normal = vec3_at(&hits->normal, i);
     sheaf_vec3 across = vec3_cross(normal, vec3_sub(vec3_at(&hits->position, i), base));
     float per_area = sheaf_ratio(1, vec3_dot(normal, vec3_cross(first, second)));
-    sheaf_pair weight = {vec3_dot(across, second) * per_area, -vec3_dot(across, first) * per_area};
-    hits->uv.u[i] = uv[0][0] + weight.x * u.x + weight.y * u.y;
-    hits->uv.v[i] = uv[0][1] + weight.x * v.x + weight.y * v.y;
+    return (Place){{corners[0], corners[1], corners[2]},
+                   first,
+                   second,
+                   {vec3_dot(across, second) * per_area, -vec3_dot(across, first) * per_area}};
+}
+
+SHEAF_INLINE void blend_uvs(const float *uvs, Place at, size_t i, sheaf_vertices *hits, Growth *growth) {
+    const float *uv[] = {&uvs[2 * at.corner[0]], &uvs[2 * at.corner[1]], &uvs[2 * at.corner[2]]};
+    const sheaf_pair u = {uv[1][0] - uv[0][0], uv[2][0] - uv[0][0]};
+    const sheaf_pair v = {uv[1][1] - uv[0][1], uv[2][1] - uv[0][1]};
+    hits->uv.u[i] = uv[0][0] + at.weight.x * u.x + at.weight.y * u.y;
+    hits->uv.v[i] = uv[0][1] + at.weight.x * v.x + at.weight.y * v.y;
     float winding = copysignf(1, u.x * v.y - u.y * v.x);
-    vec3_put(&growth->along_u, i, vec3_blend(first, winding * v.y, second, -winding * v.x));
-    vec3_put(&growth->along_v, i, vec3_blend(second, winding * u.x, first, -winding * u.y));
+    vec3_put(&growth->along_u, i, vec3_blend(at.first, winding * v.y, at.second, -winding * v.x));
+    vec3_put(&growth->along_v, i, vec3_blend(at.second, winding * u.x, at.first, -winding * u.y));
+}
+
+/* Leaves the sum in `smooth`, of any length. */
+SHEAF_INLINE void blend_normals(const sheaf_shape *mesh, Place at, size_t i, sheaf_vertices *hits) {
+    const sheaf_vec3 weight = {1 - at.weight.x - at.weight.y, at.weight.x, at.weight.y};
+    sheaf_vec3 sum = vec3_blend(mesh->normals[at.corner[0]], weight.x, mesh->normals[at.corner[1]], weight.y);
+    vec3_put(&hits->smooth, i, vec3_step(sum, mesh->normals[at.corner[2]], weight.z));
+    const float *sways = mesh->sways;
+    if (sways)
+        hits->sway[i] =
+            vec3_dot(weight, vec3_of(sways[at.corner[0]], sways[at.corner[1]], sways[at.corner[2]]));
+}
+
+static void settle_normals(uint32_t count, sheaf_vertices *hits) {
+    SHEAF_LANES(i, count) {
+        sheaf_vec3 sum = vec3_at(&hits->smooth, i), plane = vec3_at(&hits->normal, i);
+        float length = vec3_length(sum);
+        sheaf_vec3 smooth = vec3_choose((length > 1e-3F) & (length < INFINITY),
+                                        vec3_scale(sum, copysignf(1 / length, vec3_dot(sum, plane))), plane);
+        vec3_put(&hits->smooth, i, smooth);
+        vec3_put(&hits->shading, i, smooth);
+    }
 }
 
 static void chart_sphere(const sheaf_shape *sphere, size_t i, sheaf_vertices *hits, Growth *growth) {
@@ -97,24 +130,57 @@ static void tilt_normals(const sheaf_scene *scene, uint32_t count, const Growth 
     }
 }
 
+static void find_thickness(sheaf_job *job, uint32_t count, sheaf_vertices *hits) {
+    sheaf_rays inward = {count};
+    sheaf_vertices beyond;
+    for (size_t i = 0; i < count; i++) {
+        sheaf_ray_leave(&inward, i, hits, vec3_neg(vec3_at(&hits->normal, i)));
+        inward.length[i] = shape_hit(job->scene, hits, i)->reach;
+    }
+    meet_surfaces(job, &inward, false, &beyond);
+    SHEAF_LANES(i, count) {
+        bool within = (beyond.shape[i] == hits->shape[i]) &
+                      (vec3_dot(vec3_at(&beyond.normal, i), vec3_at(&inward.direction, i)) > 0);
+        float distance = beyond.distance[i] + hits->offset[i];
+        hits->thickness[i] = within ? distance : SHEAF_FAR;
+    }
+}
+
 void chart_hits(sheaf_job *job, uint32_t count, const uint32_t *triangle, bool shaded, sheaf_vertices *hits) {
-    Growth growth = {0};
-    hits->uv = (sheaf_uvs){0};
+    Growth growth;
+    bool sounded = false;
+    uint32_t found = 0;
+    SHEAF_LANES(i, count) {
+        hits->uv.u[i] = hits->uv.v[i] = hits->thickness[i] = hits->sway[i] = 0;
+        vec3_put(&hits->smooth, i, vec3_all(0));
+        vec3_put(&growth.along_u, i, vec3_all(0));
+        vec3_put(&growth.along_v, i, vec3_all(0));
+    }
     for (size_t i = 0; i < count; i++) {
         const sheaf_shape *shape = shape_hit(job->scene, hits, i);
-        if (shaded ? !shape->charted : !shape->coverage)
-            continue;
-        if (shape->kind == SHEAF_SPHERE)
+        const bool charted = shaded ? shape->charted : shape->coverage != NULL,
+                   smooth = shaded && shape->normals;
+        sounded |= shape->reach > 0;
+        found += charted;
+        if (charted && shape->kind == SHEAF_SPHERE) {
             chart_sphere(shape, i, hits, &growth);
-        else if (shape->uvs)
-            chart_triangle(shape, triangle[i], i, hits, &growth);
-        job->work += CHART_WORK;
+        } else if (smooth || (charted && shape->uvs)) {
+            const Place at = place_on(shape, triangle[i], i, hits);
+            if (charted && shape->uvs)
+                blend_uvs(shape->uvs, at, i, hits, &growth);
+            if (smooth)
+                blend_normals(shape, at, i, hits);
+        }
     }
+    job->work += CHART_WORK * found;
     if (!shaded)
         return;
-    SHEAF_LANES(i, count)
+    settle_normals(count, hits);
+    SHEAF_LANES(i, found ? count : 0)
         vec3_put(&hits->tangent, i, tangent_along(vec3_at(&growth.along_u, i), vec3_at(&hits->shading, i)));
-    tilt_normals(job->scene, count, &growth, hits);
+    tilt_normals(job->scene, found ? count : 0, &growth, hits);
+    if (sounded)
+        find_thickness(job, count, hits);
 }
 
 void find_coverage(const sheaf_scene *scene, uint32_t count, const sheaf_vertices *hits, float *covered) {

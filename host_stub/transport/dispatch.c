@@ -165,7 +165,7 @@ void transmit(sheaf_job *job, const int32_t *medium, sheaf_flight *batch) {
 
 void collide(sheaf_job *job, const int32_t *medium, sheaf_flight *batch) {
     Rows out = ROWS(sheaf_flight, transmittance, extinction);
-    Call call = {ROWS(sheaf_flight, moment, u), out, out, run_medium, offsetof(sheaf_medium, collide)};
+    Call call = {ROWS(sheaf_flight, moment, carried), out, out, run_medium, offsetof(sheaf_medium, collide)};
     fly(job, &call, medium, batch);
 }
 

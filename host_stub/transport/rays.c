@@ -71,25 +71,7 @@ static void settle_on_planes(uint32_t count, const Planes *planes, sheaf_vertice
     }
 }
 
-static void interpolate_normal(const sheaf_shape *mesh, uint32_t triangle, size_t i, sheaf_vertices *hits) {
-    const uint32_t *corners = &mesh->indices[3 * (size_t)triangle];
-    sheaf_vec3 normal = vec3_at(&hits->normal, i);
-    sheaf_vec3 sum = {0};
-    float whole = 0;
-    for (int k = 0; k < 3; k++) {
-        sheaf_vec3 from = mesh->positions[corners[(k + 1) % 3]];
-        sheaf_vec3 opposite = vec3_sub(mesh->positions[corners[(k + 2) % 3]], from);
-        float area = vec3_dot(normal, vec3_cross(opposite, vec3_sub(vec3_at(&hits->position, i), from)));
-        sum = vec3_step(sum, mesh->normals[corners[k]], area);
-        whole += area;
-    }
-    sum = vec3_scale(sum, 1 / whole);
-    float length = vec3_length(sum);
-    if (length > 1e-3F && length < INFINITY)
-        vec3_put(&hits->shading, i, vec3_scale(sum, copysignf(1 / length, vec3_dot(sum, normal))));
-}
-
-static void meet_surfaces(sheaf_job *job, const sheaf_rays *rays, bool shaded, sheaf_vertices *hits) {
+void meet_surfaces(sheaf_job *job, const sheaf_rays *rays, bool shaded, sheaf_vertices *hits) {
     const Stage *stage = worker_of(job)->stage;
     Nearest nearest;
     Planes planes = {0};
@@ -105,10 +87,7 @@ static void meet_surfaces(sheaf_job *job, const sheaf_rays *rays, bool shaded, s
     }
     bool smooth = look_up(stage, rays, &nearest, hits, &planes);
     settle_on_planes(rays->count, &planes, hits);
-    for (size_t i = 0; shaded && smooth && i < rays->count; i++)
-        if (hits->shape[i] != SHEAF_NONE && job->scene->shapes[hits->shape[i]]->normals)
-            interpolate_normal(job->scene->shapes[hits->shape[i]], nearest.triangle[i], i, hits);
-    if (shaded ? stage->charted : stage->has_holes)
+    if (shaded ? smooth || stage->charted : stage->has_holes)
         chart_hits(job, rays->count, nearest.triangle, shaded, hits);
 }
 

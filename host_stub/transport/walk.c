@@ -75,6 +75,8 @@ void trace(sheaf_job *job, sheaf_walk *walk) {
     intersect(job, &walk->ray, &walk->vertex);
     begin_flight(&walk->ray, walk->vertex.distance, &walk->flight);
     sheaf_walk_random_rows(walk, DRAW_FLIGHT, walk->flight.u, walk->choice);
+    SHEAF_LANES(i, job->scene->medium_count ? walk->ray.count : 0)
+        vec3_put(&walk->flight.carried, i, vec3_at(&walk->throughput, i));
     collide(job, walk->ray.medium, &walk->flight);
     job->work += STEP_WORK * walk->ray.count;
 }

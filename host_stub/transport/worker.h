@@ -61,6 +61,8 @@ sheaf_job *begin_job(Worker *worker, const Task *task);
 void count_fault(sheaf_job *job, const sheaf_plugin *culprit);
 
 /* rays.c */
+void meet_surfaces(sheaf_job *job, const sheaf_rays *rays, bool shaded,
+                   sheaf_vertices *hits); /* as if without holes */
 void intersect(sheaf_job *job, const sheaf_rays *rays, sheaf_vertices *hits);
 void attenuate(sheaf_job *job, sheaf_rays *rays, sheaf_vec3s *value);
 void begin_flight(const sheaf_rays *rays, const float *length, sheaf_flight *flight);

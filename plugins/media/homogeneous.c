@@ -78,25 +78,28 @@ SHEAF_INLINE void collide_grey(const struct fog *fog, sheaf_flight *batch, size_
     batch->distance[i] = distance_at(batch->u[i] * opacity, fog->free_path.x, length);
 }
 
-/* u picks a colour by its chance to scatter on the stretch, and what is left of u picks the distance. The
- * density is then in proportion to the scattered light of all colours together, which bounds the weights. */
+/* u picks a colour by how much of it the walk would scatter on the stretch, and what is left of u picks the
+ * distance. The density is then in proportion to the scattered light of all colours together, so their sum
+ * never grows, however long the walk. */
 SHEAF_INLINE void collide_coloured(const struct fog *fog, sheaf_flight *batch, size_t i) {
     float length = batch->length[i];
     sheaf_vec3 depth = vec3_scale(fog->trait.sigma_t, length);
     sheaf_vec3 opacity = vec3_of(sheaf_opacity(depth.x), sheaf_opacity(depth.y), sheaf_opacity(depth.z));
-    sheaf_vec3 chance = vec3_mul(fog->albedo, opacity);
+    sheaf_vec3 carried = vec3_at(&batch->carried, i), kept = vec3_mul(carried, fog->albedo);
+    sheaf_vec3 chance = vec3_mul(kept, opacity);
     float total = vec3_sum(chance);
     float share = batch->u[i] * total;
 
-    /* (The chance of the colours before it, its albedo, its free path.) */
-    sheaf_vec3 red = vec3_of(0, fog->albedo.x, fog->free_path.x);
-    sheaf_vec3 green = vec3_of(chance.x, fog->albedo.y, fog->free_path.y);
-    sheaf_vec3 blue = vec3_of(chance.x + chance.y, fog->albedo.z, fog->free_path.z);
+    /* (The chance of the colours before it, what a collision keeps of it, its free path.) */
+    sheaf_vec3 red = vec3_of(0, kept.x, fog->free_path.x);
+    sheaf_vec3 green = vec3_of(chance.x, kept.y, fog->free_path.y);
+    sheaf_vec3 blue = vec3_of(chance.x + chance.y, kept.z, fog->free_path.z);
     sheaf_vec3 picked = vec3_choose(share < green.x, red, vec3_choose(share < blue.x, green, blue));
     float distance = distance_at(sheaf_ratio(share - picked.x, picked.y), picked.z, length);
 
     sheaf_vec3 scattered = vec3_mul(fog->sigma_s, transmittance(fog->trait.sigma_t, distance));
-    put(batch, i, fog->trait.sigma_t, vec3_scale(scattered, sheaf_ratio(total, vec3_sum(scattered))));
+    put(batch, i, fog->trait.sigma_t,
+        vec3_scale(scattered, sheaf_ratio(total, vec3_dot(carried, scattered))));
     batch->distance[i] = distance;
 }
 

@@ -36,7 +36,8 @@ struct vertex {
     sheaf_scatter_call *evaluate, *sample;
     uint32_t lobes;
     sheaf_pair uv;
-    sheaf_vec3 tangent;
+    sheaf_vec3 tangent, smooth;
+    float thickness, sway;
 };
 
 struct path {
@@ -104,7 +105,10 @@ static struct vertex on_surface(const struct tools *t, struct ray ray) {
                            material->sample,
                            hit->scatterer[0] == SHEAF_NONE ? SHEAF_LOBE_PASS : material->lobes(object->self),
                            {hit->uv.u[0], hit->uv.v[0]},
-                           vec3_at(&hit->tangent, 0)};
+                           vec3_at(&hit->tangent, 0),
+                           vec3_at(&hit->smooth, 0),
+                           hit->thickness[0],
+                           hit->sway[0]};
 }
 
 static struct vertex in_fog(const struct tools *t, struct ray ray, float distance) {
@@ -131,6 +135,9 @@ static void scatter(struct tools *t, const struct vertex *at, sheaf_scatter_call
         vec3_put(&t->scatter.normal, i, at->shading);
         vec3_put(&t->scatter.back, i, at->back);
         vec3_put(&t->scatter.tangent, i, at->tangent);
+        vec3_put(&t->scatter.smooth, i, at->smooth);
+        t->scatter.thickness[i] = at->thickness;
+        t->scatter.sway[i] = at->sway;
         vec3_put(&t->scatter.plane, i, at->normal);
         t->scatter.uv.u[i] = at->uv.x;
         t->scatter.uv.v[i] = at->uv.y;

@@ -23,6 +23,8 @@ static void draw(const sheaf_object *material, bool from_light, uint32_t number,
         sheaf_pair u = sheaf_random(from_light, index, 0);
         vec3_put(&batch->back, i, sheaf_in_cone(PLANE, 2, u.x, u.y));
         vec3_put(&batch->plane, i, PLANE);
+        vec3_put(&batch->smooth, i, PLANE);
+        batch->sway[i] = 0.1F;
         vec3_put(&batch->normal, i, NORMAL);
         for (uint32_t k = 0; k < 3; k++)
             batch->u[k][i] = sheaf_random(from_light, index, 1 + k).x;

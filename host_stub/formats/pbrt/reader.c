@@ -20,6 +20,7 @@ static Reader reader_start(Tree *tree) {
     pbrt_definitions_start(&reader);
     cJSON_AddNumberToObject(root, "version", 1);
     reader.render = cJSON_AddObjectToObject(root, "render");
+    cJSON_AddTrueToObject(reader.render, "plain_normals");
     reader.film = cJSON_AddObjectToObject(root, "film");
     cJSON_AddObjectToObject(root, reader.media.key);
     cJSON_AddObjectToObject(root, reader.materials.key);

@@ -49,7 +49,8 @@ typedef struct SHEAF_ALIGNED sheaf_vertices {
     int32_t inside[SHEAF_BATCH], outside[SHEAF_BATCH]; /* the medium on each side */
     /* As in sheaf_scatter, and only on a shape that is `charted`. */
     sheaf_uvs uv;
-    sheaf_vec3s tangent;
+    sheaf_vec3s tangent, smooth;
+    float thickness[SHEAF_BATCH], sway[SHEAF_BATCH];
 } sheaf_vertices;
 
 /* Tells lane k of a batch where on its surface vertex i lies. */
@@ -57,6 +58,9 @@ SHEAF_INLINE void sheaf_chart_copy(sheaf_scatter *batch, size_t k, const sheaf_v
     batch->uv.u[k] = at->uv.u[i];
     batch->uv.v[k] = at->uv.v[i];
     vec3_put(&batch->tangent, k, vec3_at(&at->tangent, i));
+    batch->thickness[k] = at->thickness[i];
+    vec3_put(&batch->smooth, k, vec3_at(&at->smooth, i));
+    batch->sway[k] = at->sway[i];
     vec3_put(&batch->plane, k, vec3_at(&at->normal, i));
 }
 

@@ -15,10 +15,13 @@ enum sheaf_lobe {
 typedef struct SHEAF_ALIGNED sheaf_scatter {
     uint32_t count;
     uint32_t from_light; /* 0: radiance, so a refraction scales by 1 / eta^2. 1: power, which it does not. */
-    /* These three are filled only for a material with a texture or SHEAF_TRAIT_TANGENT. */
+    /* The rows up to `plane` are filled only on a shape that is `charted` (scene.h). */
     sheaf_uvs uv;
-    sheaf_vec3s tangent; /* at right angles to `normal`, the way that u grows */
-    sheaf_vec3s plane;   /* the geometric normal, on the outside */
+    sheaf_vec3s tangent;          /* at right angles to `normal`, the way that u grows */
+    float thickness[SHEAF_BATCH]; /* for SHEAF_TRAIT_THICKNESS; SHEAF_FAR if it is out of reach */
+    sheaf_vec3s smooth;           /* the shading normal, before any normal map */
+    float sway[SHEAF_BATCH];      /* the sine by which the facets nearby lean from that, at most */
+    sheaf_vec3s plane;            /* the geometric normal, on the outside */
     sheaf_moments moment;
     sheaf_vec3s normal;      /* the shading normal, on the outside; unused in a medium */
     sheaf_vec3s back;        /* to where the walk came from */

@@ -10,7 +10,9 @@ typedef struct SHEAF_ALIGNED sheaf_flight {
     sheaf_moments moment;
     sheaf_vec3s origin, direction;
     float length[SHEAF_BATCH];
-    float u[SHEAF_BATCH];      /* collide: uniform in [0, 1) */
+    float u[SHEAF_BATCH]; /* collide: uniform in [0, 1) */
+    sheaf_vec3s
+        carried; /* collide: the walk's throughput. It may steer the draw, and a colour of 0 is not needed. */
     sheaf_vec3s transmittance; /* out: over the whole length */
     /* Out. transmit: sigma_s at the far end. collide: the transmittance up to `distance`, times sigma_s
      * there, over the density of `distance`; its mean is the share of light that scatters on the stretch. */

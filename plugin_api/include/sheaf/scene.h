@@ -27,7 +27,8 @@ struct sheaf_shape {
     int32_t ball;            /* its index among the scene's balls, or SHEAF_NONE */
     int32_t mirror;          /* likewise, among its flat mirrors */
     bool disperses;          /* its material is glass whose index depends on the wavelength */
-    bool charted;            /* its hits have `uv` and `tangent` */
+    bool charted;            /* by a texture, a trait of its material or its normals: see sheaf_scatter */
+    float reach;             /* of its material's SHEAF_TRAIT_THICKNESS, or 0 */
     sheaf_vec3 centre;       /* of a sphere that bounds the shape; a round sphere's own */
     float radius;
 
@@ -39,8 +40,9 @@ struct sheaf_shape {
     uint32_t vertex_count, triangle_count;
     const sheaf_vec3 *positions; /* followed by 4 readable bytes */
     const sheaf_vec3 *normals;   /* unit, or zero where there is none; NULL if flat. Use on the outer side. */
-    const uint32_t *indices;     /* three to a triangle */
-    const float *uvs;            /* two to a vertex, or NULL */
+    const float *sways;      /* by vertex, as in sheaf_scatter; NULL if it is flat or its normals are plain */
+    const uint32_t *indices; /* three to a triangle */
+    const float *uvs;        /* two to a vertex, or NULL */
 
     /* A sphere: the points centre + from_unit p, with |p| = 1. */
     sheaf_mat3 from_unit, to_unit;

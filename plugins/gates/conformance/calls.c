@@ -63,6 +63,7 @@ static void prepare_flight(Instance *instance, Batch *any, bool edge) {
     for (size_t i = 0; i < SHEAF_BATCH; i++) {
         vec3_put(&batch->origin, i, roll_direction(dice));
         vec3_put(&batch->direction, i, direction_about(dice, vec3_of(0, 1, 0), edge));
+        vec3_put(&batch->carried, i, vec3_of(roll(dice), roll(dice), edge ? 0 : 1));
         batch->length[i] = edge ? pick(dice, lengths, COUNT(lengths)) : 8 * roll(dice);
     }
 }

@@ -14,6 +14,7 @@ static sheaf_flight flight_along(const Stretch *stretch, uint32_t stream, uint32
         vec3_put(&batch.direction, i, stretch->direction);
         batch.length[i] = stretch->length;
         batch.u[i] = sheaf_random(stream, first + i, 0).x;
+        vec3_put(&batch.carried, i, vec3_of(0.6F, 1, 0.8F));
     }
     return batch;
 }

@@ -28,8 +28,9 @@ static sheaf_map complement_of(sheaf_map map, Complement *room) {
 struct standard {
     Surface surface;
     sheaf_map base_color, metalness, smoothness, coat_mask, coat_smoothness, transmission, transmission_color;
-    sheaf_vec3 emission;
-    float ior, transmission_depth;
+    sheaf_map subsurface, subsurface_color;
+    sheaf_vec3 emission, subsurface_radius_scale;
+    float ior, transmission_depth, subsurface_radius, ear_transmission;
     bool as_roughness, thin_walled;
 
     Complement roughness, coat_roughness;
@@ -49,6 +50,11 @@ static bool standard_init(void *self, const sheaf_setup *setup) {
     surface->transmission_weight = standard->transmission;
     surface->transmission_color = standard->transmission_color;
     surface->transmission_depth = standard->transmission_depth;
+    surface->subsurface_weight = standard->subsurface;
+    surface->subsurface_color = standard->subsurface_color;
+    surface->subsurface_radius = standard->subsurface_radius;
+    surface->subsurface_radius_scale = standard->subsurface_radius_scale;
+    surface->subsurface_ear_weight = standard->ear_transmission;
     surface->emission_luminance = 1;
     surface->emission_color = standard->emission;
     surface->geometry_thin_walled = standard->thin_walled;
@@ -68,6 +74,11 @@ static const sheaf_param standard_params[] = {
     SHEAF_PARAM(struct standard, transmission_color, COLOR_MAP, 0, 1, "as in openpbr", 1, 1, 1),
     SHEAF_PARAM(struct standard, transmission_depth, FLOAT, 0, 1e12, "as in openpbr", 0),
     SHEAF_PARAM(struct standard, thin_walled, BOOL, 0, 1, "whether it is a sheet without an inside", 0),
+    SHEAF_PARAM(struct standard, subsurface, FLOAT_MAP, 0, 1, "the share that scatters inside", 0),
+    SHEAF_PARAM(struct standard, subsurface_color, COLOR_MAP, 0, 1, "as in openpbr", 0.8, 0.8, 0.8),
+    SHEAF_PARAM(struct standard, subsurface_radius, FLOAT, 0, 1e12, "as in openpbr", 1),
+    SHEAF_PARAM(struct standard, subsurface_radius_scale, COLOR, 0, 1, "as in openpbr", 1, 0.5, 0.25),
+    SHEAF_PARAM(struct standard, ear_transmission, FLOAT, 0, 1, "openpbr's subsurface_ear_weight", 0),
     SHEAF_PARAM(struct standard, emission, COLOR, 0, 1e12, "radiance", 0, 0, 0),
     {0},
 };

@@ -1,21 +1,50 @@
 /* The diffuse base: energy-preserving Oren-Nayar (Portsmouth, Kutz and Hill, 2024), lit by what the specular
- * layer passes. In a thin wall, subsurface is a white lobe of the same shape on each side. */
+ * layer passes. In a thin wall or an ear, subsurface is a white lobe of the same shape on each side. */
 #include "facets.h"
 
 /* Fujii's A is 1 / (1 + FLAT roughness), and the mean albedo of his lobe is A (1 + MEAN roughness). */
 static const float FLAT = 0.5F - 2 / (3 * SHEAF_PI_F), MEAN = 2 / 3.0F - 28 / (15 * SHEAF_PI_F);
 
-static void add_paper(Spot *spot, const sheaf_uvs *uv) {
-    const float forward = (1 + spot->surface->subsurface_scatter_anisotropy) / 2;
-    sheaf_vec3s colours;
-    sheaf_map_colors(&spot->surface->subsurface_color, spot->count, uv, &colours);
+/* Light crosses an ear's surface twice, so each crossing passes the root of what the whole thickness does.
+ * The colour comes in as `returned`, which gives up what passes. */
+static void split_ear(const Spot *spot, float free_path, const float *thickness, float *returned,
+                      float *passed) {
+    const float weight = spot->surface->subsurface_ear_weight, rate = 1 / free_path;
+    SHEAF_LANES(i, spot->count) {
+        float colour = returned[i];
+        float through = weight * sheaf_exp(-sheaf_min(thickness[i] * rate, SHEAF_FAR));
+        passed[i] = sqrtf(colour * through);
+        returned[i] = sheaf_min(colour * (1 - through), 1 - passed[i]);
+    }
+}
+
+static void split_subsurface(const Spot *spot, const sheaf_scatter *batch, sheaf_vec3s *returned,
+                             sheaf_vec3s *passed) {
+    const Surface *surface = spot->surface;
+    const float forward = (1 + surface->subsurface_scatter_anisotropy) / 2;
+    const sheaf_vec3 path = vec3_scale(surface->subsurface_radius_scale, surface->subsurface_radius);
+    sheaf_map_colors(&surface->subsurface_color, spot->count, &batch->uv, returned);
+    if (surface->ear) {
+        split_ear(spot, path.x, batch->thickness, returned->x, passed->x);
+        split_ear(spot, path.y, batch->thickness, returned->y, passed->y);
+        split_ear(spot, path.z, batch->thickness, returned->z, passed->z);
+        return;
+    }
+    SHEAF_LANES(i, spot->count) {
+        vec3_put(passed, i, vec3_scale(vec3_at(returned, i), forward));
+        vec3_put(returned, i, vec3_scale(vec3_at(returned, i), 1 - forward));
+    }
+}
+
+static void add_paper(Spot *spot, const sheaf_scatter *batch) {
+    sheaf_vec3s near, far;
+    split_subsurface(spot, batch, &near, &far);
     SHEAF_LANES(i, spot->count) {
         float share = spot->subsurface[i];
-        sheaf_vec3 colour = vec3_scale(vec3_at(&colours, i), spot->opaque[i]);
-        sheaf_vec3 returned = vec3_scale(colour, 1 - forward);
+        sheaf_vec3 returned = vec3_scale(vec3_at(&near, i), spot->opaque[i]);
         vec3_put(&spot->diffuse_first, i, vec3_mix(vec3_at(&spot->diffuse_first, i), returned, share));
         vec3_put(&spot->diffuse_later, i, vec3_mix(vec3_at(&spot->diffuse_later, i), returned, share));
-        vec3_put(&spot->diffuse_across, i, vec3_scale(colour, forward * share));
+        vec3_put(&spot->diffuse_across, i, vec3_scale(vec3_at(&far, i), spot->opaque[i] * share));
     }
 }
 
@@ -37,7 +66,7 @@ static void prepare(Spot *spot, const sheaf_scatter *batch) {
         }
     }
     if (surface->paper)
-        add_paper(spot, &batch->uv);
+        add_paper(spot, batch);
     SHEAF_LANES(i, surface->coat ? spot->count : 0) {
         float amplitude = (spot->index[i] - 1) / (spot->index[i] + 1);
         sheaf_vec3 colour = vec3_add(vec3_at(&spot->diffuse_first, i), vec3_at(&spot->diffuse_across, i));
@@ -47,12 +76,19 @@ static void prepare(Spot *spot, const sheaf_scatter *batch) {
         memset(&spot->specular_mean, 0, sizeof spot->specular_mean);
 }
 
+/* The lowest z of a direction that is reflected: an ear is dark within. */
+SHEAF_INLINE float floor_of(const Spot *spot) {
+    return spot->surface->ear ? 0.0F : -2.0F;
+}
+
 static void weigh(const Spot *spot, View *view) {
     if (!spot->surface->specular)
         memset(&view->specular_albedo, 0, sizeof view->specular_albedo);
+    const float lowest = floor_of(spot), *height = view->base->z;
     SHEAF_LANES(i, spot->count) {
+        sheaf_vec3 same = vec3_if(height[i] > lowest, vec3_at(&spot->diffuse_first, i));
         sheaf_vec3 lit = vec3_scale(vec3_rest(vec3_at(&view->specular_albedo.colour, i)), view->reach[i]);
-        view->chance[HAZE][i] += vec3_mean(vec3_mul(lit, vec3_at(&spot->diffuse_first, i)));
+        view->chance[HAZE][i] += vec3_mean(vec3_mul(lit, same));
         view->chance[HAZE_ACROSS][i] += vec3_mean(vec3_mul(lit, vec3_at(&spot->diffuse_across, i)));
     }
 }
@@ -110,8 +146,9 @@ static void add(const Spot *spot, const View *back, const View *onward, Sum *sum
     }
     if (most_of(&spot->surface->base_diffuse_roughness) > 0)
         add_roughness(spot, back, onward, &value);
+    const float lowest = floor_of(spot);
     SHEAF_LANES(i, spot->count)
-        vec3_gain(&sum->value, i, vec3_at(&value, i));
+        vec3_gain(&sum->value, i, vec3_if(sheaf_max(from->z[i], to->z[i]) > lowest, vec3_at(&value, i)));
 }
 
 const Layer diffuse_layer = {.prepare = prepare, .weigh = weigh, .add = add};

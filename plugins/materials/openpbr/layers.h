@@ -24,7 +24,7 @@ struct Spot {
     Row index, coated_index; /* of the dielectric, over that of the outside and over the coat's */
 
     Row metal, opaque, clear; /* shares of the base, which sum to 1 */
-    Row subsurface;           /* share of `opaque` in a thin wall, and of `clear` in a solid */
+    Row subsurface;           /* share of `clear` if it is a walk, else of `opaque` */
     Row base_weight, specular_weight, diffuse_roughness, fuzz_weight, coat_darkening;
     sheaf_vec3s base_color, specular_color, clear_color, coat_color, fuzz_color;
     sheaf_vec3s diffuse_first, diffuse_later, diffuse_across; /* colours, times `opaque` */

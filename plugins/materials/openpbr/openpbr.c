@@ -28,6 +28,8 @@ static const sheaf_param params[] = {
     PARAM(subsurface_radius, FLOAT, 0, 1e12, "the mean free path", 1),
     PARAM(subsurface_radius_scale, COLOR, 0, 1, "a factor on it for each colour", 1, 0.5, 0.25),
     PARAM(subsurface_scatter_anisotropy, FLOAT, -1, 1, "the mean cosine of that scattering", 0),
+    PARAM(subsurface_ear_weight, FLOAT, 0, 1,
+          "above 0, no walk: a diffuse lobe, and so much light through thin parts", 0),
     PARAM(coat_weight, FLOAT_MAP, 0, 1, "the share of the surface that is coated", 0),
     PARAM(coat_color, COLOR_MAP, 0, 1, "the tint of the way down through the coat and back", 1, 1, 1),
     PARAM(coat_roughness, FLOAT_MAP, 0, 1, "the root of the coat's alpha; it roughens the base too", 0),

@@ -51,10 +51,10 @@ static void read_knobs(Spot *spot, const sheaf_uvs *uv) {
         knob[ROUGHNESS][i] = roughened(knob[ROUGHNESS][i], knob[COAT_ROUGHNESS][i], knob[COAT_WEIGHT][i]);
 }
 
-/* Subsurface is clear at the surface of a solid, and diffuse in a thin wall. */
+/* Subsurface is clear at the surface if there is a walk inside, and else diffuse. */
 static void read_shares(Spot *spot, const sheaf_uvs *uv) {
     const Surface *surface = spot->surface;
-    const float bulk = surface->geometry_thin_walled ? 0 : 1;
+    const float bulk = walks_inside(surface) ? 1 : 0;
     Row transmission, subsurface;
     sheaf_map_floats(&surface->base_metalness, spot->count, uv, spot->metal);
     sheaf_map_floats(&surface->transmission_weight, spot->count, uv, transmission);

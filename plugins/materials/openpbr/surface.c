@@ -3,6 +3,8 @@
 
 #include "facets.h"
 
+static const float EAR_REACH = 8; /* in the longest mean free path */
+
 static void find_ranges(Surface *surface, float (*bound)(const sheaf_map *map), float *knobs) {
     knobs[STRENGTH] = sqrtf(sqrtf(bound(&surface->specular_weight)));
     knobs[COAT_WEIGHT] = bound(&surface->coat_weight);
@@ -28,9 +30,11 @@ static void find_parts(Surface *surface) {
     surface->coat = surface->most[COAT_WEIGHT] > 0;
     surface->film = surface->most[FILM_WEIGHT] > 0;
     surface->metal = most_of(&surface->base_metalness) > 0;
-    surface->paper = thin && subsurface;
+    surface->paper = subsurface && !walks_inside(surface);
+    surface->ear = surface->paper && !thin;
+    surface->reach = EAR_REACH * surface->subsurface_radius * vec3_largest(surface->subsurface_radius_scale);
     surface->sheet = thin && clear;
-    surface->solid = !thin && (clear || subsurface);
+    surface->solid = !thin && (clear || (subsurface && !surface->ear));
     surface->diffuse =
         surface->paper || (matte && most_of(&surface->base_weight) * most_of(&surface->base_color) > 0);
     surface->specular = (matte || surface->paper) && (surface->most[STRENGTH] > 0 || surface->film);
@@ -105,6 +109,8 @@ bool surface_init(void *self, const sheaf_setup *setup) {
     find_ranges(surface, least_of, surface->least);
     find_ranges(surface, most_of, surface->most);
     find_parts(surface);
+    if (surface->ear && surface->solid)
+        return setup->refuse(setup, "an ear is opaque: set either its weight or the transmission's to 0");
     return find_glass(surface, setup) && define_interior(surface, setup) && define_glow(surface, setup) &&
            (stack_layers(surface) ||
             setup->refuse(setup,
@@ -134,7 +140,8 @@ const void *surface_trait(const void *self, const char *id) {
         {SHEAF_TRAIT_MIRROR, mirror, self},
         {SHEAF_TRAIT_SMOOTH_DIELECTRIC, surface->glass.eta > 0, &surface->glass},
         {SHEAF_TRAIT_TANGENT, surface->anisotropic, self},
-        {SHEAF_TRAIT_INTERIOR, surface->solid, surface->interior},
+        {SHEAF_TRAIT_THICKNESS, surface->ear, &surface->reach},
+        {SHEAF_TRAIT_INTERIOR, surface->solid || surface->ear, surface->interior},
         {SHEAF_TRAIT_GLOW, surface->glow[0] != 0, surface->glow},
     };
     for (size_t k = 0; k < sizeof traits / sizeof *traits; k++)

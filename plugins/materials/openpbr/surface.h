@@ -22,7 +22,7 @@ struct Surface {
     sheaf_map subsurface_weight, subsurface_color;
     float subsurface_radius;
     sheaf_vec3 subsurface_radius_scale;
-    float subsurface_scatter_anisotropy;
+    float subsurface_scatter_anisotropy, subsurface_ear_weight;
     sheaf_map coat_weight, coat_color, coat_roughness, coat_darkening;
     float coat_roughness_anisotropy, coat_ior;
     sheaf_map fuzz_weight, fuzz_color, fuzz_roughness;
@@ -33,8 +33,9 @@ struct Surface {
     bool geometry_thin_walled;
 
     /* What is present anywhere. `solid` and `sheet` are the two ways to be clear. */
-    bool fuzz, coat, film, metal, specular, diffuse, paper, sheet, solid;
+    bool fuzz, coat, film, metal, specular, diffuse, paper, ear, sheet, solid;
     bool smooth_coat, smooth_base, smooth_solid, anisotropic;
+    float reach; /* of an ear */
     float least[KNOBS], most[KNOBS];
     const Layer *layers[MOST_LAYERS]; /* from the top down */
     size_t layer_count;
@@ -77,6 +78,11 @@ SHEAF_INLINE bool base_is_anisotropic(const Surface *surface) {
 
 SHEAF_INLINE bool coat_is_anisotropic(const Surface *surface) {
     return !surface->smooth_coat && surface->coat_roughness_anisotropy > 0;
+}
+
+/* Whether subsurface is a walk in a medium, rather than a diffuse lobe. */
+SHEAF_INLINE bool walks_inside(const Surface *surface) {
+    return !surface->geometry_thin_walled && surface->subsurface_ear_weight == 0;
 }
 
 SHEAF_INLINE float most_of(const sheaf_map *map) {
