@@ -68,6 +68,7 @@ static void aim(Batch *batch) {
                        (float)batch->x[i] + 0.5F + offset[0][i], (float)batch->y[i] + 0.5F + offset[1][i]);
         vec3_put(&samples->radiance, i, vec3_all(0));
     }
+    locate(batch->job, rays);
 }
 
 /* Returns the number of values that it left out for not being finite. */

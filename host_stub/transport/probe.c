@@ -54,6 +54,7 @@ static void look(sheaf_job *job, const sheaf_walk *walk, Probe *probe) {
         sheaf_ray_aim(&rays, i, point);
         rays.medium[i] = camera->medium;
     }
+    locate(job, &rays);
     attenuate(job, &rays, &seen);
     probe->rays += count;
     for (size_t i = 0; i < count; i++) {

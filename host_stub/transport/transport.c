@@ -27,6 +27,7 @@ static const sheaf_host HOST = {
     .cross = cross,
     .store = store,
     .recall = recall,
+    .locate = locate,
 };
 
 static void study_lights(Stage *stage) {
@@ -81,6 +82,7 @@ static Stage *stage_new(const sheaf_scene *scene, GError **error) {
     }
     stage->has_interfaces |= stage->has_holes;
     stage->extinctions = find_extinctions(scene);
+    stage->straddles_media = may_straddle_media(scene);
     study_lights(stage);
     return stage;
 }

@@ -29,6 +29,7 @@ struct Stage {
     float *extinctions; /* by medium, if all are homogeneous; else NULL */
     Choice lights;
     Choice focused_lights, balls; /* for the caustics of balls */
+    bool straddles_media;         /* the camera may */
     int32_t *light_media;
     sheaf_cone *lobes_of_lights; /* as in sheaf_segments; a lamp's axis varies */
     bool has_interfaces, has_holes, disperses, charted;
@@ -118,6 +119,10 @@ void bend(sheaf_job *job, const sheaf_walk *walk, const sheaf_vertices *at, shea
 
 /* eye.c */
 void gather(Worker *worker, const Task *task, const sheaf_tile *strip, const float *rates, float *work);
+
+/* locate.c */
+bool may_straddle_media(const sheaf_scene *scene);
+void locate(sheaf_job *job, sheaf_rays *rays);
 
 /* guides.c: a row of `values` for each guide that is wanted. */
 void find_guides(sheaf_job *job, const sheaf_samples *samples, uint32_t wanted, sheaf_vec3s *values);

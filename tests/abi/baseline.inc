@@ -386,7 +386,7 @@ FIELD(sheaf_deposits, x, 4, float[128]);
 FIELD(sheaf_deposits, y, 516, float[128]);
 FIELD(sheaf_deposits, value, 1088, sheaf_vec3s);
 
-SIZED(sheaf_host, 168, 8);
+SIZED(sheaf_host, 176, 8);
 FIELD(sheaf_host, size, 0, uint32_t);
 FIELD(sheaf_host, extension, 8, const void *(*)(const char *));
 FIELD(sheaf_host, intersect, 16, void (*)(sheaf_job *, const sheaf_rays *, sheaf_vertices *));
@@ -408,6 +408,7 @@ FIELD(sheaf_host, keep, 136, void *(*)(sheaf_job *, size_t, float, float, float,
 FIELD(sheaf_host, cross, 144, void (*)(sheaf_job *, const sheaf_crossings *));
 FIELD(sheaf_host, store, 152, void *(*)(sheaf_job *, const sheaf_walk *, size_t, uint32_t, sheaf_vec3, size_t));
 FIELD(sheaf_host, recall, 160, void (*)(sheaf_job *, const sheaf_walk *, size_t, sheaf_vec3, sheaf_pair, sheaf_nearby *));
+FIELD(sheaf_host, locate, 168, void (*)(sheaf_job *, sheaf_rays *));
 
 FROZEN(sheaf_cone, 16, 4);
 FIELD(sheaf_cone, axis, 0, sheaf_vec3);

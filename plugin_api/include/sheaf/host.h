@@ -123,6 +123,10 @@ struct sheaf_host {
      * crowd, the uniform numbers `u` pick a few, with weights to match. */
     void (*recall)(sheaf_job *job, const sheaf_walk *walk, size_t i, sheaf_vec3 point, sheaf_pair u,
                    sheaf_nearby *nearby);
+
+    /* Corrects the medium of rays that start on the camera with the eye's: a lens or an orthographic film may
+     * reach into others. Those of sheaf_samples are right already. */
+    void (*locate)(sheaf_job *job, sheaf_rays *rays);
 };
 
 #endif

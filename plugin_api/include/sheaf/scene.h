@@ -75,10 +75,10 @@ typedef struct sheaf_source {
 
 /* With h = to_image p, the point p has the depth h.z. A pinhole at the origin sees it at (h.x, h.y) / h.z, in
  * pixels from the top left corner of the image; an orthographic camera at (h.x, h.y) + centre. All rays start
- * at depth 0, in one medium. camera.h has the functions that hold for every camera. */
+ * at depth 0. camera.h has the functions that hold for every camera. */
 typedef struct sheaf_camera {
     uint32_t width, height;
-    int32_t medium;
+    int32_t medium; /* at the origin; see the host's `locate` */
     sheaf_mat3 to_image, from_image;
     /* |det to_image|. Along a unit direction, divide it by h.z^3. If orthographic, it is per area instead. */
     float pixels_per_steradian;

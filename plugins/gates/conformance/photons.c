@@ -89,6 +89,10 @@ static void emit_photons(sheaf_job *job, sheaf_walk *walk, uint32_t first, uint3
     job->host->launch(job, walk, light, &lamp);
 }
 
+static sheaf_pair lens_of(const sheaf_scene *scene, const sheaf_walk *walk, size_t i) {
+    return sheaf_lens_point(scene->camera, sheaf_walk_random(walk, i, 1));
+}
+
 /* `arriving` is the share of each lane's throughput that is scattered at its vertex. */
 static void connect(sheaf_job *job, const sheaf_walk *walk, const sheaf_vertices *at,
                     const sheaf_vec3s *arriving, const float *flux) {
@@ -96,22 +100,21 @@ static void connect(sheaf_job *job, const sheaf_walk *walk, const sheaf_vertices
     sheaf_link link = {0};
     sheaf_deposits deposits = {.count = walk->ray.count};
     for (size_t i = 0; i < walk->ray.count; i++) {
-        sheaf_vec3 position = vec3_at(&at->position, i);
-        sheaf_vec3 image = mat3_apply(&scene->camera->to_image, position);
-        float distance = vec3_length(position);
+        sheaf_sight sight = sheaf_project(scene->camera, sheaf_view(scene), lens_of(scene, walk, i),
+                                          vec3_at(&at->position, i));
+        float distance = vec3_length(sight.line);
         uint32_t fog = distance < scene->near_distance ? SHEAF_NEAR_FOG : SHEAF_FOG;
         if (!(at->lobes[i] & SHEAF_LOBE_ROUGH) || !sheaf_counts_depth(scene, walk->depth[i] + 1) ||
             !sheaf_owns_via(job->own, walk->state[i], at->shape[i] == SHEAF_NONE ? fog : SHEAF_ROUGH,
                             SHEAF_EYE) ||
-            !(image.z > 0) || !sheaf_window_holds(sheaf_view(scene), image.x / image.z, image.y / image.z))
+            !(sight.importance > 0))
             continue;
-        deposits.x[i] = image.x / image.z;
-        deposits.y[i] = image.y / image.z;
+        deposits.x[i] = sight.x;
+        deposits.y[i] = sight.y;
         link.ray.length[i] = distance;
-        vec3_put(&link.ray.direction, i, vec3_scale(position, -1 / distance));
-        float pixels = scene->camera->pixels_per_steradian * distance / image.z / image.z / image.z;
+        vec3_put(&link.ray.direction, i, vec3_scale(sight.line, -1 / distance));
         sheaf_vec3 light = vec3_mul(vec3_at(&walk->throughput, i), vec3_at(arriving, i));
-        vec3_put(&link.value, i, vec3_scale(light, flux[walk->lane[i]] * pixels));
+        vec3_put(&link.value, i, vec3_scale(light, flux[walk->lane[i]] * sight.importance));
     }
     job->host->bend(job, walk, at, &link);
     job->host->attenuate(job, &link.ray, &link.value);
@@ -125,7 +128,8 @@ static void connect_fog(sheaf_job *job, const sheaf_walk *walk, const float *flu
     sheaf_vertices at = walk->vertex;
     float weight[SHEAF_BATCH] = {0};
     for (size_t i = 0; i < walk->ray.count; i++) {
-        sheaf_vec3 origin = vec3_at(&walk->ray.origin, i);
+        sheaf_vec3 origin = vec3_sub(vec3_at(&walk->ray.origin, i),
+                                     sheaf_eye_at(job->scene->camera, lens_of(job->scene, walk, i)));
         sheaf_vec3 direction = vec3_at(&walk->ray.direction, i);
         float closest = -vec3_dot(origin, direction);
         float miss = vec3_length(vec3_across(origin, direction)) + 1e-4F * vec3_length(origin);
@@ -146,13 +150,22 @@ static void connect_fog(sheaf_job *job, const sheaf_walk *walk, const float *flu
     connect(job, walk, &at, &flight.scattering, flux);
 }
 
+/* Parallel rays have no inverse square, so the walk's own point will do. */
+static void connect_collisions(sheaf_job *job, const sheaf_walk *walk, const float *flux) {
+    sheaf_vertices at = {0};
+    for (size_t i = 0; i < walk->ray.count; i++)
+        sheaf_fog_vertex_if(walk->ray.medium[i] != SHEAF_NONE, job->scene->material_count, &walk->ray, i,
+                            walk->flight.distance[i], &at);
+    connect(job, walk, &at, &walk->flight.scattering, flux);
+}
+
 static void shoot(const void *self, sheaf_job *job, uint32_t first, uint32_t count) {
     (void)self;
     sheaf_walk walk;
     float flux[SHEAF_BATCH] = {0};
     for (emit_photons(job, &walk, first, count, flux); walk.ray.count; job->host->turn(job, &walk)) {
         job->host->trace(job, &walk);
-        connect_fog(job, &walk, flux);
+        (job->scene->camera->orthographic ? connect_collisions : connect_fog)(job, &walk, flux);
         connect(job, &walk, &walk.vertex, &walk.flight.transmittance, flux);
         job->host->land(job, &walk);
     }

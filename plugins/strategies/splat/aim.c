@@ -89,6 +89,7 @@ bool find_targets(Targets *targets, const sheaf_scene *scene) {
 /* The mixture's probabilities, by lane. The rest goes to the light's own lobe. */
 typedef struct SHEAF_ALIGNED {
     float at_targets[SHEAF_BATCH], past_eye[SHEAF_BATCH];
+    sheaf_vec3s to_eye;           /* needed only with `past_eye` */
     float appeal[SHEAF_BATCH];    /* of all targets */
     float eagerness[SHEAF_BATCH]; /* for the targets. A distant light keeps its lobe, and aims its lines by
                                      this. */
@@ -123,15 +124,10 @@ static void choose_aim(const Targets *targets, const sheaf_job *job, const int32
     }
 }
 
-SHEAF_INLINE sheaf_vec3 toward_eye(const sheaf_emission *lamp, size_t i) {
-    sheaf_vec3 position = vec3_at(&lamp->position, i);
-    return vec3_choose(vec3_dot(position, position) > 0, vec3_neg(vec3_unit(position)), vec3_of(0, 0, 1));
-}
-
 static void mixture_density(const Targets *targets, const sheaf_scene *scene, const int32_t *light,
                             const Aim *aim, const sheaf_emission *lamp, float *density) {
     SHEAF_LANES(i, lamp->count) {
-        float past_eye = sheaf_fan_density(toward_eye(lamp, i), vec3_at(&lamp->direction, i));
+        float past_eye = sheaf_fan_density(vec3_at(&aim->to_eye, i), vec3_at(&lamp->direction, i));
         density[i] = (1 - aim->at_targets[i] - aim->past_eye[i]) * lamp->direction_density[i] +
                      aim->past_eye[i] * past_eye;
     }
@@ -171,7 +167,7 @@ static void draw_directions(Volley *volley, Aim *aim, const sheaf_walk *walk) {
     }
     volley->job->host->emit(volley->job, volley->light, lamp);
     SHEAF_LANES(i, count) {
-        sheaf_vec3 aimed = sheaf_in_fan(toward_eye(lamp, i), rest[i] / aim->past_eye[i], lamp->u[1][i]);
+        sheaf_vec3 aimed = sheaf_in_fan(vec3_at(&aim->to_eye, i), rest[i] / aim->past_eye[i], lamp->u[1][i]);
         bool chosen = (rest[i] >= 0) & (rest[i] < aim->past_eye[i]);
         vec3_put(&lamp->direction, i, vec3_choose(chosen, aimed, vec3_at(&lamp->direction, i)));
         rest[i] -= aim->past_eye[i];
@@ -188,6 +184,19 @@ static void draw_directions(Volley *volley, Aim *aim, const sheaf_walk *walk) {
             aim->drawn[i] = chosen ? k : aim->drawn[i];
             rest[i] -= chance;
         }
+    }
+}
+
+static void draw_eyes(Volley *volley, uint32_t first, Aim *aim) {
+    const sheaf_camera camera = *volley->job->scene->camera;
+    const uint32_t stream = volley->job->stream;
+    memset(volley->lens, 0, sizeof volley->lens);
+    SHEAF_LANES(i, sheaf_has_lens(&camera) ? volley->lamp.count : 0)
+        volley->lens[i] = sheaf_lens_point(&camera, sheaf_random(stream, first + (uint32_t)i, DRAW_LENS));
+    SHEAF_LANES(i, volley->lamp.count) {
+        sheaf_vec3 span =
+            vec3_sub(sheaf_eye_at(&camera, volley->lens[i]), vec3_at(&volley->lamp.position, i));
+        vec3_put(&aim->to_eye, i, vec3_choose(vec3_dot(span, span) > 0, vec3_unit(span), vec3_of(0, 0, 1)));
     }
 }
 
@@ -212,6 +221,7 @@ void start_volley(Volley *volley, sheaf_walk *walk, uint32_t first, uint32_t cou
     Aim aim = {0};
     SHEAF_ALIGNED float density[SHEAF_BATCH];
     choose_aim(volley->targets, job, volley->light, lamp, &aim);
+    draw_eyes(volley, first, &aim);
     draw_directions(volley, &aim, walk);
     if (volley->targets->windows.count)
         draw_lines(volley, walk, aim.eagerness, aim.drawn);

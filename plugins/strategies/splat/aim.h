@@ -4,7 +4,7 @@
 
 #include <sheaf/walk.h>
 
-enum { DRAW_DIRECTION, DRAW_PLACE, DRAW_LIGHT }; /* dimensions before the walk's */
+enum { DRAW_DIRECTION, DRAW_PLACE, DRAW_LIGHT, DRAW_HERO, DRAW_LENS }; /* dimensions before the walk's */
 
 #define MOST_TARGETS 8
 #define MOST_RUNGS 6
@@ -44,6 +44,7 @@ typedef struct {
     sheaf_emission lamp;
     SHEAF_ALIGNED int32_t light[SHEAF_BATCH];
     SHEAF_ALIGNED float flux[SHEAF_BATCH];
+    sheaf_pair lens[SHEAF_BATCH]; /* the point of it that sees the whole path */
 } Volley;
 
 bool find_targets(Targets *targets, const sheaf_scene *scene);

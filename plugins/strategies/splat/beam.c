@@ -8,6 +8,7 @@ static const double BEAM_WORK = 40; /* nanoseconds */
 /* The part of each ray that is in view. */
 typedef struct SHEAF_ALIGNED {
     float nearest[SHEAF_BATCH], farthest[SHEAF_BATCH]; /* in: distances from the eye that the job owns */
+    sheaf_pair lens[SHEAF_BATCH];                      /* in */
     sheaf_vec3s closest;
     float start[SHEAF_BATCH], near[SHEAF_BATCH], far[SHEAF_BATCH];
     float u[SHEAF_BATCH], audit[SHEAF_BATCH], roulette[SHEAF_BATCH];
@@ -29,12 +30,15 @@ static void clip_to_view(const sheaf_scene *scene, const sheaf_walk *walk, Clipp
     const sheaf_window view = sheaf_view(scene);
     SHEAF_LANES(i, walk->ray.count) {
         sheaf_vec3 direction = vec3_at(&walk->ray.direction, i);
-        float start = vec3_dot(vec3_at(&walk->ray.origin, i), direction);
-        sheaf_vec3 closest = vec3_step(vec3_at(&walk->ray.origin, i), direction, -start);
+        sheaf_pair lens = clipped->lens[i];
+        sheaf_vec3 origin = vec3_sub(vec3_at(&walk->ray.origin, i), sheaf_eye_at(&camera, lens));
+        float start = vec3_dot(origin, direction);
+        sheaf_vec3 closest = vec3_step(origin, direction, -start);
         float reach = sheaf_root(clipped->farthest[i] * clipped->farthest[i] - vec3_dot(closest, closest));
         sheaf_pair range = {sheaf_max(start, -reach), sheaf_min(start + walk->vertex.distance[i], reach)};
-        sheaf_vec3 place = mat3_apply(&camera.to_image, closest);
-        sheaf_vec3 heading = mat3_apply(&camera.to_image, direction);
+        sheaf_vec3 place = sheaf_image_of(&camera, lens, closest, 1);
+        sheaf_vec3 heading = sheaf_image_of(&camera, lens, direction, 0);
+        range = cut(range, sheaf_depth(&camera, closest), sheaf_depth(&camera, direction));
         range = cut(range, place.x - view.low.x * place.z, heading.x - view.low.x * heading.z);
         range = cut(range, place.y - view.low.y * place.z, heading.y - view.low.y * heading.z);
         range = cut(range, view.high.x * place.z - place.x, view.high.x * heading.z - heading.x);
@@ -57,8 +61,8 @@ static sheaf_vec3 major_first(sheaf_vec3 image, int32_t axis) {
 /* Finds the beam's line in the image, and returns whether it has any sample. */
 static bool project(const sheaf_scene *scene, Beam *beam, float u) {
     const sheaf_camera *camera = scene->camera;
-    sheaf_vec3 place = mat3_apply(&camera->to_image, beam->closest);
-    sheaf_vec3 heading = mat3_apply(&camera->to_image, beam->direction);
+    sheaf_vec3 place = sheaf_image_of(camera, beam->lens, beam->closest, 1);
+    sheaf_vec3 heading = sheaf_image_of(camera, beam->lens, beam->direction, 0);
     sheaf_vec3 line = vec3_cross(place, heading);
     beam->axis = fabsf(line.x) > fabsf(line.y);
     place = major_first(place, beam->axis);
@@ -105,13 +109,21 @@ static Provenance provenance_of(const Volley *volley, const sheaf_walk *walk, si
     return provenance;
 }
 
+static float least_distance(const sheaf_camera *camera, const Beam *beam) {
+    if (camera->orthographic) {
+        float t = sheaf_depth(camera, beam->direction) < 0 ? beam->far : beam->near;
+        return sheaf_depth(camera, vec3_step(beam->closest, beam->direction, t));
+    }
+    float t = sheaf_clamp(0, beam->near, beam->far);
+    return sqrtf(beam->miss2 + t * t);
+}
+
 /* The chance to keep a beam, which is small if it is lost in the fog that the eye stands in. */
 static float chance_of(const Splat *splat, const sheaf_job *job, const Beam *beam) {
     if (beam->medium != job->scene->camera->medium)
         return 1;
-    float t = sheaf_clamp(0, beam->near, beam->far);
     float clearest = -vec3_largest(vec3_neg(splat->fogs[beam->medium].sigma_t));
-    return sheaf_clamp(sheaf_exp(2 - clearest * sqrtf(beam->miss2 + t * t)), 0.01F, 1);
+    return sheaf_clamp(sheaf_exp(2 - clearest * least_distance(job->scene->camera, beam)), 0.01F, 1);
 }
 
 static void keep_beam(const Splat *splat, const Volley *volley, const sheaf_walk *walk,
@@ -129,6 +141,7 @@ static void keep_beam(const Splat *splat, const Volley *volley, const sheaf_walk
         .nearest = clipped->nearest[i],
         .power = vec3_mul(flux, splat->fogs[walk->ray.medium[i]].sigma_s),
         .medium = walk->ray.medium[i],
+        .lens = clipped->lens[i],
         .audit = (uint32_t)(clipped->audit[i] * 65536),
     };
     float chance = chance_of(splat, job, &beam);
@@ -150,6 +163,24 @@ static void keep_beam(const Splat *splat, const Volley *volley, const sheaf_walk
     job->work += BEAM_WORK;
 }
 
+/* An orthographic camera may see all beams end on, as those of a sun behind it. A beam whose light spans less
+ * than a pixel would seldom have a sample, so it becomes a point. */
+static void connect_end_on(const Volley *volley, const sheaf_walk *walk, Clipped *clipped) {
+    bool chosen[SHEAF_BATCH];
+    bool any = false;
+    for (size_t i = 0; i < walk->ray.count; i++) {
+        sheaf_vec3 heading =
+            mat3_apply(&volley->job->scene->camera->to_image, vec3_at(&walk->ray.direction, i));
+        float speed = sheaf_max(fabsf(heading.x), fabsf(heading.y));
+        chosen[i] = clipped->near[i] < clipped->far[i] &&
+                    (speed * walk->vertex.distance[i] < 1 || speed < walk->flight.extinction[i]);
+        clipped->far[i] = chosen[i] ? clipped->near[i] : clipped->far[i];
+        any |= chosen[i];
+    }
+    if (any)
+        connect_fog(volley, walk, chosen);
+}
+
 void keep_beams(const Splat *splat, const Volley *volley, const sheaf_walk *walk) {
     const sheaf_job *job = volley->job;
     float border = job->scene->near_distance;
@@ -161,11 +192,14 @@ void keep_beams(const Splat *splat, const Volley *volley, const sheaf_walk *walk
         bool other = in_medium && owns_fog(job, walk->state[i], walk->depth[i], SHEAF_FOG);
         clipped.nearest[i] = near ? 0 : border;
         clipped.farthest[i] = other ? SHEAF_FAR : (near ? border : 0);
+        clipped.lens[i] = volley->lens[walk->lane[i]];
         any |= near || other;
     }
     if (!any)
         return;
     clip_to_view(job->scene, walk, &clipped);
+    if (job->scene->camera->orthographic)
+        connect_end_on(volley, walk, &clipped);
     for (size_t i = 0; i < walk->ray.count; i++)
         if (clipped.near[i] < clipped.far[i])
             keep_beam(splat, volley, walk, &clipped, i);

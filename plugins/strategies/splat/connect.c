@@ -1,20 +1,28 @@
-/* Points of light paths that the eye sees: on the lamp itself, and on rough surfaces. */
+/* Points of light paths that the eye sees: on the lamp itself, on rough surfaces, and now and then in fog. */
 #include "splat.h"
 
-/* Projects points into the image. `value` comes in as a factor of the light that each sends to the eye per
- * steradian, and leaves as that factor of a pixel's value. */
-static void project(const sheaf_scene *scene, uint32_t count, const sheaf_vec3s *points, sheaf_link *link,
-                    sheaf_deposits *deposits) {
+/* Points on their way into the image. */
+typedef struct SHEAF_ALIGNED {
+    sheaf_link link;
+    sheaf_deposits deposits;
+    SHEAF_ALIGNED sheaf_pair lens[SHEAF_BATCH];
+    sheaf_vec3s line; /* of sight */
+} Sights;
+
+/* The link's value comes in as a factor of the light that each point sends to the eye per steradian, and
+ * leaves as that factor of a pixel's value. */
+static void project(const sheaf_scene *scene, uint32_t count, const sheaf_vec3s *points, Sights *sights) {
     const sheaf_camera camera = *scene->camera;
     const sheaf_window view = sheaf_view(scene);
-    deposits->count = count;
+    sheaf_link *link = &sights->link;
+    sights->deposits.count = count;
     SHEAF_LANES(i, count) {
-        sheaf_vec3 position = vec3_at(points, i);
-        sheaf_sight sight = sheaf_project(&camera, view, (sheaf_pair){0, 0}, position);
-        float distance = link->ray.length[i] = vec3_length(position);
-        deposits->x[i] = sight.x;
-        deposits->y[i] = sight.y;
-        vec3_put(&link->ray.direction, i, vec3_scale(position, sheaf_ratio(-1, distance)));
+        sheaf_sight sight = sheaf_project(&camera, view, sights->lens[i], vec3_at(points, i));
+        float distance = link->ray.length[i] = vec3_length(sight.line);
+        sights->deposits.x[i] = sight.x;
+        sights->deposits.y[i] = sight.y;
+        vec3_put(&sights->line, i, sight.line);
+        vec3_put(&link->ray.direction, i, vec3_scale(sight.line, sheaf_ratio(-1, distance)));
         vec3_put(&link->value, i,
                  vec3_if(sight.importance > 0, vec3_scale(vec3_at(&link->value, i), sight.importance)));
     }
@@ -27,7 +35,8 @@ static void describe_light(const Volley *volley, size_t lane, bool counts, sheaf
     vec3_put(&ends->light_normal, i, vec3_at(&volley->lamp.normal, lane));
 }
 
-static void weigh_lamps(const Volley *volley, const sheaf_vec3s *to_eye, sheaf_vec3s *value) {
+static void weigh_lamps(const Volley *volley, const sheaf_vec3s *to_eye, Sights *sights) {
+    sheaf_vec3s *value = &sights->deposits.value;
     sheaf_ends ends = {.count = volley->lamp.count};
     for (size_t i = 0; i < ends.count; i++) {
         describe_light(volley, i, !vec3_is_zero(vec3_at(value, i)), &ends, i);
@@ -35,7 +44,7 @@ static void weigh_lamps(const Volley *volley, const sheaf_vec3s *to_eye, sheaf_v
         ends.at_eye.event[i] = SHEAF_AREA_LIGHT;
         vec3_put(&ends.at_light.direction, i, vec3_at(to_eye, i));
         vec3_put(&ends.at_eye.direction, i, vec3_neg(vec3_at(to_eye, i)));
-        ends.at_light.distance[i] = ends.at_eye.distance[i] = vec3_length(vec3_at(&volley->lamp.position, i));
+        ends.at_light.distance[i] = ends.at_eye.distance[i] = vec3_length(vec3_at(&sights->line, i));
     }
     volley->job->host->weigh(volley->job, &ends, value);
 }
@@ -46,75 +55,99 @@ void connect_lamps(const Volley *volley) {
         !sheaf_counts_depth(job->scene, 0))
         return;
     sheaf_emission lamp = volley->lamp;
-    sheaf_link link = {0};
-    sheaf_deposits deposits;
+    Sights sights = {0};
+    sheaf_link *link = &sights.link;
+    memcpy(sights.lens, volley->lens, sizeof sights.lens);
     for (size_t i = 0; i < lamp.count; i++)
-        vec3_put(&link.value, i,
+        vec3_put(&link->value, i,
                  vec3_all(job->scene->lights[volley->light[i]].event == SHEAF_AREA_LIGHT ? 1.0F : 0.0F));
-    project(job->scene, lamp.count, &lamp.position, &link, &deposits);
-    lamp.direction = link.ray.direction;
+    project(job->scene, lamp.count, &lamp.position, &sights);
+    lamp.direction = link->ray.direction;
     job->host->shine(job, volley->light, &lamp);
-    link.ray.count = lamp.count;
-    link.ray.moment = lamp.moment;
+    link->ray.count = lamp.count;
+    link->ray.moment = lamp.moment;
     for (size_t i = 0; i < lamp.count; i++) {
         sheaf_vec3 emitted = vec3_scale(vec3_at(&lamp.value, i), sheaf_ratio(1, lamp.position_density[i]));
-        vec3_put(&deposits.value, i, vec3_mul(vec3_at(&link.value, i), emitted));
-        vec3_put(&link.ray.origin, i, vec3_all(0));
-        link.ray.medium[i] = job->scene->camera->medium;
-        sheaf_ray_aim(&link.ray, i,
+        vec3_put(&sights.deposits.value, i, vec3_mul(vec3_at(&link->value, i), emitted));
+        vec3_put(&link->ray.origin, i, vec3_sub(vec3_at(&lamp.position, i), vec3_at(&sights.line, i)));
+        link->ray.medium[i] = job->scene->camera->medium;
+        sheaf_ray_aim(&link->ray, i,
                       sheaf_off_light(job->scene, &job->scene->lights[volley->light[i]],
                                       vec3_at(&lamp.position, i), vec3_at(&lamp.normal, i),
                                       vec3_at(&lamp.direction, i)));
     }
-    job->host->attenuate(job, &link.ray, &deposits.value);
+    job->host->locate(job, &link->ray);
+    job->host->attenuate(job, &link->ray, &sights.deposits.value);
     if (job->mixed)
-        weigh_lamps(volley, &lamp.direction, &deposits.value);
-    job->host->deposit(job, &deposits);
+        weigh_lamps(volley, &lamp.direction, &sights);
+    job->host->deposit(job, &sights.deposits);
 }
 
-static void weigh_surfaces(const Volley *volley, const sheaf_walk *walk, sheaf_link *link) {
+static void weigh_vertices(const Volley *volley, const sheaf_walk *walk, const sheaf_vertices *at,
+                           Sights *sights) {
+    sheaf_link *link = &sights->link;
     sheaf_ends ends;
     ends.count = walk->ray.count;
-    for (size_t i = 0; i < ends.count; i++) {
-        sheaf_vec3 position = vec3_at(&walk->vertex.position, i);
-        describe_light(volley, walk->lane[i], !vec3_is_zero(vec3_at(&link->value, i)), &ends, i);
-        ends.at_eye.event[i] = ends.at_light.event[i] = SHEAF_ROUGH;
-        vec3_put(&ends.at_eye.direction, i, vec3_unit(position));
-        ends.at_eye.distance[i] = vec3_length(position);
+    SHEAF_LANES(i, ends.count) {
+        ends.at_eye.event[i] = ends.at_light.event[i] = at->shape[i] == SHEAF_NONE ? SHEAF_FOG : SHEAF_ROUGH;
+        ends.at_eye.extinction[i] = ends.at_light.extinction[i] = walk->flight.extinction[i];
+        vec3_put(&ends.at_eye.direction, i, vec3_unit(vec3_at(&sights->line, i)));
+        ends.at_eye.distance[i] = vec3_length(vec3_at(&sights->line, i));
         ends.at_eye.density[i] = link->density[i];
+        vec3_put(&ends.at_eye.onward, i, vec3_neg(vec3_at(&walk->ray.direction, i)));
         vec3_put(&ends.at_light.direction, i, vec3_at(&walk->ray.direction, i));
-        ends.at_light.distance[i] = walk->travelled[i] + walk->vertex.distance[i];
+        ends.at_light.distance[i] = walk->travelled[i] + at->distance[i];
         ends.at_light.density[i] = link->reverse[i];
+    }
+    for (size_t i = 0; i < ends.count; i++) {
+        describe_light(volley, walk->lane[i], !vec3_is_zero(vec3_at(&link->value, i)), &ends, i);
         if (walk->depth[i])
             sheaf_end_copy(&ends.at_light, i, &walk->first, walk->lane[i]);
     }
     volley->job->host->weigh(volley->job, &ends, &link->value);
 }
 
-void connect_surfaces(const Volley *volley, const sheaf_walk *walk) {
+/* `arriving` is the share of each lane's throughput that is scattered at its vertex. */
+static void connect(const Volley *volley, const sheaf_walk *walk, const sheaf_vertices *at,
+                    const sheaf_vec3s *arriving, const bool *chosen) {
     sheaf_job *job = volley->job;
+    Sights sights;
+    sheaf_link *link = &sights.link;
     SHEAF_ALIGNED float flux[SHEAF_BATCH];
+    for (size_t i = 0; i < walk->ray.count; i++) {
+        flux[i] = (float)chosen[i] * volley->flux[walk->lane[i]];
+        sights.lens[i] = volley->lens[walk->lane[i]];
+    }
+    SHEAF_LANES(i, walk->ray.count)
+        vec3_put(&link->value, i,
+                 vec3_scale(vec3_mul(vec3_at(&walk->throughput, i), vec3_at(arriving, i)), flux[i]));
+    project(job->scene, walk->ray.count, &at->position, &sights);
+    job->host->bend(job, walk, at, link);
+    job->host->attenuate(job, &link->ray, &link->value);
+    if (job->mixed)
+        weigh_vertices(volley, walk, at, &sights);
+    sights.deposits.value = link->value;
+    job->host->deposit(job, &sights.deposits);
+}
+
+void connect_surfaces(const Volley *volley, const sheaf_walk *walk) {
+    const sheaf_job *job = volley->job;
+    bool chosen[SHEAF_BATCH];
     bool any = false;
     for (size_t i = 0; i < walk->ray.count; i++) {
-        bool wanted = !!(walk->vertex.lobes[i] & SHEAF_LOBE_ROUGH) &
-                      sheaf_owns_via(job->own, walk->state[i], SHEAF_ROUGH, SHEAF_EYE) &
-                      sheaf_counts_depth(job->scene, walk->depth[i] + 1);
-        flux[i] = (float)wanted * volley->flux[walk->lane[i]];
-        any |= wanted;
+        chosen[i] = !!(walk->vertex.lobes[i] & SHEAF_LOBE_ROUGH) &
+                    sheaf_owns_via(job->own, walk->state[i], SHEAF_ROUGH, SHEAF_EYE) &
+                    sheaf_counts_depth(job->scene, walk->depth[i] + 1);
+        any |= chosen[i];
     }
-    if (!any)
-        return;
-    sheaf_link link;
-    sheaf_deposits deposits;
+    if (any)
+        connect(volley, walk, &walk->vertex, &walk->flight.transmittance, chosen);
+}
+
+void connect_fog(const Volley *volley, const sheaf_walk *walk, const bool *chosen) {
+    const uint32_t material_count = volley->job->scene->material_count;
+    sheaf_vertices at = {0};
     SHEAF_LANES(i, walk->ray.count)
-        vec3_put(&link.value, i,
-                 vec3_scale(vec3_mul(vec3_at(&walk->throughput, i), vec3_at(&walk->flight.transmittance, i)),
-                            flux[i]));
-    project(job->scene, walk->ray.count, &walk->vertex.position, &link, &deposits);
-    job->host->bend(job, walk, &walk->vertex, &link);
-    job->host->attenuate(job, &link.ray, &link.value);
-    if (job->mixed)
-        weigh_surfaces(volley, walk, &link);
-    deposits.value = link.value;
-    job->host->deposit(job, &deposits);
+        sheaf_fog_vertex_if(true, material_count, &walk->ray, i, walk->flight.distance[i], &at);
+    connect(volley, walk, &at, &walk->flight.scattering, chosen);
 }

@@ -30,6 +30,7 @@ typedef struct SHEAF_ALIGNED {
 typedef struct SHEAF_ALIGNED {
     sheaf_rays rays;
     sheaf_vec3s value, sigma_t;
+    sheaf_pair lens[SHEAF_BATCH];
     float lit[SHEAF_BATCH];     /* length of the beam up to the sample */
     float assumed[SHEAF_BATCH]; /* length of fog on the way to the eye; SHEAF_FAR if it counted as hidden */
     int32_t pixel[SHEAF_BATCH], step[SHEAF_BATCH], axis[SHEAF_BATCH], medium[SHEAF_BATCH];
@@ -39,7 +40,7 @@ typedef struct {
     sheaf_job *job;
     const sheaf_tile *tile;
     const float *clear, *hidden, *enter;
-    bool walled; /* the camera stands outside the fog */
+    bool walled; /* the fog begins at `enter`: the camera stands outside it, or is orthographic */
     Checks checks;
 } Easel;
 
@@ -53,13 +54,14 @@ static void settle(Easel *easel) {
     Checks *checks = &easel->checks;
     sheaf_rays *rays = &checks->rays;
     uint32_t count = rays->count;
-    int32_t medium = easel->job->scene->camera->medium;
+    const sheaf_camera camera = *easel->job->scene->camera;
     sheaf_vec3s assumed;
     SHEAF_LANES(i, count) {
+        sheaf_vec3 eye = sheaf_eye_at(&camera, checks->lens[i]);
         sheaf_vec3 point = vec3_at(&rays->direction, i);
-        vec3_put(&rays->origin, i, vec3_all(0));
-        sheaf_ray_aim(rays, i, point);
-        rays->medium[i] = medium;
+        vec3_put(&rays->origin, i, vec3_add(eye, vec3_sub(point, sheaf_line_of_sight(&camera, point))));
+        sheaf_ray_aim(rays, i, vec3_add(eye, point));
+        rays->medium[i] = camera.medium;
         rays->moment.wavelength[i] = rays->moment.time[i] = 0;
         sheaf_vec3 sigma_t = vec3_at(&checks->sigma_t, i);
         sheaf_vec3 value =
@@ -68,6 +70,7 @@ static void settle(Easel *easel) {
         value = vec3_mul(value, vec3_exp(vec3_scale(sigma_t, -checks->assumed[i])));
         vec3_put(&assumed, i, vec3_if(checks->assumed[i] < SHEAF_FAR, value));
     }
+    easel->job->host->locate(easel->job, rays);
     easel->job->host->attenuate(easel->job, rays, &checks->value);
     for (size_t i = 0; i < count; i++) {
         const sheaf_filter *filter = easel->job->scene->filter[!checks->axis[i]];
@@ -91,6 +94,7 @@ static void check(Easel *easel, const Run *run, int32_t k, float weight) {
     vec3_put(&checks->rays.direction, i, vec3_step(beam->closest, beam->direction, run->t[k]));
     vec3_put(&checks->value, i, vec3_scale(beam->power, run->geometry[k] * weight));
     vec3_put(&checks->sigma_t, i, run->fog->sigma_t);
+    checks->lens[i] = beam->lens;
     checks->lit[i] = run->t[k] - beam->start;
     checks->assumed[i] =
         drawn ? sheaf_max(run->distance[k] - (easel->walled ? easel->enter[run->cell[k]] : 0), 0) : SHEAF_FAR;
@@ -122,7 +126,7 @@ static void find_run(const Easel *easel, Run *run, sheaf_pair *band) {
 
 /* `band` bounds the minor coordinate, so that even the scratch lanes index nothing outside the apron. */
 SHEAF_INLINE void sample_run(const Easel *easel, Run *run, sheaf_pair band, bool tinted, bool walled,
-                             bool wide) {
+                             bool wide, bool orthographic) {
     const Beam beam = *run->beam;
     const sheaf_homogeneous fog = *run->fog;
     const float *enter = easel->enter;
@@ -133,6 +137,8 @@ SHEAF_INLINE void sample_run(const Easel *easel, Run *run, sheaf_pair band, bool
     const int32_t cell_shift = (int32_t)floorf(beam.shift) * major_stride;
     const int32_t first = run->first;
     const int32_t last = first + run->count - 1;
+    const float depth = sheaf_depth(easel->job->scene->camera, beam.closest);
+    const float descent = sheaf_depth(easel->job->scene->camera, beam.direction);
     const int32_t lanes = (int32_t)SHEAF_PADDED((uint32_t)run->count);
     SHEAF_INDEPENDENT for (int32_t k = 0; k < lanes; k++) {
         int32_t column = walled && first + k > last ? last : first + k;
@@ -147,8 +153,9 @@ SHEAF_INLINE void sample_run(const Easel *easel, Run *run, sheaf_pair band, bool
 
         float parallax = major * beam.heading.y - beam.heading.x; /* 0 at the vanishing point */
         float t = sheaf_clamp((beam.place.x - major * beam.place.y) / parallax, beam.near, beam.far);
-        float distance = sqrtf(beam.miss2 + t * t);
-        float geometry = sheaf_henyey_greenstein(-t / distance, fog.g) * distance * fabsf(parallax);
+        float distance = orthographic ? depth + t * descent : sqrtf(beam.miss2 + t * t);
+        float phase = sheaf_henyey_greenstein(orthographic ? -descent : -t / distance, fog.g);
+        float geometry = phase * (orthographic ? 1 : distance) * fabsf(parallax);
         geometry = distance >= beam.nearest ? geometry : 0;
         float length = t - beam.start + (walled ? sheaf_max(distance - enter[cell], 0) : distance);
         run->t[k] = t;
@@ -191,11 +198,14 @@ static void weigh_run(sheaf_job *job, Run *run) {
     const Provenance from = *(const Provenance *)(run->beam + 1);
     const bool direct = from.event == SHEAF_EYE;
     const float g = run->fog->g;
+    const sheaf_camera camera = *job->scene->camera;
     sheaf_ends ends;
     sheaf_vec3s weight;
     ends.count = (uint32_t)run->count;
     SHEAF_LANES(k, ends.count) {
-        float phase = sheaf_henyey_greenstein(-run->t[k] / run->distance[k], g);
+        sheaf_vec3 sight =
+            vec3_unit(sheaf_line_of_sight(&camera, vec3_step(beam.closest, beam.direction, run->t[k])));
+        float phase = sheaf_henyey_greenstein(-vec3_dot(sight, beam.direction), g);
         ends.moment.wavelength[k] = from.wavelength;
         ends.moment.time[k] = from.time;
         ends.light[k] = from.light;
@@ -207,7 +217,7 @@ static void weigh_run(sheaf_job *job, Run *run) {
         ends.at_light.density[k] = direct ? phase : from.density;
         ends.at_light.extinction[k] = direct ? from.beam_extinction : from.extinction;
         ends.at_eye.event[k] = SHEAF_FOG;
-        vec3_put(&ends.at_eye.direction, k, vec3_unit(vec3_step(beam.closest, beam.direction, run->t[k])));
+        vec3_put(&ends.at_eye.direction, k, sight);
         ends.at_eye.distance[k] = run->distance[k];
         ends.at_eye.density[k] = phase;
         ends.at_eye.extinction[k] = from.beam_extinction;
@@ -224,12 +234,14 @@ static void weigh_run(sheaf_job *job, Run *run) {
 /* The flags are constants at each call, so each case gets loops of its own. */
 SHEAF_INLINE void draw_run(Easel *easel, Run *run, sheaf_pair band, bool tinted) {
     int32_t span = (int32_t)run->filter->span;
-    if (easel->walled)
-        sample_run(easel, run, band, tinted, true, true);
+    if (easel->walled && easel->job->scene->camera->orthographic)
+        sample_run(easel, run, band, tinted, true, true, true);
+    else if (easel->walled)
+        sample_run(easel, run, band, tinted, true, true, false);
     else if (span > 1)
-        sample_run(easel, run, band, tinted, false, true);
+        sample_run(easel, run, band, tinted, false, true, false);
     else
-        sample_run(easel, run, band, tinted, false, false);
+        sample_run(easel, run, band, tinted, false, false, false);
     if (easel->job->mixed)
         weigh_run(easel->job, run);
     switch (span) {
@@ -260,7 +272,8 @@ void draw(const void *self, sheaf_job *job, const sheaf_tile *tile, const void *
     easel.clear = tile->notes + NOTE_CLEAR * plane;
     easel.hidden = tile->notes + NOTE_HIDDEN * plane;
     easel.enter = tile->notes + NOTE_ENTER * plane;
-    easel.walled = medium == SHEAF_NONE || vec3_is_zero(splat->fogs[medium].sigma_t);
+    easel.walled =
+        job->scene->camera->orthographic || medium == SHEAF_NONE || vec3_is_zero(splat->fogs[medium].sigma_t);
     easel.checks.rays.count = 0;
     Run run = {0};
     for (size_t k = 0; k < count; k++) {

@@ -8,7 +8,7 @@
 #include "splat.h"
 
 /* Two halves that both disperse join only if they have one wavelength, so a pass has just a few. */
-enum { HEROES = 3, WHITE = HEROES, DIMENSION_HERO = 3 };
+enum { HEROES = 3, WHITE = HEROES };
 
 /* A photon counts if its surface goes on from the camera's: not round a corner, nor a sheet above it. */
 static const float LEAST_ALIGNMENT = 0.7F, MOST_HEIGHT = 0.3F; /* a cosine; a share of the radius */
@@ -39,7 +39,7 @@ static uint32_t hero_taken(const sheaf_walk *walk, size_t i) {
 
 /* One of each colour. */
 static void offer_heroes(const sheaf_job *job, sheaf_walk *walk) {
-    float u = sheaf_random(job->stream, job->pass, DIMENSION_HERO).x;
+    float u = sheaf_random(job->stream, job->pass, DRAW_HERO).x;
     float heroes[HEROES];
     for (size_t k = 0; k < HEROES; k++)
         heroes[k] = sheaf_draw_wavelength(((float)k + u) / HEROES);

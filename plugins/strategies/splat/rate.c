@@ -10,7 +10,8 @@ bool has_large_lamp(const sheaf_scene *scene) {
         if (scene->lights[k].shape == SHEAF_NONE)
             continue;
         const sheaf_shape *lamp = scene->shapes[scene->lights[k].shape];
-        float size = lamp->radius / sheaf_max(vec3_length(lamp->centre) - lamp->radius, 0);
+        float distance = sheaf_max(vec3_length(lamp->centre) - lamp->radius, 0);
+        float size = lamp->radius / (scene->camera->orthographic ? 1 : distance);
         if (SHEAF_PI_F * size * size * scene->camera->pixels_per_steradian >
             0.05F * pixels * scene->lights[k].probability)
             return true;

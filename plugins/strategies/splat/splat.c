@@ -24,6 +24,14 @@ static void destroy(void *self) {
     free(splat->targets.on_target);
 }
 
+static void lure_to_eyes(const Volley *volley, sheaf_walk *walk) {
+    const sheaf_camera *camera = volley->job->scene->camera;
+    walk->lured = !camera->orthographic;
+    memset(&walk->lure, 0, sizeof walk->lure);
+    for (size_t i = 0; sheaf_has_lens(camera) && i < walk->ray.count; i++)
+        vec3_put(&walk->lure, i, sheaf_eye_at(camera, volley->lens[walk->lane[i]]));
+}
+
 static void shoot(const void *self, sheaf_job *job, uint32_t first, uint32_t count) {
     const Splat *splat = self;
     Volley volley;
@@ -32,17 +40,17 @@ static void shoot(const void *self, sheaf_job *job, uint32_t first, uint32_t cou
     volley.job = job;
     start_volley(&volley, &walk, first, count);
     connect_lamps(&volley);
-    walk.lured = true;
     while (walk.ray.count) {
         job->host->trace(job, &walk);
         keep_beams(splat, &volley, &walk);
         connect_surfaces(&volley, &walk);
-        memset(&walk.lure, 0, sizeof walk.lure); /* the eye */
+        lure_to_eyes(&volley, &walk);
         job->host->land(job, &walk);
         job->host->turn(job, &walk);
     }
 }
 
+/* It takes every point of a lens for the centre, which is near enough. */
 static void density(const void *self, sheaf_job *job, const sheaf_ends *ends, float *result) {
     const sheaf_camera camera = *job->scene->camera;
     const sheaf_end *end = &ends->at_eye;
@@ -52,11 +60,12 @@ static void density(const void *self, sheaf_job *job, const sheaf_ends *ends, fl
     SHEAF_LANES(i, ends->count) {
         sheaf_vec3 sight = mat3_apply(&camera.to_image, vec3_at(&end->direction, i));
         sheaf_vec3 line = vec3_cross(sight, mat3_apply(&camera.to_image, vec3_at(&end->onward, i)));
-        /* A beam has a sample in every column, where a walk would stop once in a free path. */
-        float in_fog = sheaf_max(fabsf(line.x), fabsf(line.y)) / end->extinction[i];
-        float on_surface = end->distance[i] * sight.z * sight.z;
-        float at_eye = (sheaf_is_fog(end->event[i]) ? in_fog : on_surface) * end->distance[i] * sight.z /
-                       camera.pixels_per_steradian;
+        float w = sheaf_by_camera(&camera, vec3_scale(sight, end->distance[i]), vec3_all(1)).z;
+        /* A beam has a sample in every column, where a walk would stop once in a free path. One that an
+         * orthographic camera sees end on has one at least. */
+        float in_fog = sheaf_max(sheaf_max(fabsf(line.x), fabsf(line.y)) / end->extinction[i],
+                                 (float)camera.orthographic);
+        float at_eye = (sheaf_is_fog(end->event[i]) ? in_fog : w * sight.z) * w / camera.pixels_per_steradian;
         float emitted = sheaf_ratio(result[i], end->density[i]); /* 0 if the eye looks at glass */
         result[i] = lamp.position_density[i] / sheaf_light_cosine(&lamp, i) *
                     (end->event[i] == SHEAF_AREA_LIGHT ? 1 : emitted) * at_eye;
@@ -96,7 +105,7 @@ static const sheaf_plugin splat = {
         &(const sheaf_strategy){
             .size = sizeof(sheaf_strategy),
             .bias = SHEAF_UNBIASED,
-            .needs = SHEAF_NEEDS_HOMOGENEOUS | SHEAF_NEEDS_PINHOLE,
+            .needs = SHEAF_NEEDS_HOMOGENEOUS,
             .automatic = true,
             .distant = true,
             .claims = claims,
@@ -127,7 +136,7 @@ static const sheaf_plugin both_ways = {
         &(const sheaf_strategy){
             .size = sizeof(sheaf_strategy),
             .bias = SHEAF_UNBIASED,
-            .needs = SHEAF_NEEDS_HOMOGENEOUS | SHEAF_NEEDS_PINHOLE,
+            .needs = SHEAF_NEEDS_HOMOGENEOUS,
             .automatic = true,
             .claims =
                 (const sheaf_claim[]){

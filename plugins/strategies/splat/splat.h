@@ -11,9 +11,8 @@ typedef struct {
     sheaf_homogeneous *fogs; /* by medium */
 } Splat;
 
-/* A stretch of a light path in fog, as the camera sees it. It is x(t) = closest + t direction, with t
- * measured from its closest approach to the eye, and it is sampled once in each pixel along the image axis
- * on which it runs furthest. */
+/* A stretch of a light path in fog, as one point of the lens sees it. From that eye it is x(t) = closest +
+ * t direction, and it is sampled once in each pixel along the image axis on which it runs furthest. */
 typedef struct {
     sheaf_vec3 closest, direction;
     float miss2;      /* |closest|^2 */
@@ -22,9 +21,10 @@ typedef struct {
     float nearest;    /* to the eye: closer fog is another job's */
     sheaf_vec3 power; /* flux times sigma_s, and all factors that are the same along the beam */
     int32_t medium;
+    sheaf_pair lens;
 
     int32_t axis;              /* the major one: 0 for x */
-    sheaf_pair place, heading; /* (major, depth) of to_image closest, and of to_image direction */
+    sheaf_pair place, heading; /* (major, z) of sheaf_image_of closest, and of direction */
     float minor_at_0, slope;   /* the line in the image */
     int32_t first, end;        /* pixels along the major axis; pixel j is sampled at j + shift */
     float shift;
@@ -51,6 +51,8 @@ bool needs_both_ways(const sheaf_scene *scene);
 /* connect.c */
 void connect_lamps(const Volley *volley);
 void connect_surfaces(const Volley *volley, const sheaf_walk *walk);
+/* One point of the fog on each ray that is `chosen`. */
+void connect_fog(const Volley *volley, const sheaf_walk *walk, const bool *chosen);
 
 /* beam.c */
 void keep_beams(const Splat *splat, const Volley *volley, const sheaf_walk *walk);
