@@ -94,6 +94,8 @@ Image *session_image(const Render *render, const Scene *scene, const Plan *plan)
     add_lines(image, "sheaf:missing", plan->gaps);
     if (faults->len)
         add_lines(image, "sheaf:dropped", faults);
+    if (scene->unsupported)
+        add_text(image, "sheaf:unsupported", scene->unsupported);
     if (scene->settings.paths)
         add_text(image, "sheaf:paths", scene->settings.paths);
     image_add_integer(image, "sheaf:minDepth", (int)scene->view.min_depth);

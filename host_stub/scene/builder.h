@@ -13,6 +13,8 @@
 
 #define FARTHEST 1e12 /* from the eye */
 
+typedef struct Unsupported Unsupported;
+
 /* A material or a medium. It joins the view when something first uses it. */
 typedef struct Definition {
     sheaf_object object;
@@ -23,6 +25,7 @@ typedef struct Definition {
     struct Definition *interior; /* what a material's traits imply, or NULL */
     const cJSON *glow;
     struct Definition *tilted; /* the same for meshes with normals; NULL until one needs it */
+    Unsupported *unsupported;  /* the type that it stands in for, or NULL */
 } Definition;
 
 typedef struct {
@@ -44,6 +47,7 @@ typedef struct {
     bool textured;                /* set by each parameter that has a texture */
     bool plain_normals;           /* as in pbrt */
     GArray *backdrops;            /* of sheaf_object */
+    GTree *unsupported;           /* by type */
 } Builder;
 
 /* scene.c: hands a block from g_malloc to the scene, and returns it. */
@@ -77,6 +81,11 @@ const float *find_sways(Builder *builder, const sheaf_shape *mesh);
 sheaf_object tilt_material(Builder *builder, sheaf_object material);
 /* Mends the batch's values after `call`, which is one of the material's. */
 void soften_terminator(const sheaf_object *material, sheaf_scatter_call *call, sheaf_scatter *batch);
+
+/* unsupported.c. The first gives the material itself or, if its type is unknown, one to stand in. */
+const cJSON *mark_unsupported(Builder *builder, const cJSON *material, Unsupported **entry);
+void count_unsupported(const Definition *material); /* once for each of its shapes */
+void report_unsupported(Builder *builder, bool marked);
 
 /* catalogue.c */
 void catalogue_open(Builder *builder, Catalogue *catalogue, uint32_t kind, const char *key);

@@ -48,13 +48,23 @@ static Definition *define(Builder *builder, const sheaf_plugin *plugin, const cJ
     return builder->error ? NULL : definition;
 }
 
+static Definition *read_definition(Builder *builder, const cJSON *object, uint32_t kind) {
+    Unsupported *unsupported = NULL;
+    if (kind == SHEAF_MATERIAL)
+        object = mark_unsupported(builder, object, &unsupported);
+    Definition *definition = define(builder, read_plugin(builder, object, kind), object);
+    if (definition)
+        definition->unsupported = unsupported;
+    return definition;
+}
+
 void catalogue_open(Builder *builder, Catalogue *catalogue, uint32_t kind, const char *key) {
     *catalogue = (Catalogue){kind, read_object(builder, builder->scene->tree->root, key),
                              g_hash_table_new(g_str_hash, g_str_equal),
                              g_array_new(false, false, sizeof(sheaf_object))};
     const cJSON *object = NULL;
     cJSON_ArrayForEach(object, catalogue->section) {
-        Definition *definition = define(builder, read_plugin(builder, object, kind), object);
+        Definition *definition = read_definition(builder, object, kind);
         if (!definition)
             return;
         definition->object.name = object->string;
@@ -108,7 +118,7 @@ Definition *read_material(Builder *builder, const cJSON *shape) {
     if (cJSON_IsString(node))
         return look_up(builder, &builder->materials, node);
     if (cJSON_IsObject(node))
-        return define(builder, read_plugin(builder, node, SHEAF_MATERIAL), node);
+        return read_definition(builder, node, SHEAF_MATERIAL);
     if (node)
         mismatch(builder, node, "material", "a material's name or an object");
     if (!builder->default_material)

@@ -70,6 +70,7 @@ static void read_scene(Builder *builder, const cJSON *root) {
     camera->medium = catalogue_use(
         &builder->media, read_medium(builder, field(root, "camera"), "medium", builder->default_medium));
     read_lights_and_shapes(builder, root);
+    report_unsupported(builder, read_bool(builder, field(root, "render"), "mark_unsupported", false));
     view->materials = catalogue_close(builder, &builder->materials, &view->material_count);
     view->media = catalogue_close(builder, &builder->media, &view->medium_count);
 }
@@ -93,7 +94,8 @@ static Scene *scene_new(const Tree *tree) {
 
 Scene *scene_build(const Tree *tree, const Registry *registry, GError **error) {
     g_autoptr(Scene) scene = scene_new(tree);
-    Builder builder = {scene, registry};
+    g_autoptr(GTree) unsupported = g_tree_new((GCompareFunc)g_strcmp0);
+    Builder builder = {scene, registry, .unsupported = unsupported};
     read_scene(&builder, tree->root);
     return succeeded(&builder, error) ? g_steal_pointer(&scene) : NULL;
 }

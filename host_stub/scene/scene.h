@@ -37,10 +37,11 @@ typedef struct {
     Settings settings;
     sheaf_dvec3 eye; /* in the scene's world: the origin of render space */
     const Tree *tree;
-    GPtrArray *owned;  /* what `view` points to */
-    GHashTable *album; /* its images */
-    GArray *objects;   /* of sheaf_object: every instance */
-    cJSON *implied;    /* the definitions that materials gave, into which instances may point */
+    GPtrArray *owned;        /* what `view` points to */
+    GHashTable *album;       /* its images */
+    GArray *objects;         /* of sheaf_object: every instance */
+    cJSON *implied;          /* the definitions that materials gave, into which instances may point */
+    const char *unsupported; /* the materials that are marked in magenta, with their counts; or NULL */
 } Scene;
 
 /* The tree and the registry must outlive the scene. */

@@ -67,7 +67,7 @@ void read_settings(Builder *builder, const cJSON *render, const cJSON *film) {
     Settings *settings = &builder->scene->settings;
     allow_keys(builder, render, "render",
                NAMES("spp", "time", "seed", "min_depth", "max_depth", "paths", "adaptive", "frozen", "radius",
-                     "shrink", "plain_normals"));
+                     "shrink", "plain_normals", "mark_unsupported"));
     settings->strategies = read_string(builder, builder->scene->tree->root, "strategies", "auto");
     settings->paths = read_string(builder, render, "paths", NULL);
     settings->gates = read_gates(builder, builder->scene->tree->root);

@@ -78,6 +78,7 @@ void read_shape(Builder *builder, const cJSON *object) {
             check_light(builder, light);
         return;
     }
+    count_unsupported(material);
     if (shape->normals && !builder->plain_normals && !only_bounds_media(&material->object)) {
         shape->sways = find_sways(builder, shape);
         material = tilted_form(builder, material);

@@ -100,7 +100,7 @@ static void what_would_change_the_picture_is_refused(void **state G_GNUC_UNUSED)
         {WORLD "Shape 'disk'", ":2: the shape 'disk' is not supported"},
         {WORLD BALL "'float zmax' 0.5", ":4: 'zmax': a partial sphere"},
         {WORLD BALL "'texture alpha' 't'", ":4: no float texture is named 't'"},
-        {WORLD "Material 'coateddiffuse'" BALL, ":2: the material 'coateddiffuse' is not supported"},
+        {WORLD "Material 'diffusetransmission' 'float scale' 3" BALL, "a sum with the reflectance above 1"},
         {WORLD "Material 'conductor'\n'texture eta' 't'" BALL, ":3: 'eta': a texture"},
         {WORLD "Texture 't' 'float' 'fbm'" BALL "'texture alpha' 't'",
          ":2: the texture 'fbm' is not supported"},

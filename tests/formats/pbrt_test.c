@@ -145,6 +145,10 @@ static void materials_map_onto_plugins(void **state G_GNUC_UNUSED) {
         {"\"conductor\"", "eta", "[0.2004,0.924,1.1022]"},
         {"\"conductor\" \"rgb reflectance\" [0 0.5 0.8]", "k", "[0,2,4]"},
         {"\"conductor\" \"rgb reflectance\" [0 0.5 0.8]", "eta", "[1,1,1]"},
+        {"\"thindielectric\" \"float eta\" 2", "specular_ior", "2"},
+        {"\"diffusetransmission\" \"rgb transmittance\" [0.6 0.3 0]", "subsurface_color", "[1,0.5,0]"},
+        {"\"diffusetransmission\" \"rgb transmittance\" [0.6 0.3 0]", "base_color", "[0.625,0.625,0.625]"},
+        {"\"hair\" \"float beta_m\" 1", "type", "'pbrt:hair'"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autofree char *text = g_strconcat(WORLD "Material ", cases[i][0], BALL, NULL);

@@ -175,6 +175,8 @@ static void samplers_pass_the_gates(void **state) {
         bool rough = ((const sheaf_material *)object->plugin->table)->lobes(object->self) & SHEAF_LOBE_ROUGH;
         assert_passes_gates(keys, rough ? "histogram reciprocity energy" : "energy");
     }
+    assert_passes_gates(TYPE ", 'subsurface_weight': 0.8, 'subsurface_ear_weight': 0.3, 'coat_weight': 0.5",
+                        "histogram reciprocity energy");
 }
 
 static sheaf_vec3 read_triple(char *text) {
@@ -305,6 +307,8 @@ static void what_it_cannot_do_is_refused(void **state) {
         {TYPE ", 'specular_roughness_anisotropy': 1, 'specular_weight': " CHECKER(
              0, 1) ", 'specular_roughness': " CHECKER(0, 1),
          "tables would be too large"},
+        {TYPE ", 'subsurface_weight': 1, 'subsurface_ear_weight': 1, 'transmission_weight': 0.5",
+         "an ear is opaque"},
     };
     for (size_t k = 0; k < COUNT(cases); k++) {
         g_autoptr(Subject) subject = subject_try(SUBJECT_MATERIAL, cases[k][0]);

@@ -119,8 +119,20 @@ static void any_value_anywhere_builds_or_is_placed(G_GNUC_UNUSED void **state) {
     }
 }
 
+static void unsupported_materials_are_counted(G_GNUC_UNUSED void **state) {
+#define LACKING                                                                                              \
+    "'materials': {'a': {'type': 'terrain', 'layers': 3}}, 'shapes': [{'type': 'sphere', 'material': 'a'}, " \
+    "{'type': 'sphere', 'material': {'type': 'decal'}}, {'type': 'sphere', 'material': {'type': "            \
+    "'terrain'}}]"
+    assert_contains(refusal(LACKING), "'decal' on 1 shape, 'terrain' on 2 shapes");
+    const sheaf_scene *marked = build(LACKING ", 'render': {'mark_unsupported': true}");
+    assert_string_equal(marked->materials[0].plugin->name, "diffuse");
+    assert_string_equal(fixture.scene->unsupported, "\"decal\" on 1 shape, \"terrain\" on 2 shapes");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(unsupported_materials_are_counted),
         cmocka_unit_test(the_version_is_checked_first),
         cmocka_unit_test(each_fault_has_its_message),
         cmocka_unit_test(any_value_anywhere_builds_or_is_placed),

@@ -50,13 +50,51 @@ static void conductor(Reader *reader G_GNUC_UNUSED, Statement *statement, cJSON 
     forbid_bumps(statement);
 }
 
-static void dielectric(Reader *reader G_GNUC_UNUSED, Statement *statement, cJSON *node) {
+static void put_index(Statement *statement, cJSON *node, const char *key) {
     sheaf_dvec3 eta = pbrt_colour(statement, "eta", COLOUR_COEFFICIENT, dvec3_all(1.5));
     pbrt_lacks(statement, eta.x != eta.y || eta.y != eta.z, "eta",
                "dispersion (an index that varies with wavelength)");
-    pbrt_put(statement, node, "eta", cJSON_CreateNumber(eta.x), "eta");
+    pbrt_put(statement, node, key, cJSON_CreateNumber(eta.x), "eta");
+}
+
+static void dielectric(Reader *reader G_GNUC_UNUSED, Statement *statement, cJSON *node) {
+    put_index(statement, node, "eta");
     put_alpha(statement, node);
     forbid_bumps(statement);
+}
+
+static void thin_dielectric(Reader *reader G_GNUC_UNUSED, Statement *statement, cJSON *node) {
+    put_index(statement, node, "specular_ior");
+    cJSON_AddTrueToObject(node, "geometry_thin_walled");
+    cJSON_AddNumberToObject(node, "transmission_weight", 1);
+    cJSON_AddNumberToObject(node, "specular_roughness", 0);
+    forbid_bumps(statement);
+}
+
+static double largest(sheaf_dvec3 colour) {
+    return fmax(colour.x, fmax(colour.y, colour.z));
+}
+
+/* A thin wall whose base only reflects, and whose subsurface only transmits. */
+static void diffuse_transmission(Reader *reader G_GNUC_UNUSED, Statement *statement, cJSON *node) {
+    const double scale = pbrt_nonnegative(statement, "scale", 1);
+    const sheaf_dvec3 reflected = pbrt_colour(statement, "reflectance", COLOUR_REFLECTANCE, dvec3_all(0.25));
+    const sheaf_dvec3 passed = pbrt_colour(statement, "transmittance", COLOUR_REFLECTANCE, dvec3_all(0.25));
+    const double share = scale * largest(passed), rest = fmax(1 - share, scale * largest(reflected));
+    pbrt_lacks(statement, (float)(share + rest) > 1, "transmittance", "a sum with the reflectance above 1");
+    cJSON_AddTrueToObject(node, "geometry_thin_walled");
+    cJSON_AddNumberToObject(node, "specular_weight", 0);
+    cJSON_AddNumberToObject(node, "subsurface_scatter_anisotropy", 1);
+    cJSON_AddNumberToObject(node, "subsurface_weight", share);
+    cJSON_AddItemToObject(node, "subsurface_color", triple_json(passed, share > 0 ? 1 / largest(passed) : 0));
+    cJSON_AddItemToObject(node, "base_color",
+                          triple_json(reflected, rest > 0 ? 1 / fmax(rest / scale, largest(reflected)) : 0));
+    forbid_bumps(statement);
+}
+
+/* No plugin can have its type, so the scene counts it among those that are unsupported. */
+static void lacking(Reader *reader G_GNUC_UNUSED, Statement *statement, cJSON *node G_GNUC_UNUSED) {
+    g_ptr_array_set_size(statement->parameters, 0);
 }
 
 static void interface(Reader *reader G_GNUC_UNUSED, Statement *statement G_GNUC_UNUSED,
@@ -67,14 +105,14 @@ static cJSON *convert(Reader *reader, Statement *statement, const char *type) {
                                      {"conductor", conductor, "conductor"},
                                      {"dielectric", dielectric, "dielectric"},
                                      {"interface", interface, "interface"},
-                                     {"coateddiffuse"},
-                                     {"coatedconductor"},
-                                     {"diffusetransmission"},
-                                     {"thindielectric"},
-                                     {"hair"},
-                                     {"measured"},
-                                     {"subsurface"},
-                                     {"mix"},
+                                     {"coateddiffuse", lacking, "pbrt:coateddiffuse"},
+                                     {"coatedconductor", lacking, "pbrt:coatedconductor"},
+                                     {"diffusetransmission", diffuse_transmission, "openpbr"},
+                                     {"thindielectric", thin_dielectric, "openpbr"},
+                                     {"hair", lacking, "pbrt:hair"},
+                                     {"measured", lacking, "pbrt:measured"},
+                                     {"subsurface", lacking, "pbrt:subsurface"},
+                                     {"mix", lacking, "pbrt:mix"},
                                      {0}};
     bool old_interface = !*type || g_str_equal(type, "none");
     cJSON *node = cJSON_CreateObject();

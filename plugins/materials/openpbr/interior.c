@@ -73,8 +73,7 @@ bool define_interior(Surface *surface, const sheaf_setup *setup) {
         return true;
     const double clear = most_of(&surface->transmission_weight);
     const double cloudy =
-        surface->ear ? 0
-                     : (1 - least_of(&surface->transmission_weight)) * most_of(&surface->subsurface_weight);
+        (1 - least_of(&surface->transmission_weight)) * most_of(&surface->subsurface_weight);
     const char *varying = varying_in_medium(surface, clear, cloudy);
     if (varying)
         return setup->refuse(
