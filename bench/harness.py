@@ -44,11 +44,21 @@ def read_pfm(path: Path) -> Array:
     return values.reshape(height, width, 3)[::-1].astype(np.float64)
 
 
+def write_pfm(path: Path, colours: Array) -> None:
+    head = f"PF\n{colours.shape[1]} {colours.shape[0]}\n-1\n"
+    path.write_bytes(head.encode() + colours[::-1].astype("<f4").tobytes())
+
+
 def render(rig: str, plan: str, passes: int, *options: str) -> Run:
-    """Renders one of scenes/rigs/, and ends the script if the command refuses."""
+    """Renders one of scenes/rigs/."""
+    return render_file(rig_file(rig), plan, passes, *options)
+
+
+def render_file(scene: Path, plan: str, passes: int, *options: str) -> Run:
+    """Ends the script if the command refuses."""
     with tempfile.TemporaryDirectory() as folder:
         image, log = Path(folder, "image.pfm"), Path(folder, "log")
-        command = [str(SHEAF), "render", str(rig_file(rig)), "-q"]
+        command = [str(SHEAF), "render", str(scene), "-q"]
         command += ["--strategy", plan, "--spp", str(passes), "-o", str(image)]
         with log.open("w") as errors:
             start = time.perf_counter()
@@ -56,7 +66,7 @@ def render(rig: str, plan: str, passes: int, *options: str) -> Run:
             _, process.returncode, usage = os.wait4(process.pid, 0)
             wall = time.perf_counter() - start
         if process.returncode:
-            sys.exit(f"{plan} on {rig} failed: {log.read_text()}")
+            sys.exit(f"{plan} on {scene.stem} failed: {log.read_text()}")
         return Run(read_pfm(image), usage.ru_utime + usage.ru_stime, wall)
 
 
