@@ -7,32 +7,38 @@
 #include "registry/module.h"
 #include "transport/transport.h"
 
-/* An automaton with the winner of each of its states. */
+enum { MOST_OUTLETS = 128 }; /* each costs a share's memory and time */
+
+/* An automaton with the winner and the outlets of each of its states. */
 typedef struct {
     Automaton *automaton;
     Bid **winner;
+    Outlets *outlets;
 } Verdict;
 
 const char *bias_name(uint32_t bias) {
     return bias == SHEAF_BIASED ? "biased" : (bias == SHEAF_CONSISTENT ? "consistent" : "unbiased");
 }
 
-static bool judge(Plan *plan, const Universe *universe, GArray *bids, bool from_light, Verdict *verdict,
-                  GError **error) {
-    g_autoptr(GArray) patterns = g_array_new(false, false, sizeof(Pattern));
+static bool judge(Plan *plan, const Universe *universe, const Sorter *sorter, GArray *bids, bool from_light,
+                  Verdict *verdict, GError **error) {
+    g_autoptr(GArray) patterns = g_array_copy(sorter->patterns);
     for (unsigned k = 0; k < bids->len; k++)
         g_array_append_val(patterns, g_array_index(bids, Bid, k).pattern);
     Automaton *automaton = automaton_new(universe, patterns, from_light, error);
     if (!automaton)
         return false;
-    *verdict = (Verdict){automaton, g_new0(Bid *, automaton->count)};
+    *verdict = (Verdict){automaton, g_new0(Bid *, automaton->count), g_new0(Outlets, automaton->count)};
     g_ptr_array_add(plan->automata, automaton);
     g_ptr_array_add(plan->owned, verdict->winner);
+    g_ptr_array_add(plan->owned, verdict->outlets);
     for (unsigned state = 0; state < automaton->count; state++) {
         Bid *winner = automaton->example[state] ? winning_bid(bids, automaton->example[state]) : NULL;
         verdict->winner[state] = winner;
-        if (winner)
-            winner->won = true;
+        if (!winner)
+            continue;
+        winner->won = true;
+        verdict->outlets[state] = outlets_of(sorter, automaton->example[state]);
     }
     return true;
 }
@@ -45,6 +51,7 @@ static bool *states_owned(const Verdict *verdict, const Share *share, const Bid 
         owned[state] = bid ? winner == bid
                            : winner && winner->layer == share->layer && share->walker &&
                                  claim_for(share->walker->plugin, verdict->automaton->example[state]);
+        owned[state] &= outlets_equal(verdict->outlets[state], share->outlets);
     }
     return owned;
 }
@@ -64,19 +71,33 @@ static void add_share(Plan *plan, const Verdict verdicts[2], Share share, const 
     g_array_append_val(plan->shares, share);
 }
 
-static void add_shares(Plan *plan, const Verdict verdicts[2], const Layer *layer, const GArray *bids) {
+static void add_shares(Plan *plan, const Verdict verdicts[2], const Layer *layer, const GArray *bids,
+                       Outlets outlets) {
     const sheaf_object *walker =
         strategy_of(layer_part(layer, 0)->plugin)->walker ? layer_part(layer, 0) : NULL;
     if (walker && layer->parts->len > 1) {
         for (unsigned k = 0; k < layer->parts->len; k++)
-            add_share(plan, verdicts, (Share){layer, layer_part(layer, k)}, NULL);
+            add_share(plan, verdicts, (Share){layer, layer_part(layer, k), NULL, outlets}, NULL);
         return;
     }
     for (unsigned k = 0; k < bids->len; k++) {
         const Bid *bid = &g_array_index(bids, Bid, k);
         if (bid->layer == layer && bid->won)
-            add_share(plan, verdicts, (Share){layer, walker, bid->claim}, bid);
+            add_share(plan, verdicts, (Share){layer, walker, bid->claim, outlets}, bid);
     }
+}
+
+/* Of Outlets: each that some path has, once. */
+static GArray *list_outlets(const Verdict *verdict) {
+    GArray *list = g_array_new(false, false, sizeof(Outlets));
+    for (unsigned state = 0; state < verdict->automaton->count; state++) {
+        bool fresh = verdict->winner[state];
+        for (unsigned k = 0; fresh && k < list->len; k++)
+            fresh = !outlets_equal(g_array_index(list, Outlets, k), verdict->outlets[state]);
+        if (fresh)
+            g_array_append_val(list, verdict->outlets[state]);
+    }
+    return list;
 }
 
 static bool is_idle_candidate(const Layer *layer, const GArray *bids) {
@@ -110,19 +131,26 @@ static bool check_complement(const Verdict *verdict, const GArray *bids, GError 
     return true;
 }
 
-static bool share_out(Plan *plan, const Universe *universe, GArray *bids, GError **error) {
+static bool share_out(Plan *plan, const Universe *universe, const Sorter *sorter, GArray *bids,
+                      GError **error) {
     Verdict verdicts[2];
-    if (!judge(plan, universe, bids, false, &verdicts[0], error) ||
+    if (!judge(plan, universe, sorter, bids, false, &verdicts[0], error) ||
         !check_complement(&verdicts[0], bids, error) ||
-        !judge(plan, universe, bids, true, &verdicts[1], error))
+        !judge(plan, universe, sorter, bids, true, &verdicts[1], error))
         return false;
+    g_autoptr(GArray) outlets = list_outlets(&verdicts[0]);
+    if (outlets->len > MOST_OUTLETS)
+        return refuse(error, "the AOVs overlap in %u ways, and the limit is %d", outlets->len, MOST_OUTLETS);
+    plan->clears = !universe->min_depth && pattern_matches(&universe->filter, "KE");
+    plan->cleared = plan->clears ? outlets_of(sorter, "KE").of[LIGHT_WHOLE] : 0;
     for (unsigned k = 0; k < plan->candidates->len; k++) {
         Layer *layer = plan->candidates->pdata[k];
         if (is_idle_candidate(layer, bids))
             continue;
         g_ptr_array_add(plan->layers, layer);
         plan->bias = MAX(plan->bias, layer->bias);
-        add_shares(plan, verdicts, layer, bids);
+        for (unsigned n = 0; n < outlets->len; n++)
+            add_shares(plan, verdicts, layer, bids, g_array_index(outlets, Outlets, n));
     }
     return true;
 }
@@ -197,9 +225,12 @@ Plan *plan_make(Scene *scene, const Registry *registry, GError **error) {
     Universe universe = {survey_events(&scene->view), scene->view.min_depth, scene->view.max_depth};
     if (!pattern_compile(scene->settings.paths ? scene->settings.paths : "L .* E", &universe.filter, &cause))
         return blame(scene, paths, cause, error);
+    g_autoptr(Sorter) sorter = sorter_new(scene, error);
+    if (!sorter)
+        return NULL;
     g_autoptr(GArray) bids =
         layers_parse(scene->settings.strategies, scene, registry, dispute, plan->candidates, &cause);
-    if (!bids || !share_out(plan, &universe, bids, &cause) ||
+    if (!bids || !share_out(plan, &universe, sorter, bids, &cause) ||
         !explain(plan, bids, &universe, scene, registry, &cause))
         return blame(scene, strategies, cause, error);
     if (!plan->shares->len && plan->gaps->len) {

@@ -6,7 +6,7 @@
 #include <sheaf/strategy.h>
 
 #include "plan/join.h"
-#include "scene/scene.h"
+#include "plan/outlets.h"
 
 /* One strategy or one mixture. */
 typedef struct {
@@ -16,11 +16,13 @@ typedef struct {
     bool kernel;   /* in any of them */
 } Layer;
 
-/* What gets its own part of each pass's work: one claim of a layer, or one walker of a mixture. */
+/* What gets its own part of each pass's work: one claim of a layer, or one walker of a mixture; of that, the
+ * paths that go to the same AOVs. */
 typedef struct {
     const Layer *layer;
     const sheaf_object *walker; /* NULL if the layer's parts are members */
     const sheaf_claim *claim;   /* NULL in a mixture of walkers */
+    Outlets outlets;
     bool from_light;
     sheaf_ownership own;
     const Join *join; /* NULL unless the walker prepares a map */
@@ -34,6 +36,8 @@ typedef struct {
     char *label;       /* its bias, and what causes that */
     char *summary;     /* one line: the layers, as a plan's text */
     char *table;       /* for people: who owns which class, and why */
+    bool clears;       /* the clear colour shows, as a backdrop would, */
+    uint64_t cleared;  /* and in these AOVs */
     /* Of strings, one line each: light that no layer finds, or finds only by chance, and what would. */
     GPtrArray *gaps;
     const struct Transport *transport;

@@ -7,17 +7,18 @@ static float narrow(double value) {
     return (float)CLAMP(value, -FLT_MAX, FLT_MAX);
 }
 
-static sheaf_dvec3 clear_colour(const Render *render, size_t pixel) {
-    sheaf_vec3 colour = render->scene->settings.background;
-    return vec3_widen(vec3_is_zero(colour) ? colour
-                                           : vec3_mul(colour, guides_mean(render, GUIDE_CLEAR, pixel)));
+static sheaf_dvec3 finish(const Render *render, size_t pixel, sheaf_dvec3 light, bool cleared) {
+    const Settings *settings = &render->scene->settings;
+    if (cleared && !vec3_is_zero(settings->background))
+        light = dvec3_add(
+            light, vec3_widen(vec3_mul(settings->background, guides_mean(render, GUIDE_CLEAR, pixel))));
+    return dvec3_scale(light, settings->exposure);
 }
 
 float *render_image(const Render *render) {
     float *image = g_new(float, 3 * film_pixels(render->film));
     for (size_t k = 0; k < film_pixels(render->film); k++) {
-        sheaf_dvec3 colour = dvec3_scale(dvec3_add(film_mean(render->film, k), clear_colour(render, k)),
-                                         render->scene->settings.exposure);
+        sheaf_dvec3 colour = finish(render, k, film_mean(render->film, k), render->plan->clears);
         image[3 * k] = narrow(colour.x);
         image[3 * k + 1] = narrow(colour.y);
         image[3 * k + 2] = narrow(colour.z);
@@ -44,6 +45,13 @@ static sheaf_dvec3 aov_at(const Render *render, const Aov *aov, size_t pixel) {
         sheaf_dvec3 clear = vec3_widen(guides_mean(render, GUIDE_CLEAR, pixel));
         return dvec3_all(1 - (1 - settings->background_alpha) * (clear.x + clear.y + clear.z) / 3);
     }
+    case AOV_LIGHT: {
+        size_t index = (size_t)(aov - settings->aovs);
+        return finish(render, pixel, separations_mean(render->separations, index, pixel),
+                      render->plan->cleared >> index & 1U);
+    }
+    case AOV_INVALID:
+        return dvec3_all(render->invalid[pixel]);
     case AOV_SAMPLE_COUNT:
         return dvec3_all(camera_rays(render, pixel));
     case AOV_VARIANCE:

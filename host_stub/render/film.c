@@ -17,7 +17,9 @@ Film *film_new(const Scene *scene) {
     film->blocks = film->block_columns * cells_across(film->height, BLOCK_SIZE);
     film->apron = (int32_t)MAX(view->filter[0]->span, view->filter[1]->span) + 1;
     film->stride = TILE_SIZE + 2 * film->apron + 1; /* odd, so that a column spreads over the cache */
-    film->canvas = g_new0(sheaf_pixel, film->tiles * tile_cells(film));
+    film->plane = film->tiles * tile_cells(film);
+    film->planes = scene->settings.aov_kinds & AOV_BIT(AOV_LIGHT) ? 2 : 1;
+    film->canvas = g_new0(sheaf_pixel, film->planes * film->plane);
     film->pass = g_new0(sheaf_pixel, film_pixels(film));
     film->replicas = scene->settings.aov_kinds & AOV_BIT(AOV_VARIANCE) ? REPLICAS : 1;
     film->sum = g_new0(sheaf_dvec3, film->replicas * film_pixels(film));
@@ -64,18 +66,14 @@ unsigned film_block_pixels(const Film *film, size_t block) {
     return MIN(BLOCK_SIZE, film->width - left) * MIN(BLOCK_SIZE, film->height - top);
 }
 
-static float luminance_of(sheaf_pixel colour) {
-    return vec3_luminance(vec3_of(colour[0], colour[1], colour[2]));
-}
-
 /* Scales a row, and blackens the pixels that are not finite. Returns their number. */
 static size_t scale_row(sheaf_pixel *row, size_t count, float scale) {
     sheaf_pixel sum = {0};
     for (size_t x = 0; x < count; x++)
         sum += row[x] *= scale;
     size_t dropped = 0;
-    for (size_t x = 0; !isfinite(luminance_of(sum)) && x < count; x++) {
-        if (!isfinite(luminance_of(row[x]))) {
+    for (size_t x = 0; !isfinite(pixel_luminance(sum)) && x < count; x++) {
+        if (!isfinite(pixel_luminance(row[x]))) {
             row[x] = (sheaf_pixel){0};
             dropped++;
         }
@@ -92,7 +90,7 @@ static void measure_block(const Film *film, const sheaf_tile *tile, int32_t left
         const sheaf_pixel *drawn = &tile->pixels[sheaf_tile_cell(tile, left, y)];
         float *balance = &fold->footprint->balance[(size_t)y * film->width + (size_t)left];
         for (int32_t x = 0; x < columns; x++) {
-            float luminance = luminance_of(drawn[x]);
+            float luminance = pixel_luminance(drawn[x]);
             balance[x] += fold->half * luminance;
             sum += luminance;
             mismatch += (double)balance[x] * balance[x];
@@ -110,10 +108,8 @@ static void move_row(Film *film, sheaf_pixel *row, size_t first, size_t count, c
         row[x] += pass[x];
     if (!fold->last)
         memcpy(pass, row, count * sizeof *row);
-    const double weight = fold->weight;
-    sheaf_dvec3 *sum = &film->sum[fold->replica * film_pixels(film) + first];
-    for (size_t x = 0; fold->last && x < count; x++)
-        sum[x] = dvec3_step(sum[x], dvec3_of(row[x][0], row[x][1], row[x][2]), weight);
+    else
+        pixels_add(&film->sum[fold->replica * film_pixels(film) + first], row, count, fold->weight);
     memset(row, 0, count * sizeof *row);
 }
 
@@ -136,21 +132,21 @@ size_t film_fold(Film *film, size_t index, const Fold *fold) {
 }
 
 void film_abandon(Film *film) {
-    memset(film->canvas, 0, film->tiles * tile_cells(film) * sizeof *film->canvas);
+    memset(film->canvas, 0, film->planes * film->plane * sizeof *film->canvas);
 }
 
-static double total_weight(const Film *film) {
+double film_scale(const Film *film) {
     double total = 0;
     for (unsigned k = 0; k < film->replicas; k++)
         total += film->weights[k];
-    return total;
+    return total > 0 ? 1 / total : 0;
 }
 
 sheaf_dvec3 film_mean(const Film *film, size_t pixel) {
     sheaf_dvec3 sum = film->sum[pixel];
     for (unsigned k = 1; k < film->replicas; k++)
         sum = dvec3_add(sum, film->sum[k * film_pixels(film) + pixel]);
-    return dvec3_scale(sum, film->weights[0] > 0 ? 1 / total_weight(film) : 0);
+    return dvec3_scale(sum, film_scale(film));
 }
 
 sheaf_dvec3 film_variance(const Film *film, size_t pixel) {
@@ -162,5 +158,5 @@ sheaf_dvec3 film_variance(const Film *film, size_t pixel) {
             dvec3_step(film->sum[used * film_pixels(film) + pixel], mean, -film->weights[used]);
         squares = dvec3_step(squares, dvec3_mul(miss, miss), 1 / film->weights[used]);
     }
-    return used > 1 ? dvec3_scale(squares, 1 / (total_weight(film) * (used - 1))) : dvec3_mul(mean, mean);
+    return used > 1 ? dvec3_scale(squares, film_scale(film) / (used - 1)) : dvec3_mul(mean, mean);
 }

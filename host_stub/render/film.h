@@ -13,7 +13,8 @@ typedef struct {
     unsigned tile_columns, tiles;
     unsigned block_columns, blocks;
     int32_t apron, stride; /* of every tile */
-    sheaf_pixel *canvas;   /* tile after tile */
+    sheaf_pixel *canvas;   /* tile after tile; then, if there are light layers, the same for diffuse light */
+    size_t plane, planes;  /* the size and the number of those */
     sheaf_pixel *pass;     /* by pixel */
     unsigned replicas;     /* 1 or REPLICAS */
     sheaf_dvec3 *sum;      /* by replica and pixel, of the passes times their weights */
@@ -34,6 +35,15 @@ void film_free(Film *film);
 
 static inline size_t film_pixels(const Film *film) {
     return (size_t)film->width * film->height;
+}
+
+static inline float pixel_luminance(sheaf_pixel colour) {
+    return vec3_luminance(vec3_of(colour[0], colour[1], colour[2]));
+}
+
+static inline void pixels_add(sheaf_dvec3 *sum, const sheaf_pixel *row, size_t count, double weight) {
+    for (size_t x = 0; x < count; x++)
+        sum[x] = dvec3_step(sum[x], dvec3_of(row[x][0], row[x][1], row[x][2]), weight);
 }
 
 sheaf_tile film_tile(const Film *film, size_t index);
@@ -65,6 +75,9 @@ size_t film_fold(Film *film, size_t index, const Fold *fold);
 
 /* Forgets an unfinished pass. */
 void film_abandon(Film *film);
+
+/* From a sum to a mean; 0 before the first pass. */
+double film_scale(const Film *film);
 
 sheaf_dvec3 film_mean(const Film *film, size_t pixel);
 

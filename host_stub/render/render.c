@@ -35,6 +35,9 @@ static bool fold_tile(void *data, size_t job, unsigned thread) {
         .half =
             footprint->passes > render->passes ? 0 : half, /* an abandoned pass comes again, the very same */
     };
+    separations_take(render->separations, job, turn->task.share->outlets, fold.scale);
+    if (fold.last)
+        separations_fold(render->separations, job, fold.weight);
     render->dropped[turn->share] += film_fold(render->film, job, &fold);
     return true;
 }
@@ -47,6 +50,20 @@ static bool fill_canvas(Turn *turn) {
            pool_run(render->pool, film_strips(render->film), gather_strip, turn);
 }
 
+static bool are_mates(const Share *a, const Share *b) {
+    return !a->claim && a->layer == b->layer && outlets_equal(a->outlets, b->outlets);
+}
+
+/* Shares that only AOVs have parted take the same random numbers. At an edge, one then gains what another
+ * loses. */
+static unsigned eldest(const Share *shares, unsigned index) {
+    const Share *own = &shares[index];
+    unsigned k = 0;
+    while (shares[k].layer != own->layer || shares[k].walker != own->walker || shares[k].claim != own->claim)
+        k++;
+    return k;
+}
+
 static Task task_for(const Render *render, unsigned index) {
     const Share *shares = &g_array_index(render->plan->shares, Share, 0);
     const unsigned replicas = render->film->replicas;
@@ -54,16 +71,15 @@ static Task task_for(const Render *render, unsigned index) {
     uint32_t stream = seed_stream(render);
     unsigned first = index;
     unsigned end = index + 1;
-    while (!shares[index].claim && first > 0 && shares[first - 1].layer == shares[index].layer)
+    while (first > 0 && are_mates(&shares[index], &shares[first - 1]))
         first--;
-    while (!shares[index].claim && end < render->plan->shares->len &&
-           shares[end].layer == shares[index].layer)
+    while (end < render->plan->shares->len && are_mates(&shares[index], &shares[end]))
         end++;
     return (Task){
         .share = &shares[index],
         .pass = render->passes,
-        .stream =
-            sheaf_branch(sheaf_branch(stream, index), epoch.number * replicas + render->passes % replicas),
+        .stream = sheaf_branch(sheaf_branch(stream, eldest(shares, index)),
+                               epoch.number * replicas + render->passes % replicas),
         .earlier = (render->passes - epoch.first_pass) / replicas,
         .radius = render->plan->radius * powf((float)render->passes + 1, -render->scene->settings.shrink),
         .frozen = render->scene->settings.frozen,
@@ -71,6 +87,9 @@ static Task task_for(const Render *render, unsigned index) {
         .mates = end - first,
         .mixture = &shares[first],
         .samples = &render->budget->samples[first],
+        .plane = render->film->plane,
+        .unsplit = &render->unsplit[index],
+        .invalid = render->invalid,
     };
 }
 
@@ -94,6 +113,8 @@ bool render_pass(Render *render, RenderContinue *proceed, void *data) {
         memset(turn.account->work, 0, film->blocks * sizeof *turn.account->work);
         if (!fill_canvas(&turn)) {
             film_abandon(film);
+            for (size_t tile = 0; tile < film->tiles; tile++)
+                separations_fold(render->separations, tile, 0);
             return false;
         }
         pool_run(render->pool, film->tiles, fold_tile, &turn);
@@ -125,8 +146,12 @@ Render *render_new(const Scene *scene, const Plan *plan, unsigned threads, GErro
         .map = map_new(),
         .film = film_new(scene),
         .guides = guides_new(scene),
+        .unsplit = g_new0(atomic_bool, plan->shares->len),
         .dropped = g_new0(atomic_size_t, plan->shares->len),
     };
+    render->separations = separations_new(render->film, plan->shares);
+    if (scene->settings.aov_kinds & AOV_BIT(AOV_INVALID))
+        render->invalid = g_new0(bool, film_pixels(render->film));
     render->budget = budget_new(render->film, plan->shares, scene->settings.adaptive);
     while (render->workers->len < threads)
         g_ptr_array_add(render->workers, transport->worker_new(stage));
@@ -143,13 +168,30 @@ void render_free(Render *render) {
     map_free(render->map);
     budget_free(render->budget);
     film_free(render->film);
+    separations_free(render->separations);
+    g_free(render->invalid);
     guides_free(render->guides);
     g_free(render->dropped);
+    g_free(render->unsplit);
     g_free(render);
 }
 
 uint32_t render_passes(const Render *render) {
     return render->passes;
+}
+
+static void name_unsplit(const Render *render, GPtrArray *lines) {
+    const Layer *named = NULL;
+    for (unsigned k = 0; k < render->plan->shares->len; k++) {
+        const Layer *layer = g_array_index(render->plan->shares, Share, k).layer;
+        if (!render->unsplit[k] || layer == named)
+            continue;
+        g_ptr_array_add(
+            lines, g_strdup_printf(
+                       "\"%s\" does not tell diffuse light from the rest, so the specular layers hold both",
+                       layer->name));
+        named = layer;
+    }
 }
 
 GPtrArray *render_faults(const Render *render) {
@@ -169,5 +211,6 @@ GPtrArray *render_faults(const Render *render) {
             g_ptr_array_add(lines, g_strdup_printf("dropped %zu results of %s \"%s\" that were not finite",
                                                    count, kind_name(plugin->kind), plugin->name));
     }
+    name_unsplit(render, lines);
     return lines;
 }

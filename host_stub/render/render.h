@@ -26,7 +26,8 @@ float *render_image(const Render *render);
 /* The same with the scene's AOVs and viewpoint. */
 Image *render_develop(const Render *render);
 
-/* Of strings, one line each: samples that were dropped because they were not finite, and whose they were. */
+/* Of strings, one line each: samples that were dropped because they were not finite, or put in the wrong
+ * layer, and whose they were. */
 GPtrArray *render_faults(const Render *render);
 
 #endif

@@ -9,6 +9,7 @@
 #include "render/guides.h"
 #include "render/pool.h"
 #include "render/render.h"
+#include "render/separations.h"
 
 struct Render {
     const Scene *scene;
@@ -20,9 +21,12 @@ struct Render {
     GHashTable *notes; /* by walker: what it surveyed */
     Map *map;          /* of the share in hand */
     Film *film;
+    Separations *separations;
     Guides *guides;
+    bool *invalid; /* by pixel, if that AOV is wanted */
     Budget *budget;
     uint32_t passes;
+    atomic_bool *unsplit;   /* by share, as in Task */
     atomic_size_t *dropped; /* by share: pixels that were not finite */
 };
 

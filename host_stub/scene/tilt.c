@@ -131,13 +131,19 @@ static const void *trait(const void *self, const char *id) {
     return sheaf_trait(self, id);
 }
 
+/* A material that is all diffuse still says so, by having one call for both. */
+static sheaf_scatter_call *diffuse_for(const sheaf_material *inner) {
+    if (!inner->diffuse)
+        return NULL;
+    return inner->diffuse == inner->evaluate ? evaluate : diffuse;
+}
+
 sheaf_object tilt_material(Builder *builder, sheaf_object material) {
     Tilted *tilted = keep(builder, g_new(Tilted, 1));
-    *tilted = (Tilted){
-        material,
-        !builder->plain_normals && table_of(&material)->diffuse,
-        *material.plugin,
-        {sizeof(sheaf_material), lobes, evaluate, sample, table_of(&material)->diffuse ? diffuse : NULL}};
+    *tilted = (Tilted){material,
+                       !builder->plain_normals && table_of(&material)->diffuse,
+                       *material.plugin,
+                       {sizeof(sheaf_material), lobes, evaluate, sample, diffuse_for(table_of(&material))}};
     tilted->plugin.trait = trait;
     tilted->plugin.table = &tilted->table;
     return (sheaf_object){&tilted->plugin, &tilted->inner, material.name};

@@ -107,12 +107,16 @@ static void add_guides(const Batch *batch, uint32_t wanted) {
 
 static void add_light(Batch *batch, const Share *share) {
     const sheaf_object *strategy = share->walker ? share->walker : layer_part(share->layer, 0);
+    if (batch->job->splits)
+        split_begin(batch->job, &batch->samples);
     if (share->walker)
         walker_of(strategy)->gather(strategy->self, batch->job, &batch->samples);
     else
         gather_members(batch->job, &batch->samples);
     for (uint32_t faults = add_to_strip(batch, &batch->samples.radiance, 0); faults; faults--)
         count_fault(batch->job, strategy->plugin);
+    if (batch->job->splits)
+        add_to_strip(batch, split_end(batch->job), 1);
 }
 
 static void estimate(Batch *batch) {
@@ -122,11 +126,14 @@ static void estimate(Batch *batch) {
     if (!count)
         return;
     job->work = SAMPLE_WORK * count;
+    const size_t faults = worker_of(job)->fault_count;
     aim(batch);
     if (task->guides)
         add_guides(batch, task->guides);
     else
         add_light(batch, task->share);
+    for (size_t i = 0; task->invalid && worker_of(job)->fault_count > faults && i < count; i++)
+        task->invalid[(size_t)batch->y[i] * job->scene->camera->width + (size_t)batch->x[i]] = true;
     for (size_t block = 0; block < G_N_ELEMENTS(batch->by_block); block++)
         if (batch->by_block[block])
             batch->work[block] += (float)job->work / (float)count * (float)batch->by_block[block];

@@ -19,24 +19,46 @@ static void find_surfaces(sheaf_job *job, sheaf_walk *walk) {
     }
 }
 
+/* A sun covers only its disc. */
+static void hide_behind(const sheaf_object *backdrop, const sheaf_rays *rays, sheaf_vec3s *clear) {
+    const sheaf_distant *distant = sheaf_trait(backdrop, SHEAF_TRAIT_DISTANT);
+    const bool whole_sky = !distant->disc;
+    sheaf_emission sky = {.count = rays->count, .moment = rays->moment};
+    SHEAF_LANES(i, sky.count)
+        vec3_put(&sky.direction, i, vec3_neg(vec3_at(&rays->direction, i)));
+    if (!whole_sky)
+        ((const sheaf_light *)backdrop->plugin->table)->evaluate(backdrop->self, &sky);
+    for (size_t i = 0; i < sky.count; i++)
+        if (whole_sky || !vec3_is_zero(vec3_at(&sky.value, i)))
+            vec3_put(clear, i, vec3_all(0));
+}
+
 static void find_clear(sheaf_job *job, const sheaf_samples *samples, sheaf_vec3s *clear) {
     sheaf_rays rays = samples->rays;
-    const float open = job->scene->backdrop_count ? 0 : 1;
     SHEAF_LANES(i, rays.count)
-        vec3_put(clear, i, vec3_all(open));
+        vec3_put(clear, i, vec3_all(1));
+    for (uint32_t k = 0; k < job->scene->backdrop_count; k++)
+        hide_behind(&job->scene->backdrops[k], &rays, clear);
     attenuate(job, &rays, clear);
 }
 
-/* As a share of power, so that clear glass has 1. */
-static void find_albedo(sheaf_job *job, const sheaf_walk *walk, sheaf_vec3s *albedo) {
+/* As a share of power, so that clear glass has 1; and on a surface that is level with its shading normal. */
+static void find_albedo(sheaf_job *job, const sheaf_walk *walk, bool only_diffuse, sheaf_vec3s *albedo) {
     sheaf_scatter scatter;
     SHEAF_ALIGNED float unused[SHEAF_BATCH];
     face(job, walk, &walk->vertex, &scatter);
     scatter.from_light = true;
+    scatter.plane = scatter.smooth = scatter.normal;
     sheaf_walk_random_rows(walk, DRAW_DIRECTION, scatter.u[0], scatter.u[1]);
     sheaf_walk_random_rows(walk, DRAW_LOBE, scatter.u[2], unused);
     scatter_sample(job, walk->vertex.scatterer, &scatter);
-    *albedo = scatter.value;
+    if (!only_diffuse) {
+        *albedo = scatter.value;
+        return;
+    }
+    diffuse_share(job, walk->vertex.scatterer, &scatter, true, albedo);
+    SHEAF_LANES(i, scatter.count)
+        vec3_put(albedo, i, vec3_mul(vec3_at(albedo, i), vec3_at(&scatter.value, i)));
 }
 
 static sheaf_vec3 guide_at(const sheaf_scene *scene, const sheaf_walk *walk, size_t i, AovKind guide) {
@@ -71,8 +93,8 @@ void find_guides(sheaf_job *job, const sheaf_samples *samples, uint32_t wanted, 
             continue;
         if (guide == GUIDE_CLEAR)
             find_clear(job, samples, values);
-        else if (guide == GUIDE_ALBEDO)
-            find_albedo(job, &walk, values);
+        else if (guide == GUIDE_ALBEDO || guide == GUIDE_DIFFUSE_ALBEDO)
+            find_albedo(job, &walk, guide == GUIDE_DIFFUSE_ALBEDO, values);
         else
             for (size_t i = 0; i < walk.ray.count; i++)
                 vec3_put(values, i,

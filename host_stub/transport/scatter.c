@@ -152,6 +152,8 @@ void scatter_lanes(sheaf_job *job, sheaf_walk *walk, sheaf_scatter *scatter) {
     scatter_sample(job, walk->vertex.scatterer, scatter);
     if (fanned)
         follow_fans(job, walk, &fans, scatter);
+    if (job->splits)
+        split_at(job, walk, walk->vertex.scatterer, scatter, true);
     if (walk->from_light)
         correct_for_shading(&walk->vertex, scatter);
     if (worker_of(job)->stage->has_holes)
@@ -177,6 +179,8 @@ void bend(sheaf_job *job, const sheaf_walk *walk, const sheaf_vertices *at, shea
         sheaf_ray_aim(ray, i, end);
     }
     scatter_evaluate(job, scatterer, &scatter);
+    if (job->splits)
+        split_at(job, walk, scatterer, &scatter, false);
     if (walk->from_light)
         correct_for_shading(at, &scatter);
     SHEAF_LANES(i, ray->count) {

@@ -15,7 +15,7 @@ typedef struct {
 
 typedef struct {
     float x, y;
-    sheaf_vec3 value;
+    sheaf_vec3 value, diffuse;
 } Point;
 
 struct Shelf {
@@ -88,6 +88,8 @@ void deposit(sheaf_job *job, const sheaf_deposits *deposits) {
     for (size_t i = 0; i < deposits->count; i++) {
         Point point = {deposits->x[i], deposits->y[i], vec3_at(&deposits->value, i)};
         sheaf_pair at = {point.x, point.y};
+        if (job->splits)
+            point.diffuse = split_light(job, i, point.value);
         if (!vec3_is_finite(point.value) || (!vec3_is_zero(point.value) && isnan(at.x + at.y)))
             count_fault(job, worker_of(job)->task->share->walker->plugin);
         else if (!vec3_is_zero(point.value) && sheaf_window_holds(sheaf_view(job->scene), at.x, at.y))
@@ -104,6 +106,8 @@ double shoot(Worker *worker, const Task *task, uint64_t first, uint32_t count, S
     memset(shelf->points, 0, 2 * sizeof(uint32_t) * shelf->columns * shelf->rows);
     for (uint64_t path = first; path < first + count; path += SHEAF_BATCH) {
         job->stream = sheaf_branch(task->stream, (uint32_t)(path >> 32U)); /* when the indices run out */
+        if (job->splits)
+            split_begin(job, NULL);
         walker_of(strategy)->shoot(strategy->self, job, (uint32_t)path,
                                    MIN(SHEAF_BATCH, first + count - path));
     }
@@ -132,10 +136,18 @@ double draw(Worker *worker, const Task *task, const sheaf_tile *tile, Shelf *con
         const Point *point = found->pdata[k];
         sheaf_tile_spread(job->scene, tile, (sheaf_pair){point->x, point->y}, point->value);
     }
+    sheaf_tile diffuse = *tile;
+    diffuse.pixels += job->splits ? task->plane : 0;
+    for (size_t k = 0; job->splits && k < found->len; k++) {
+        const Point *point = found->pdata[k];
+        sheaf_tile_spread(job->scene, &diffuse, (sheaf_pair){point->x, point->y}, point->diffuse);
+    }
 
     g_ptr_array_set_size(found, 0);
     for (size_t k = 0; k < count; k++)
         list_entries(shelves[k], shelves[k]->records[list], found);
+    if (found->len && job->splits)
+        *task->unsplit = true;
     if (found->len && walker_of(strategy)->draw)
         walker_of(strategy)->draw(strategy->self, job, tile, (const void *const *)found->pdata, found->len);
     return job->work;

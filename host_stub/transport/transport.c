@@ -28,6 +28,7 @@ static const sheaf_host HOST = {
     .store = store,
     .recall = recall,
     .locate = locate,
+    .book_diffuse = book_diffuse,
 };
 
 static void study_lights(Stage *stage) {
@@ -123,6 +124,7 @@ sheaf_job *begin_job(Worker *worker, const Task *task) {
         .stream = task->stream,
         .radius = task->radius,
         .mixed = task->mates > 1,
+        .splits = outlets_split(task->share->outlets),
     };
     return &worker->job;
 }
@@ -131,6 +133,7 @@ void count_fault(sheaf_job *job, const sheaf_plugin *culprit) {
     GHashTable *faults = worker_of(job)->faults;
     size_t before = GPOINTER_TO_SIZE(g_hash_table_lookup(faults, culprit));
     g_hash_table_insert(faults, (void *)culprit, GSIZE_TO_POINTER(before + 1));
+    worker_of(job)->fault_count++;
 }
 
 static GHashTable *faults(const Worker *worker) {

@@ -4,6 +4,7 @@
 #define TRANSPORT_TRANSPORT_H
 
 #include <sheaf/walker.h>
+#include <stdatomic.h>
 
 #include "plan/plan.h"
 #include "transport/map.h"
@@ -28,8 +29,10 @@ typedef struct {
     const Share *mixture;   /* the first of them */
     const double *samples;  /* of each of them in this pass: camera rays a pixel, or light paths */
     const Map *map;         /* for a walker that prepares one */
-    uint32_t guides; /* by AOV_BIT: what `gather` finds in place of the share's light, each on a plane */
-    size_t plane;    /* pixels from one plane of a tile to the next */
+    uint32_t guides;      /* by AOV_BIT: what `gather` finds in place of the share's light, each on a plane */
+    size_t plane;         /* pixels from one plane of a tile to the next; diffuse light is on the second */
+    atomic_bool *unsplit; /* set if the share's diffuse light could not be told from the rest */
+    bool *invalid;        /* by pixel, or NULL: set where a batch of camera rays lost a result */
 } Task;
 
 /* What a few light paths found. Points on their rays count by their transmittance to the eye. */

@@ -35,6 +35,14 @@ struct Stage {
     bool has_interfaces, has_holes, disperses, charted;
 };
 
+/* While job->splits; by lane of the samples or, from the light, of the deposits. */
+typedef struct {
+    sheaf_vec3s share;            /* diffuse, in the latest scattering next to the eye, */
+    bool known[SHEAF_BATCH];      /* if there has been one */
+    sheaf_vec3s booked, diffuse;  /* the samples' radiance so far, and that part of it */
+    const sheaf_samples *samples; /* NULL from the light */
+} Split;
+
 struct Worker {
     sheaf_job job; /* first, so that a job is its worker */
     const Stage *stage;
@@ -44,6 +52,8 @@ struct Worker {
     Queue *queue;       /* during a member's `cross` */
     GPtrArray *records; /* scratch for `draw` */
     GHashTable *faults;
+    size_t fault_count;
+    Split split;
 };
 
 static inline Worker *worker_of(sheaf_job *job) {
@@ -126,6 +136,16 @@ void locate(sheaf_job *job, sheaf_rays *rays);
 
 /* guides.c: a row of `values` for each guide that is wanted. */
 void find_guides(sheaf_job *job, const sheaf_samples *samples, uint32_t wanted, sheaf_vec3s *values);
+
+/* split.c. `scatter` holds the results of `sample` if they were `drawn`, else of `evaluate`. */
+void diffuse_share(sheaf_job *job, const int32_t *scatterer, const sheaf_scatter *scatter, bool drawn,
+                   sheaf_vec3s *share);
+void split_begin(sheaf_job *job, const sheaf_samples *samples);
+void split_at(sheaf_job *job, const sheaf_walk *walk, const int32_t *scatterer, const sheaf_scatter *scatter,
+              bool drawn);
+sheaf_vec3 split_light(sheaf_job *job, size_t lane, sheaf_vec3 light); /* returns its diffuse part */
+void book_diffuse(sheaf_job *job, uint32_t lane, sheaf_vec3 diffuse);
+const sheaf_vec3s *split_end(sheaf_job *job); /* returns that of the samples */
 
 /* members/ */
 void gather_members(sheaf_job *job, sheaf_samples *samples);

@@ -43,6 +43,7 @@ struct vertex {
 struct path {
     struct ray ray;
     sheaf_vec3 throughput, radiance;
+    sheaf_vec3 diffuse, diffuse_share; /* of the radiance, and of what is to come, at the first vertex */
     uint32_t state, depth;
     float travelled; /* since the last event */
     bool specular;   /* the last event was, or there has been none */
@@ -381,8 +382,24 @@ static uint32_t specular_event(const struct vertex *at, sheaf_vec3 onward) {
 }
 
 static void count(const struct tools *t, struct path *path, sheaf_vec3 light) {
-    if (sheaf_counts_depth(t->scene, path->depth))
-        path->radiance = vec3_add(path->radiance, vec3_mul(path->throughput, light));
+    if (!sheaf_counts_depth(t->scene, path->depth))
+        return;
+    light = vec3_mul(path->throughput, light);
+    path->radiance = vec3_add(path->radiance, light);
+    path->diffuse = vec3_add(path->diffuse, vec3_mul(light, path->diffuse_share));
+}
+
+static void split(struct tools *t, const struct vertex *at, sheaf_vec3 onward, struct path *path) {
+    if (!t->job->splits || path->depth > 1 || !at->shape)
+        return;
+    const sheaf_material *material = t->scene->materials[at->shape->material].plugin->table;
+    vec3_put(&t->scatter.onward, 0, onward);
+    scatter(t, at, at->evaluate, 1);
+    sheaf_vec3 whole = vec3_at(&t->scatter.value, 0);
+    scatter(t, at, material->diffuse ? material->diffuse : sheaf_evaluate_nothing, 1);
+    sheaf_vec3 part = vec3_at(&t->scatter.value, 0);
+    path->diffuse_share =
+        vec3_of(sheaf_ratio(part.x, whole.x), sheaf_ratio(part.y, whole.y), sheaf_ratio(part.z, whole.z));
 }
 
 /* Counts the light that a vertex receives, and leaves it. */
@@ -397,15 +414,19 @@ static void bounce(struct tools *t, const struct vertex *at, struct path *path) 
         bool near = path->depth == 1 && path->travelled < t->scene->near_distance;
         uint32_t fog_event = near ? SHEAF_NEAR_FOG : SHEAF_FOG;
         path->state = sheaf_after(t->job->own, path->state, at->shape ? SHEAF_ROUGH : fog_event);
-        count(t, path, direct_light(t, at, path->state));
+        sheaf_vec3 light = direct_light(t, at, path->state);
+        if (!vec3_is_zero(light))
+            split(t, at, vec3_at(&t->scatter.onward, 0), path);
+        count(t, path, light);
         path->ray = leave(at, turn_rough(t, at, &path->throughput));
+        split(t, at, path->ray.direction, path);
     }
     path->travelled = 0;
     float survival = path->depth < 3 ? 1 : fminf(vec3_largest(path->throughput), 1);
     path->throughput = vec3_scale(path->throughput, uniform(t) < survival ? 1 / survival : 0);
 }
 
-static sheaf_vec3 walk(struct tools *t, struct ray ray) {
+static struct path walk(struct tools *t, struct ray ray) {
     struct path path = {.ray = ray, .throughput = vec3_all(1), .state = SHEAF_START, .specular = true};
     while (t->job->own->ahead[path.state] && !vec3_is_zero(path.throughput)) {
         t->job->work += 500;
@@ -427,7 +448,7 @@ static sheaf_vec3 walk(struct tools *t, struct ray ray) {
         else
             break;
     }
-    return path.radiance;
+    return path;
 }
 
 static void gather(const void *self, sheaf_job *job, sheaf_samples *samples) {
@@ -440,7 +461,9 @@ static void gather(const void *self, sheaf_job *job, sheaf_samples *samples) {
         uint64_t seed = (uint64_t)samples->stream[i] << 32U | samples->index[i];
         t.random = next_bits(&seed);
         struct ray ray = {vec3_at(&rays->origin, i), vec3_at(&rays->direction, i), rays->medium[i]};
-        vec3_put(&samples->radiance, i, walk(&t, ray));
+        struct path path = walk(&t, ray);
+        vec3_put(&samples->radiance, i, path.radiance);
+        job->host->book_diffuse(job, i, path.diffuse);
     }
 }
 

@@ -205,10 +205,11 @@ FROZEN(sheaf_box, 48, 4);
 FIELD(sheaf_box, corner, 0, sheaf_vec3);
 FIELD(sheaf_box, edges, 12, sheaf_vec3[3]);
 
-FROZEN(sheaf_distant, 3, 1);
+FROZEN(sheaf_distant, 4, 1);
 FIELD(sheaf_distant, parallel, 0, bool);
 FIELD(sheaf_distant, visible, 1, bool);
 FIELD(sheaf_distant, lighting, 2, bool);
+FIELD(sheaf_distant, disc, 3, bool);
 
 FROZEN(sheaf_smooth_dielectric, 8, 4);
 FIELD(sheaf_smooth_dielectric, eta, 0, float);
@@ -353,6 +354,7 @@ FIELD(sheaf_job, pass, 32, uint32_t);
 FIELD(sheaf_job, stream, 36, uint32_t);
 FIELD(sheaf_job, radius, 40, float);
 FIELD(sheaf_job, mixed, 44, bool);
+FIELD(sheaf_job, splits, 45, bool);
 FIELD(sheaf_job, work, 48, double);
 
 FROZEN(sheaf_rays, 5184, 64);
@@ -386,7 +388,7 @@ FIELD(sheaf_deposits, x, 4, float[128]);
 FIELD(sheaf_deposits, y, 516, float[128]);
 FIELD(sheaf_deposits, value, 1088, sheaf_vec3s);
 
-SIZED(sheaf_host, 176, 8);
+SIZED(sheaf_host, 184, 8);
 FIELD(sheaf_host, size, 0, uint32_t);
 FIELD(sheaf_host, extension, 8, const void *(*)(const char *));
 FIELD(sheaf_host, intersect, 16, void (*)(sheaf_job *, const sheaf_rays *, sheaf_vertices *));
@@ -409,6 +411,7 @@ FIELD(sheaf_host, cross, 144, void (*)(sheaf_job *, const sheaf_crossings *));
 FIELD(sheaf_host, store, 152, void *(*)(sheaf_job *, const sheaf_walk *, size_t, uint32_t, sheaf_vec3, size_t));
 FIELD(sheaf_host, recall, 160, void (*)(sheaf_job *, const sheaf_walk *, size_t, sheaf_vec3, sheaf_pair, sheaf_nearby *));
 FIELD(sheaf_host, locate, 168, void (*)(sheaf_job *, sheaf_rays *));
+FIELD(sheaf_host, book_diffuse, 176, void (*)(sheaf_job *, uint32_t, sheaf_vec3));
 
 FROZEN(sheaf_cone, 16, 4);
 FIELD(sheaf_cone, axis, 0, sheaf_vec3);

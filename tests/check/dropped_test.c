@@ -19,6 +19,13 @@ static void assert_lit_and_finite(const Image *image) {
     assert_true(sum > 0 && isfinite(sum));
 }
 
+static double marked_pixels(const Image *image) {
+    double sum = 0;
+    for (size_t k = 0; k < (size_t)image->width * image->height; k++)
+        sum += image_channel(image, "invalid.Y")[k];
+    return sum;
+}
+
 static void every_kind_of_plugin_is_named(void **state) {
     (void)state;
     static const char *const cases[][3] = {
@@ -46,15 +53,18 @@ static void every_kind_of_plugin_is_named(void **state) {
         g_autofree char *options = g_strdup_printf(cases[k][0], cases[k][2]);
         g_autofree char *named =
             g_strdup_printf("results of %s \"%s\" that were not finite", cases[k][1], cases[k][2]);
-        g_autoptr(Process) run = sheaf("render a.json -o a.exr -q --plugins faulty %s", options);
+        g_autoptr(Process) run =
+            sheaf("render a.json -o a.exr --aov invalid -q --plugins faulty %s", options);
         assert_status(run, 0);
         assert_contains(run->err->str, named);
-        g_autoptr(Image) image = image_read_exr("a.exr", NULL);
+        g_autoptr(Image) image = image_read_layers("a.exr", NULL);
         const char *dropped = image_attribute(image, "sheaf:dropped");
         assert_contains(dropped, named);
         assert_null(strchr(dropped, '\n')); /* nobody else is blamed */
         assert_true(g_ascii_strtoull(dropped + strlen("dropped "), NULL, 10) > 0);
         assert_lit_and_finite(image);
+        if (g_str_equal(cases[k][2], "nan-walker") || g_str_equal(cases[k][2], "nan-matte"))
+            assert_true(marked_pixels(image) > 0);
     }
 }
 

@@ -1,7 +1,6 @@
 #include <math.h>
 
-#include "support/command.h"
-#include "transport/scenes.h"
+#include "developed.h"
 
 /* A wall at z = 1, which fills the left half of the image, with its outside turned away. */
 #define WALL                                                                                                 \
@@ -13,30 +12,23 @@
 
 enum { ON_WALL = 1, IN_VOID = 6 }; /* pixels */
 
-static Image *developed(const Setup *setup, uint64_t seed, unsigned threads, unsigned passes) {
-    g_autoptr(Render) render = setup_start(setup, seed, threads);
-    while (render_passes(render) < passes)
-        render_pass(render, NULL, NULL);
-    return render_develop(render);
-}
-
-static Image *rendered(unsigned passes, const char *scene) {
-    g_autoptr(Setup) setup = setup_new("%s", scene);
-    return developed(setup, 1, 1, passes);
-}
-
-static float at(const Image *image, const char *channel, size_t pixel) {
-    assert_non_null(image_channel(image, channel));
-    return image_channel(image, channel)[pixel];
-}
-
 static void guides_describe_the_first_surface(G_GNUC_UNUSED void **state) {
     static const struct {
         const char *channel;
         float value;
-    } expected[] = {{"A", 1},        {"Z", 4},        {"albedo.R", 0.25F}, {"albedo.B", 0.75F},
-                    {"normal.Z", 1}, {"normal.X", 0}, {"facing.R", 1},     {"geometric_normal.Z", -1},
-                    {"facing.G", 0}, {"id.shape", 1}, {"id.material", 1}};
+    } expected[] = {{"A", 1},
+                    {"Z", 4},
+                    {"albedo.R", 0.25F},
+                    {"albedo.B", 0.75F},
+                    {"normal.Z", 1},
+                    {"normal.X", 0},
+                    {"facing.R", 1},
+                    {"geometric_normal.Z", -1},
+                    {"facing.G", 0},
+                    {"invalid.Y", 0},
+                    {"diffuse_albedo.G", 0.5F},
+                    {"id.shape", 1},
+                    {"id.material", 1}};
     g_autoptr(Image) image =
         rendered(3, WALL "film.aovs=['all', 'debug']; render.adaptive=false; shapes.1=" SPHERE(
                         "10, 0, 3", 1.5, INTERFACE));
@@ -45,6 +37,9 @@ static void guides_describe_the_first_surface(G_GNUC_UNUSED void **state) {
         assert_near(at(image, expected[k].channel, IN_VOID), 0, 0);
     }
     assert_near(at(image, "sample_count.Y", IN_VOID), 3, 0);
+    g_autoptr(Image) glass = rendered(256, WALL "film.aovs=albedo,diffuse_albedo; shapes.0.material=" GLASS);
+    assert_near(at(glass, "albedo.G", ON_WALL), 1, 0.01);
+    assert_near(at(glass, "diffuse_albedo.G", ON_WALL), 0, 0);
     g_autoptr(Image) textured =
         rendered(1, WALL "film.aovs=uv; shapes.0.material.reflectance={'checker': {}};");
     assert_near(at(textured, "uv.U", ON_WALL), 0.5 + 0.3 * tan(SHEAF_PI / 6), 1e-5);
@@ -62,6 +57,12 @@ static void alpha_counts_fog_holes_the_sky_and_the_clear_colour(G_GNUC_UNUSED vo
     assert_near(at(sky, "A", IN_VOID), 1, 0);
     assert_near(sky->pixels[(size_t)3 * IN_VOID], 1, 1e-5);
 
+    g_autoptr(Image) sun = rendered(
+        1,
+        WALL "film.aovs=A; lights.1={'type': 'directional', 'direction': [-0.72, -0.43, 1], 'angle': 30};");
+    assert_near(at(sun, "A", IN_VOID), 1, 0);
+    assert_near(at(sun, "A", 3 * 8 + 4), 0, 0);
+
     g_autoptr(Image) fog =
         rendered(1, WALL GREY_FOG "film.aovs=A; shapes.1=" SPHERE(
                         "10, 0, 5", 2, INTERFACE) ";"
@@ -70,7 +71,8 @@ static void alpha_counts_fog_holes_the_sky_and_the_clear_colour(G_GNUC_UNUSED vo
 }
 
 static void guides_leave_the_colours_alone_on_any_number_of_threads(G_GNUC_UNUSED void **state) {
-    g_autoptr(Setup) setup = setup_new(LIT_ROOM "film.aovs=A,Z,albedo,normal,sample_count,debug");
+    g_autoptr(Setup) setup =
+        setup_new(LIT_ROOM "film.aovs=A,Z,albedo,diffuse_albedo,normal,sample_count,uv,invalid");
     g_autoptr(Image) plain = rendered(3, LIT_ROOM);
     g_autoptr(Image) one = developed(setup, 1, 1, 3);
     g_autoptr(Image) three = developed(setup, 1, 3, 3);

@@ -23,6 +23,7 @@ typedef struct sheaf_job {
     uint32_t stream; /* for sheaf_random: differs by seed and by share, but not by pass */
     float radius;    /* of every kernel in this pass */
     bool mixed;      /* with other walkers, so every contribution must go through `weigh` */
+    bool splits;     /* the image's layers need the diffuse part of its light: see `book_diffuse` */
     /* Nanoseconds of work, counted and never timed. The host counts its own services; a strategy adds
      * an estimate for any heavy loop of its own. It decides only how the work of a pass is shared. */
     double work;
@@ -127,6 +128,12 @@ struct sheaf_host {
     /* Corrects the medium of rays that start on the camera with the eye's: a lens or an orthographic film may
      * reach into others. Those of sheaf_samples are right already. */
     void (*locate)(sheaf_job *job, sheaf_rays *rays);
+
+    /* Only for a `gather` that calls materials itself, once it has added light to a sample: how much of that
+     * the diffuse lobe of the vertex next to the eye sent. Other light is split as its lane last scattered
+     * there, through `bend` or `turn`, and a deposit as its lane did in the last `bend`. Ignored unless
+     * job->splits. */
+    void (*book_diffuse)(sheaf_job *job, uint32_t lane, sheaf_vec3 diffuse);
 };
 
 #endif

@@ -35,6 +35,7 @@ typedef struct sheaf_distant {
     bool parallel;
     bool visible;  /* to rays straight from the eye, unless it is parallel */
     bool lighting; /* of everything else */
+    bool disc; /* it is only where it shines, as a sun is; else it is the whole sky, black parts included */
 } sheaf_distant;
 
 /* A material that only reflects, in the one direction. The trait holds nothing. */

@@ -26,7 +26,7 @@ static bool init(void *self, const sheaf_setup *setup) {
         return setup->refuse(setup, "its direction is zero");
     if (sun->angle > 0 && sun->angle < LEAST_ANGLE)
         return setup->refuse(setup, "its angle must be 0, or at least %g degrees", LEAST_ANGLE);
-    sun->cap = (Cap){{sun->angle == 0, sun->visible, true},
+    sun->cap = (Cap){{sun->angle == 0, sun->visible, true, true},
                      dvec3_narrow(dvec3_unit(vec3_widen(sun->direction))),
                      .value = sun->irradiance,
                      .density = 1};

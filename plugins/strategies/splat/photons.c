@@ -112,7 +112,8 @@ static void unpack(const sheaf_nearby *nearby, const sheaf_walk *walk, size_t i,
     }
 }
 
-static void scatter_to_eye(const sheaf_job *job, const sheaf_walk *walk, size_t i, sheaf_scatter *scatter) {
+static void scatter_to_eye(sheaf_scatter_call *lobe, const sheaf_job *job, const sheaf_walk *walk, size_t i,
+                           sheaf_scatter *scatter) {
     const sheaf_object *material = &job->scene->materials[walk->vertex.scatterer[i]];
     const sheaf_vec3 shading = vec3_at(&walk->vertex.shading, i);
     const sheaf_vec3 back = vec3_neg(vec3_at(&walk->ray.direction, i));
@@ -124,38 +125,51 @@ static void scatter_to_eye(const sheaf_job *job, const sheaf_walk *walk, size_t 
     }
     SHEAF_LANES(k, job->scene->shapes[walk->vertex.shape[i]]->charted ? scatter->count : 0)
         sheaf_chart_copy(scatter, k, &walk->vertex, i);
-    ((const sheaf_material *)material->plugin->table)->evaluate(material->self, scatter);
+    lobe(material->self, scatter);
 }
 
 /* By Epanechnikov's kernel. A ball cuts the same area out of a sphere as out of a plane. */
-static sheaf_vec3 radiance_at(sheaf_job *job, const sheaf_walk *walk, size_t i) {
-    sheaf_nearby nearby;
-    job->host->recall(job, walk, i, vec3_at(&walk->vertex.position, i), sheaf_walk_random(walk, i, 0),
-                      &nearby);
-    if (!nearby.count)
-        return vec3_all(0);
+static sheaf_vec3 radiance_by(sheaf_scatter_call *lobe, sheaf_job *job, const sheaf_walk *walk, size_t i,
+                              const sheaf_nearby *nearby) {
     Gathered gathered;
-    gathered.scatter.count = nearby.count;
-    unpack(&nearby, walk, i, &gathered);
-    scatter_to_eye(job, walk, i, &gathered.scatter);
+    gathered.scatter.count = nearby->count;
+    unpack(nearby, walk, i, &gathered);
+    scatter_to_eye(lobe, job, walk, i, &gathered.scatter);
 
     const sheaf_vec3 normal = vec3_at(&walk->vertex.normal, i);
     const sheaf_vec3 shading = vec3_at(&walk->vertex.shading, i);
     const float fineness = 1 / job->radius;
-    SHEAF_LANES(k, nearby.count) {
-        sheaf_vec3 offset = vec3_scale(vec3_at(&nearby.offset, k), fineness);
+    SHEAF_LANES(k, nearby->count) {
+        sheaf_vec3 offset = vec3_scale(vec3_at(&nearby->offset, k), fineness);
         bool flush = (fabsf(vec3_dot(normal, vec3_at(&gathered.normal, k))) > LEAST_ALIGNMENT) &
                      (fabsf(vec3_dot(normal, offset)) < MOST_HEIGHT);
-        float weight = sheaf_ratio(nearby.weight[k] * (1 - vec3_dot(offset, offset)),
+        float weight = sheaf_ratio(nearby->weight[k] * (1 - vec3_dot(offset, offset)),
                                    fabsf(vec3_dot(shading, vec3_at(&gathered.scatter.onward, k))));
         sheaf_vec3 scattered = vec3_mul(vec3_at(&gathered.flux, k), vec3_at(&gathered.scatter.value, k));
         vec3_put(&gathered.flux, k, vec3_if(flush, vec3_scale(scattered, weight)));
     }
     sheaf_vec3 sum = vec3_all(0);
-    for (size_t k = 0; k < nearby.count; k++)
+    for (size_t k = 0; k < nearby->count; k++)
         sum = vec3_add(sum, vec3_at(&gathered.flux, k));
-    job->work += PHOTON_WORK * nearby.count;
+    job->work += PHOTON_WORK * nearby->count;
     return vec3_scale(sum, 2 / SHEAF_PI_F * fineness * fineness);
+}
+
+static void add_photons(sheaf_job *job, const sheaf_walk *walk, size_t i, sheaf_vec3s *radiance) {
+    sheaf_nearby nearby;
+    job->host->recall(job, walk, i, vec3_at(&walk->vertex.position, i), sheaf_walk_random(walk, i, 0),
+                      &nearby);
+    if (!nearby.count)
+        return;
+    const sheaf_material *material = job->scene->materials[walk->vertex.scatterer[i]].plugin->table;
+    const uint32_t lane = walk->lane[i];
+    sheaf_vec3 whole = radiance_by(material->evaluate, job, walk, i, &nearby);
+    vec3_put(radiance, lane, vec3_add(vec3_at(radiance, lane), vec3_mul(arriving(walk, i), whole)));
+    if (!job->splits || walk->depth[i])
+        return;
+    sheaf_vec3 diffuse =
+        material->diffuse ? radiance_by(material->diffuse, job, walk, i, &nearby) : vec3_all(0);
+    job->host->book_diffuse(job, lane, vec3_mul(arriving(walk, i), diffuse));
 }
 
 static void gather(const void *self, sheaf_job *job, sheaf_samples *samples) {
@@ -168,9 +182,7 @@ static void gather(const void *self, sheaf_job *job, sheaf_samples *samples) {
             /* Only the specular lobes of a surface lead on, but one with both kinds may turn either way. */
             walk.state[i] = walk.event[i] == SHEAF_ROUGH ? 0 : walk.state[i];
             if (walk.vertex.lobes[i] & SHEAF_LOBE_ROUGH && sheaf_owns(job->own, walk.state[i], SHEAF_ROUGH))
-                vec3_put(&samples->radiance, walk.lane[i],
-                         vec3_add(vec3_at(&samples->radiance, walk.lane[i]),
-                                  vec3_mul(arriving(&walk, i), radiance_at(job, &walk, i))));
+                add_photons(job, &walk, i, &samples->radiance);
             walk.vertex.lobes[i] &= ~(uint32_t)SHEAF_LOBE_ROUGH;
         }
         job->host->land(job, &walk);
