@@ -92,14 +92,21 @@ static bool apply_options(Tree *tree, const Arguments *arguments, GError **error
     return true;
 }
 
-Input *input_load(const Arguments *arguments, const Registry *registry, GError **error) {
+Input *input_read(const Arguments *arguments, GError **error) {
     g_autoptr(Input) input = g_new0(Input, 1);
     input->tree = tree_read(arguments->operands->pdata[0], error);
-    if (input->tree && apply_options(input->tree, arguments, error))
-        input->scene = scene_build(input->tree, registry, error);
-    if (input->scene)
-        input->plan = plan_make(input->scene, registry, error);
-    return input->plan ? g_steal_pointer(&input) : NULL;
+    return input->tree && apply_options(input->tree, arguments, error) ? g_steal_pointer(&input) : NULL;
+}
+
+bool input_build(Input *input, const Registry *registry, GError **error) {
+    input->scene = scene_build(input->tree, registry, error);
+    input->plan = input->scene ? plan_make(input->scene, registry, error) : NULL;
+    return input->plan != NULL;
+}
+
+Input *input_load(const Arguments *arguments, const Registry *registry, GError **error) {
+    g_autoptr(Input) input = input_read(arguments, error);
+    return input && input_build(input, registry, error) ? g_steal_pointer(&input) : NULL;
 }
 
 void input_free(Input *input) {

@@ -15,6 +15,11 @@ extern const Option scene_options[];
 
 /* The first operand names the file. */
 Input *input_load(const Arguments *arguments, const Registry *registry, GError **error);
+
+/* The same in two steps, between which the tree may be changed. */
+Input *input_read(const Arguments *arguments, GError **error);
+bool input_build(Input *input, const Registry *registry, GError **error);
+
 void input_free(Input *input);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Input, input_free)
 

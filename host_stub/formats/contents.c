@@ -4,6 +4,8 @@
 #include <sys/stat.h>
 #include <zlib.h>
 
+#include "formats/manifest.h"
+
 enum { MOST_GIBIBYTES = 4, CHUNK = 1 << 16 };
 
 static bool check_size(size_t size, const char *file, GError **error) {
@@ -34,6 +36,7 @@ GString *contents_read(const char *file, GError **error) {
     }
     if (!check_size((size_t)status.st_size, file, error))
         return NULL;
+    manifest_note(file);
     gzFile stream = gzopen(file, "rb");
     if (!stream) {
         refuse(error, "%s: %s", file, g_strerror(errno));

@@ -56,7 +56,9 @@ static bool set_path(Tree *tree, const char *path, const char *value, const char
         if (!find_child(parent, step, &child, error))
             return false;
         path += strlen(step);
+        g_hash_table_remove(tree->digests, parent);
         if (!*path++) {
+            tree_forget(tree, child);
             put_child(parent, step, child, parse_value(tree, value, source));
             return true;
         }
@@ -75,8 +77,10 @@ bool tree_set(Tree *tree, const char *assignment, const char *source, GError **e
         return refuse(error, "%s: expected KEY=VALUE, such as film.width=640, not \"%s\"", source,
                       assignment);
     g_autofree char *path = g_strndup(assignment, equals - assignment);
-    if (set_path(tree, path, equals + 1, source, error))
+    if (set_path(tree, path, equals + 1, source, error)) {
+        g_ptr_array_add(tree->changes, g_strdup(assignment));
         return true;
+    }
     g_prefix_error(error, "%s: cannot set \"%s\": ", source, path);
     return false;
 }

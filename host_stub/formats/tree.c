@@ -13,6 +13,9 @@ Tree *tree_new(const char *file) {
     tree->file = g_strdup(file);
     tree->text = g_string_chunk_new(256);
     tree->places = g_array_new(false, false, sizeof(Place));
+    tree->files = manifest_new();
+    tree->changes = g_ptr_array_new_with_free_func(g_free);
+    tree->digests = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     return tree;
 }
 
@@ -20,6 +23,9 @@ void tree_free(Tree *tree) {
     cJSON_Delete(tree->root);
     g_array_unref(tree->places);
     g_string_chunk_free(tree->text);
+    g_tree_unref(tree->files);
+    g_ptr_array_unref(tree->changes);
+    g_hash_table_unref(tree->digests);
     g_free(tree->file);
     g_free(tree);
 }

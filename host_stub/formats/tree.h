@@ -5,13 +5,16 @@
 
 #include <cjson/cJSON.h>
 
-#include "base/message.h"
+#include "formats/manifest.h"
 
 typedef struct {
     cJSON *root;
-    char *file;         /* the scene as the user named it */
-    GStringChunk *text; /* of the file names in `places` */
-    GArray *places;     /* in the order recorded */
+    char *file;          /* the scene as the user named it */
+    GStringChunk *text;  /* of the file names in `places` */
+    GArray *places;      /* in the order recorded */
+    Manifest *files;     /* those that it was read from */
+    GPtrArray *changes;  /* of strings: what tree_set has done, in order */
+    GHashTable *digests; /* by node; those that were asked for */
 } Tree;
 
 Tree *tree_new(const char *file);
@@ -28,5 +31,10 @@ bool tree_refuse(const Tree *tree, const cJSON *node, GError **error, const char
 
 /* Where a file that the scene names lies: relative to its folder, with \ read as /. The caller frees it. */
 char *tree_path(const Tree *tree, const char *name);
+
+/* digest.c: the SHA-256 of a node's value, whatever the order of its keys; "" for NULL. It lasts until the
+ * node changes, and then tree_forget must be called, which also covers what lies below. */
+const char *tree_digest(const Tree *tree, const cJSON *node);
+void tree_forget(Tree *tree, const cJSON *node);
 
 #endif

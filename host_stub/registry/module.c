@@ -46,14 +46,24 @@ const char *module_isa(GError **error) {
     return level < 0 ? NULL : isas[level];
 }
 
-static void *find_home(void *unused) {
+static void *find_self(void *unused) {
     (void)unused;
     Dl_info symbol;
     struct link_map *object = NULL;
     dladdr1(isas, &symbol, (void **)&object, RTLD_DL_LINKMAP);
     /* The program itself has no name here, and argv[0] may be anything. */
-    g_autofree char *path = realpath(*object->l_name ? object->l_name : "/proc/self/exe", NULL);
-    return g_path_get_dirname(path ? path : symbol.dli_fname);
+    char *path = realpath(*object->l_name ? object->l_name : "/proc/self/exe", NULL);
+    return path ? path : g_strdup(symbol.dli_fname);
+}
+
+const char *module_self(void) {
+    static GOnce once = G_ONCE_INIT;
+    return g_once(&once, find_self, NULL);
+}
+
+static void *find_home(void *unused) {
+    (void)unused;
+    return g_path_get_dirname(module_self());
 }
 
 const char *module_home(void) {

@@ -8,7 +8,10 @@
  */
 const char *module_isa(GError **error);
 
-/* The folder that holds plugins/ and host/: where this code was loaded from, links resolved. */
+/* The file that this code was loaded from, links resolved. */
+const char *module_self(void);
+
+/* Its folder, which holds plugins/ and host/. */
 const char *module_home(void);
 
 /* The sorted names of the files in a folder and in its variants for this machine. */

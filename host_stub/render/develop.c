@@ -111,3 +111,11 @@ Image *render_develop(const Render *render) {
         add_aov(render, &settings->aovs[k], image);
     return image;
 }
+
+Image *render_develop_raw(const Render *render) {
+    Scene scene = *render->scene;
+    scene.settings.exposure = 1;
+    Render unexposed = *render;
+    unexposed.scene = &scene;
+    return render_develop(&unexposed);
+}

@@ -25,6 +25,7 @@ float *render_image(const Render *render);
 
 /* The same with the scene's AOVs and viewpoint. */
 Image *render_develop(const Render *render);
+Image *render_develop_raw(const Render *render); /* without the exposure */
 
 /* Of strings, one line each: samples that were dropped because they were not finite, or put in the wrong
  * layer, and whose they were. */

@@ -84,8 +84,7 @@ static void add_text(Image *image, const char *name, const char *text) {
     image_add_text(image, name, shown);
 }
 
-Image *session_image(const Render *render, const Scene *scene, const Plan *plan) {
-    Image *image = render_develop(render);
+static Image *labelled(Image *image, const Render *render, const Scene *scene, const Plan *plan) {
     g_autofree char *seed = g_strdup_printf("%" G_GUINT64_FORMAT, scene->settings.seed);
     g_autofree char *libraries = session_libraries();
     g_autoptr(GPtrArray) faults = render_faults(render);
@@ -110,4 +109,12 @@ Image *session_image(const Render *render, const Scene *scene, const Plan *plan)
     image_add_text(image, "sheaf:isa", module_isa(NULL));
     image_add_text(image, "sheaf:libraries", libraries);
     return image;
+}
+
+Image *session_image(const Render *render, const Scene *scene, const Plan *plan) {
+    return labelled(render_develop(render), render, scene, plan);
+}
+
+Image *session_raw_image(const Render *render, const Scene *scene, const Plan *plan) {
+    return labelled(render_develop_raw(render), render, scene, plan);
 }

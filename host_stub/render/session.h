@@ -21,6 +21,8 @@ bool session_run(Render *render, const Settings *settings, gint64 began, Session
 
 /* The finished passes, with the attributes that explain and replay them. */
 Image *session_image(const Render *render, const Scene *scene, const Plan *plan);
+Image *session_raw_image(const Render *render, const Scene *scene,
+                         const Plan *plan); /* without the exposure */
 
 /* The libraries of this build, with their versions. The caller frees it. */
 char *session_libraries(void);

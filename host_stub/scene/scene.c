@@ -89,6 +89,7 @@ static Scene *scene_new(const Tree *tree) {
     scene->objects = g_array_new(false, false, sizeof(sheaf_object));
     scene->implied = cJSON_CreateArray();
     scene->album = album_new();
+    scene->files = manifest_new();
     return scene;
 }
 
@@ -96,7 +97,9 @@ Scene *scene_build(const Tree *tree, const Registry *registry, GError **error) {
     g_autoptr(Scene) scene = scene_new(tree);
     g_autoptr(GTree) unsupported = g_tree_new((GCompareFunc)g_strcmp0);
     Builder builder = {scene, registry, .unsupported = unsupported};
+    Manifest *outer = manifest_follow(scene->files);
     read_scene(&builder, tree->root);
+    manifest_follow(outer);
     return succeeded(&builder, error) ? g_steal_pointer(&scene) : NULL;
 }
 
@@ -126,5 +129,6 @@ void scene_free(Scene *scene) {
     cJSON_Delete(scene->implied);
     g_ptr_array_unref(scene->owned);
     g_hash_table_unref(scene->album);
+    g_tree_unref(scene->files);
     g_free(scene);
 }

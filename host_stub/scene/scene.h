@@ -42,6 +42,8 @@ typedef struct {
     GArray *objects;         /* of sheaf_object: every instance */
     cJSON *implied;          /* the definitions that materials gave, into which instances may point */
     const char *unsupported; /* the materials that are marked in magenta, with their counts; or NULL */
+    unsigned unsupported_types, unsupported_shapes;
+    Manifest *files; /* those that the tree names */
 } Scene;
 
 /* The tree and the registry must outlive the scene. */

@@ -39,6 +39,10 @@ void report_unsupported(Builder *builder, bool marked) {
     GTreeNode *first = g_tree_node_first(builder->unsupported);
     if (!first || builder->error)
         return;
+    for (GTreeNode *node = first; node; node = g_tree_node_next(node)) {
+        builder->scene->unsupported_types++;
+        builder->scene->unsupported_shapes += ((const Unsupported *)g_tree_node_value(node))->shapes;
+    }
     GString *text = g_string_new(NULL);
     g_tree_foreach(builder->unsupported, describe, text);
     const char *list = builder->scene->unsupported = keep(builder, g_string_free(text, false));
