@@ -149,8 +149,8 @@ const sheaf_object *rig_instance(const Rig *rig, const sheaf_plugin *plugin) {
 Image *rig_render(Rig *rig, unsigned threads, GError **error) {
     g_autoptr(Plan) plan = plan_make(rig->scene, &rig->registry, error);
     g_autoptr(Render) render = plan ? render_new(rig->scene, plan, threads, error) : NULL;
-    if (!render)
+    if (!render ||
+        session_run(render, &rig->scene->settings, g_get_monotonic_time(), NULL, NULL, error) != SESSION_GOOD)
         return NULL;
-    session_run(render, &rig->scene->settings, g_get_monotonic_time(), NULL, NULL);
     return session_image(render, rig->scene, plan);
 }

@@ -18,10 +18,10 @@ static const Option options[] = {
     {NULL},
 };
 
-static bool watch(const Progress *progress, void *bar) {
+static SessionState watch(const Progress *progress, void *bar) {
     if (bar && !interrupt_asked())
         bar_draw(bar, progress);
-    return !interrupt_asked();
+    return interrupt_asked() ? SESSION_STOPPED : SESSION_GOOD;
 }
 
 static void report(const Capture *capture, bool quiet) {
@@ -46,8 +46,11 @@ static bool make(Capture *capture, const Arguments *arguments, unsigned threads,
     say_each(capture->plan->gaps);
     Bar bar = {0};
     const Settings limits = {.passes = capture->scene->settings.passes};
-    session_run(render, &limits, arguments->began, watch, !quiet && isatty(STDERR_FILENO) ? &bar : NULL);
+    SessionState state = session_run(render, &limits, arguments->began, watch,
+                                     !quiet && isatty(STDERR_FILENO) ? &bar : NULL, error);
     bar_erase(&bar);
+    if (state == SESSION_REFUSED)
+        return false;
     g_autoptr(GPtrArray) faults = render_faults(render);
     say_each(faults);
     interrupt_hold();

@@ -102,6 +102,9 @@ static bool run_trial(Contest *contest, Trial *trial, Comparison *comparison, GE
         }
     }
     bar_erase(&contest->bar);
+    for (unsigned k = 0; k < trial->count; k++)
+        if (!render_within_limits(trial->runs[k].render, error))
+            return false;
     return !interrupt_asked() || refuse(error, "interrupted; nothing was written");
 }
 

@@ -10,6 +10,8 @@ const Option scene_options[] = {
     {"--paths", "PATTERN", "render only these paths, as in \"L S+ V E\""},
     {"--spp", "N", "stop after N passes"},
     {"--time", "SECONDS", "stop this long after the start; with --spp, at whichever comes first"},
+    {"--max-work", "N", "fail after N units of work, each about one ray; 0 is no limit"},
+    {"--max-memory", "MIB", "fail if the render needs more memory; 0 is no limit"},
     {"--seed", "N", "choose the random numbers"},
     {"--resolution", "WxH", "the image's size in pixels"},
     {"--min-depth", "N", "leave out paths that scatter fewer times"},
@@ -64,6 +66,8 @@ static const struct {
     {"--paths", "render.paths", set_string},
     {"--spp", "render.spp", set_number},
     {"--time", "render.time", set_number},
+    {"--max-work", "render.max_work", set_number},
+    {"--max-memory", "render.max_memory", set_number},
     {"--seed", "render.seed", set_string}, /* a number would lose bits past 2^53 */
     {"--resolution", NULL, set_size},
     {"--min-depth", "render.min_depth", set_number},

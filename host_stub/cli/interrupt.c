@@ -9,7 +9,7 @@ enum { ECHO_MICROSECONDS = 100000 };
 
 /* Any thread may take a signal. */
 static _Atomic gint64 first_asked;
-static atomic_int fatal_signal;
+static atomic_int last_signal, fatal_signal;
 static atomic_bool held;
 
 static void end_if_due(void) {
@@ -22,6 +22,7 @@ static void end_if_due(void) {
 static void on_signal(int number) {
     gint64 now = g_get_monotonic_time();
     gint64 first = 0;
+    last_signal = number;
     if (!atomic_compare_exchange_strong(&first_asked, &first, now) && now - first > ECHO_MICROSECONDS)
         fatal_signal = number;
     end_if_due();
@@ -35,6 +36,11 @@ void interrupt_catch(void) {
 
 bool interrupt_asked(void) {
     return first_asked != 0;
+}
+
+void interrupt_obey(void) {
+    fatal_signal = last_signal;
+    end_if_due();
 }
 
 void interrupt_hold(void) {

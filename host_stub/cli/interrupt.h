@@ -7,6 +7,9 @@
 void interrupt_catch(void);
 bool interrupt_asked(void);
 
+/* Ends the process by the signal that asked. */
+void interrupt_obey(void);
+
 /* Between these two the process does not end, so no temporary file is left behind. */
 void interrupt_hold(void);
 void interrupt_release(void);

@@ -1,3 +1,4 @@
+#include <math.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -24,7 +25,7 @@ typedef struct {
     const char *const *outputs;
     bool follow_links; /* only among outputs that the user named */
     unsigned threads;
-    bool quiet, shows_bar, told_of_wait;
+    bool quiet, shows_bar;
     Bar bar;
 } Order;
 
@@ -71,17 +72,13 @@ static Status write_outputs(const Order *order, const Image *image) {
     return status;
 }
 
-static bool watch(const Progress *progress, void *data) {
+static SessionState watch(const Progress *progress, void *data) {
     Order *order = data;
-    bool asked = interrupt_asked();
-    if (asked && progress->passes == 0 && !order->told_of_wait) {
-        bar_erase(&order->bar);
-        say("finishing the first pass; press Ctrl-C again to quit without an image");
-        order->told_of_wait = true;
-    }
-    if (order->shows_bar && !asked)
+    if (interrupt_asked())
+        return SESSION_STOPPED;
+    if (order->shows_bar)
         bar_draw(&order->bar, progress);
-    return !asked;
+    return SESSION_GOOD;
 }
 
 static void report(const Order *order, const Render *render, bool completed) {
@@ -93,7 +90,8 @@ static void report(const Order *order, const Render *render, bool completed) {
     if (!completed)
         say("interrupted after %.1f s; keeping %u finished %s", seconds, passes, noun);
     else if (!order->quiet)
-        say("rendered %u %s in %.1f s", passes, noun, seconds);
+        say("rendered %u %s in %.1f s, with %.3g units of work and %.0f MiB", passes, noun, seconds,
+            render_usage(render).work, ceil(render_usage(render).mebibytes));
 }
 
 static Image *render_input(Order *order, const Input *input, GError **error) {
@@ -104,9 +102,16 @@ static Image *render_input(Order *order, const Input *input, GError **error) {
     if (!order->quiet)
         say("plan: %s (%s)", input->plan->summary, input->plan->label);
     say_each(input->plan->gaps);
-    bool completed = session_run(render, &input->scene->settings, order->arguments->began, watch, order);
+    SessionState state =
+        session_run(render, &input->scene->settings, order->arguments->began, watch, order, error);
     bar_erase(&order->bar);
-    report(order, render, completed);
+    if (state == SESSION_CANCELLED) {
+        say("interrupted in the first pass, so there is no image");
+        interrupt_obey();
+    }
+    if (state == SESSION_REFUSED)
+        return NULL;
+    report(order, render, state == SESSION_GOOD);
     return session_image(render, input->scene, input->plan);
 }
 

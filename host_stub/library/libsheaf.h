@@ -18,7 +18,7 @@ typedef struct sheaf_renderer sheaf_renderer;
 
 typedef enum sheaf_status {
     SHEAF_OK = 0,
-    SHEAF_CANCELLED = 1, /* the render stopped early, and the film holds its finished passes */
+    SHEAF_CANCELLED = 1, /* and there is no film */
     SHEAF_REFUSED = 2,   /* sheaf_renderer_error says why */
 } sheaf_status;
 
@@ -66,7 +66,7 @@ sheaf_status sheaf_renderer_load_text(sheaf_renderer *renderer, const char *text
  * a string. The render checks what it means. */
 sheaf_status sheaf_renderer_set(sheaf_renderer *renderer, const char *key, const char *value);
 
-/* Renders from the start to the scene's limits, and finishes one pass at least. The calling thread takes
+/* Renders from the start to the scene's limits. The calling thread takes
  * part, and needs 8 MB of stack. After a refusal there is no film. `progress` may be NULL. */
 sheaf_status sheaf_renderer_render(sheaf_renderer *renderer, sheaf_progress_call *progress, void *data);
 

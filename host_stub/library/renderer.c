@@ -123,10 +123,12 @@ typedef struct {
     void *data;
 } Watcher;
 
-static bool watch(const Progress *progress, void *data) {
+static SessionState watch(const Progress *progress, void *data) {
     const Watcher *watcher = data;
     sheaf_progress shown = {sizeof shown, progress->passes, progress->done, progress->left};
-    return (!watcher->call || watcher->call(&shown, watcher->data)) && !watcher->renderer->cancelled;
+    if ((watcher->call && !watcher->call(&shown, watcher->data)) || watcher->renderer->cancelled)
+        return SESSION_CANCELLED;
+    return SESSION_GOOD;
 }
 
 /* Returns whether it reached the scene's limits. */
@@ -140,11 +142,12 @@ static bool render_tree(sheaf_renderer *renderer, Watcher watcher, GError **erro
     if (!render)
         return false;
     say_each(plan->gaps);
-    bool completed = session_run(render, &scene->settings, began, watch, &watcher);
+    if (session_run(render, &scene->settings, began, watch, &watcher, error) != SESSION_GOOD)
+        return false;
     g_autoptr(GPtrArray) faults = render_faults(render);
     say_each(faults);
     renderer->image = session_image(render, scene, plan);
-    return completed;
+    return true;
 }
 
 sheaf_status sheaf_renderer_render(sheaf_renderer *renderer, sheaf_progress_call *progress, void *data) {

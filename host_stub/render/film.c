@@ -6,24 +6,27 @@ static size_t tile_cells(const Film *film) {
     return (size_t)film->stride * (size_t)film->stride;
 }
 
-Film *film_new(const Scene *scene) {
+Film film_layout(const Scene *scene) {
     const sheaf_scene *view = &scene->view;
-    Film *film = g_new0(Film, 1);
-    film->width = view->camera->width;
-    film->height = view->camera->height;
-    film->tile_columns = cells_across(film->width, TILE_SIZE);
-    film->tiles = film->tile_columns * cells_across(film->height, TILE_SIZE);
-    film->block_columns = cells_across(film->width, BLOCK_SIZE);
-    film->blocks = film->block_columns * cells_across(film->height, BLOCK_SIZE);
-    film->apron = (int32_t)MAX(view->filter[0]->span, view->filter[1]->span) + 1;
-    film->stride = TILE_SIZE + 2 * film->apron + 1; /* odd, so that a column spreads over the cache */
-    film->plane = film->tiles * tile_cells(film);
-    film->planes = scene->settings.aov_kinds & AOV_BIT(AOV_LIGHT) ? 2 : 1;
-    film->canvas = g_new0(sheaf_pixel, film->planes * film->plane);
-    film->pass = g_new0(sheaf_pixel, film_pixels(film));
-    film->replicas = scene->settings.aov_kinds & AOV_BIT(AOV_VARIANCE) ? REPLICAS : 1;
-    film->sum = g_new0(sheaf_dvec3, film->replicas * film_pixels(film));
+    Film film = {view->camera->width, view->camera->height};
+    film.tile_columns = cells_across(film.width, TILE_SIZE);
+    film.tiles = film.tile_columns * cells_across(film.height, TILE_SIZE);
+    film.block_columns = cells_across(film.width, BLOCK_SIZE);
+    film.blocks = film.block_columns * cells_across(film.height, BLOCK_SIZE);
+    film.apron = (int32_t)MAX(view->filter[0]->span, view->filter[1]->span) + 1;
+    film.stride = TILE_SIZE + 2 * film.apron + 1; /* odd, so that a column spreads over the cache */
+    film.plane = film.tiles * tile_cells(&film);
+    film.planes = scene->settings.aov_kinds & AOV_BIT(AOV_LIGHT) ? 2 : 1;
+    film.replicas = scene->settings.aov_kinds & AOV_BIT(AOV_VARIANCE) ? REPLICAS : 1;
     return film;
+}
+
+Film *film_new(const Scene *scene) {
+    Film film = film_layout(scene);
+    film.canvas = g_new0(sheaf_pixel, film.planes * film.plane);
+    film.pass = g_new0(sheaf_pixel, film_pixels(&film));
+    film.sum = g_new0(sheaf_dvec3, film.replicas * film_pixels(&film));
+    return g_memdup2(&film, sizeof film);
 }
 
 void film_free(Film *film) {
@@ -131,8 +134,10 @@ size_t film_fold(Film *film, size_t index, const Fold *fold) {
     return dropped;
 }
 
-void film_abandon(Film *film) {
-    memset(film->canvas, 0, film->planes * film->plane * sizeof *film->canvas);
+void film_abandon(Film *film, size_t index) {
+    for (size_t plane = 0; plane < film->planes; plane++)
+        memset(&film->canvas[plane * film->plane + index * tile_cells(film)], 0,
+               tile_cells(film) * sizeof *film->canvas);
 }
 
 double film_scale(const Film *film) {

@@ -30,6 +30,9 @@ typedef struct {
     uint32_t passes;  /* in `balance`, one that was then abandoned included */
 } Footprint;
 
+/* Its sizes, without its memory. */
+Film film_layout(const Scene *scene);
+
 Film *film_new(const Scene *scene);
 void film_free(Film *film);
 
@@ -73,8 +76,8 @@ typedef struct {
  * number of pixels dropped for not being finite. */
 size_t film_fold(Film *film, size_t index, const Fold *fold);
 
-/* Forgets an unfinished pass. */
-void film_abandon(Film *film);
+/* Forgets an unfinished pass in a tile. */
+void film_abandon(Film *film, size_t index);
 
 /* From a sum to a mean; 0 before the first pass. */
 double film_scale(const Film *film);

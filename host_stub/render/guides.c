@@ -8,7 +8,7 @@
 enum { FIRST_SAMPLES = 4, MOST_SAMPLES = 4096 };
 
 typedef struct {
-    const Render *render;
+    Render *render;
     Task task;
     sheaf_pixel *planes;
     float *rates, *work; /* by block */
@@ -23,11 +23,15 @@ static sheaf_pixel *plane_of(const Render *render, AovKind guide) {
     return render->guides->planes + before * film_pixels(render->film);
 }
 
+uint32_t guides_wanted(const Scene *scene) {
+    uint32_t wanted = scene->settings.aov_kinds & (AOV_BIT(GUIDE_COUNT) - 1);
+    return wanted | (vec3_is_zero(scene->settings.background) ? 0 : AOV_BIT(GUIDE_CLEAR));
+}
+
 Guides *guides_new(const Scene *scene) {
     const sheaf_camera *camera = scene->view.camera;
     Guides *guides = g_new0(Guides, 1);
-    guides->wanted = scene->settings.aov_kinds & (AOV_BIT(GUIDE_COUNT) - 1);
-    guides->wanted |= vec3_is_zero(scene->settings.background) ? 0 : AOV_BIT(GUIDE_CLEAR);
+    guides->wanted = guides_wanted(scene);
     guides->planes = g_new0(sheaf_pixel, planes_among(guides->wanted) * camera->width * camera->height);
     return guides;
 }
@@ -39,7 +43,7 @@ void guides_free(Guides *guides) {
 
 static bool sweep_strip(void *data, size_t job, unsigned thread) {
     const Sweep *sweep = data;
-    const Render *render = sweep->render;
+    Render *render = sweep->render;
     sheaf_tile strip = film_strip(render->film, job);
     if (strip.top >= strip.bottom)
         return true;
@@ -48,11 +52,11 @@ static bool sweep_strip(void *data, size_t job, unsigned thread) {
     size_t block = film_block(render->film, strip.left, strip.top);
     render->transport->gather(render->workers->pdata[thread], &sweep->task, &strip, &sweep->rates[block],
                               &sweep->work[block]);
-    return true;
+    return limits_allow(&render->limits, thread, 1);
 }
 
 /* Takes one sample of those guides in every pixel. */
-static void sweep(const Render *render, uint32_t guides) {
+static void sweep(Render *render, uint32_t guides) {
     static const Share NOBODY;
     const Film *film = render->film;
     if (!guides)
@@ -73,12 +77,13 @@ static void sweep(const Render *render, uint32_t guides) {
              &(Sweep){render, task, plane_of(render, __builtin_ctz(guides)), rates, work});
 }
 
-void guides_pass(Render *render) {
+bool guides_pass(Render *render) {
     Guides *guides = render->guides;
     if (!render->passes)
         sweep(render, guides->wanted & CENTRED_GUIDES);
     for (; guides->samples < CLAMP(render->passes + 1, FIRST_SAMPLES, MOST_SAMPLES); guides->samples++)
         sweep(render, guides->wanted & FILTERED_GUIDES);
+    return !render->limits.leash.halted;
 }
 
 sheaf_vec3 guides_mean(const Render *render, AovKind guide, size_t pixel) {

@@ -11,11 +11,13 @@ typedef struct {
     uint32_t samples;    /* a pixel, in those that are filtered */
 } Guides;
 
+uint32_t guides_wanted(const Scene *scene);
+
 Guides *guides_new(const Scene *scene);
 void guides_free(Guides *guides);
 
-/* Adds the samples that go with the pass in hand. */
-void guides_pass(Render *render);
+/* Adds the samples that go with the pass in hand. False if the render is lost meanwhile. */
+bool guides_pass(Render *render);
 
 /* A guide that is wanted, at a pixel. */
 sheaf_vec3 guides_mean(const Render *render, AovKind guide, size_t pixel);

@@ -29,7 +29,7 @@ static bool survey_tile(void *data, size_t job, unsigned thread) {
     const Turn *turn = data;
     sheaf_tile tile = noted_tile(turn, job);
     turn->render->transport->survey(turn->render->workers->pdata[thread], &turn->task, &tile);
-    return true;
+    return may_proceed(turn, thread, 0);
 }
 
 static bool fill_shelf(void *data, size_t job, unsigned thread) {
@@ -59,7 +59,10 @@ bool shoot_rounds(Turn *turn, uint64_t total) {
     const Share *share = turn->task.share;
     if (walker_of(share->walker)->survey && !g_hash_table_contains(render->notes, share->walker)) {
         g_hash_table_insert(render->notes, (void *)share->walker, g_new0(float, tiles *notes_per_tile(turn)));
-        pool_run(render->pool, tiles, survey_tile, turn);
+        if (!run_jobs(render, tiles, survey_tile, turn)) {
+            g_hash_table_remove(render->notes, share->walker);
+            return false;
+        }
     }
     size_t shelves = FIRST_SHELVES;
     for (uint64_t done = 0; done < total; done += turn->paths) {
@@ -70,14 +73,15 @@ bool shoot_rounds(Turn *turn, uint64_t total) {
         shelves = cells_across(turn->paths, SHELF_PATHS);
         while (render->shelves->len < shelves)
             g_ptr_array_add(render->shelves, render->transport->shelf_new(render->stage));
-        if (!pool_run(render->pool, shelves, fill_shelf, turn) ||
-            !pool_run(render->pool, tiles, draw_tile, turn))
+        if (!run_jobs(render, shelves, fill_shelf, turn) || !run_jobs(render, tiles, draw_tile, turn))
             return false;
         for (size_t job = 0; job < MOST_SHELVES + tiles; job++)
             turn->account->work[0] += (float)work[job];
         size_t bytes = 1;
         for (size_t k = 0; k < shelves; k++)
             bytes += render->transport->shelf_bytes(render->shelves->pdata[k]);
+        if (!limits_store(&render->limits, STORE_SHELVES, bytes))
+            return false;
         shelves = CLAMP(shelves * ROUND_BYTES / bytes, LEAST_SHELVES, MOST_SHELVES);
     }
     return true;
@@ -92,6 +96,12 @@ static bool fill_crate(void *data, size_t job, unsigned thread) {
     return may_proceed(turn, thread, 0);
 }
 
+static bool sort_part(void *data, size_t job, unsigned thread) {
+    const Turn *turn = data;
+    map_sort_part(turn->render->map, job);
+    return may_proceed(turn, thread, 0);
+}
+
 bool prepare_map(Turn *turn) {
     Render *render = turn->render;
     uint32_t paths = (uint32_t)MIN(turn->account->map_paths, UINT32_MAX);
@@ -100,8 +110,9 @@ bool prepare_map(Turn *turn) {
     turn->task.map = render->map;
     map_begin(render->map, (uint32_t)first, paths);
     for (unsigned crates = 0; (crates = map_next_round(render->map));)
-        if (!pool_run(render->pool, crates, fill_crate, turn))
+        if (!run_jobs(render, crates, fill_crate, turn) ||
+            !limits_store(&render->limits, STORE_MAP, map_bytes(render->map)))
             return false;
     turn->account->path_work = map_work(render->map) / render->map->paths;
-    return pool_run(render->pool, MAP_PARTS, map_sort_part, render->map);
+    return run_jobs(render, MAP_PARTS, sort_part, turn);
 }

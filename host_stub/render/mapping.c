@@ -58,13 +58,18 @@ static void open_crate(Map *map) {
     map->paths += crate->count;
 }
 
-/* Each round fills what room is left, at the rate of those before. */
-unsigned map_next_round(Map *map) {
-    size_t bytes = 1;
+size_t map_bytes(const Map *map) {
+    size_t bytes = 0;
     for (unsigned k = 0; k < map->used; k++) {
         const Crate *crate = map->crates->pdata[k];
         bytes += crate->bytes->len + 2 * sizeof(Pin) * crate->pins->len;
     }
+    return bytes;
+}
+
+/* Each round fills what room is left, at the rate of those before. */
+unsigned map_next_round(Map *map) {
+    size_t bytes = 1 + map_bytes(map);
     size_t used = map->used;
     size_t end = used ? MIN(used * FULL_BYTES / bytes, used * ROUND_GROWTH) : FIRST_CRATES;
     map->round = map->used;
@@ -102,9 +107,7 @@ void crate_seal(Crate *crate) {
               (Pin *)crate->pins->data);
 }
 
-bool map_sort_part(void *data, size_t part, unsigned thread) {
-    (void)thread;
-    Map *map = data;
+void map_sort_part(Map *map, size_t part) {
     g_autofree Run *runs = g_new(Run, map->used);
     size_t count = 0;
     uint32_t pins = 0;
@@ -122,7 +125,6 @@ bool map_sort_part(void *data, size_t part, unsigned thread) {
     g_array_set_size(sorted->starts, sorted->buckets + 1);
     g_array_set_size(sorted->pins, pins);
     sort_pins(runs, count, 0, sorted->buckets, (uint32_t *)sorted->starts->data, (Pin *)sorted->pins->data);
-    return true;
 }
 
 double map_work(const Map *map) {

@@ -10,6 +10,9 @@ void map_free(Map *map);
 /* Forgets all that it held. */
 void map_begin(Map *map, uint32_t first, uint32_t wanted);
 
+/* Once it is sorted. */
+size_t map_bytes(const Map *map);
+
 /* Returns the number of the round's crates, or 0 if the map has all its paths or is full. */
 unsigned map_next_round(Map *map);
 
@@ -19,8 +22,8 @@ static inline Crate *map_crate(const Map *map, size_t in_round) {
 
 void crate_seal(Crate *crate);
 
-/* A PoolJob, for each of the MAP_PARTS. */
-bool map_sort_part(void *data, size_t part, unsigned thread);
+/* For each of the MAP_PARTS. */
+void map_sort_part(Map *map, size_t part);
 
 /* Of all its light paths. */
 double map_work(const Map *map);

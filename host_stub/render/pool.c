@@ -11,6 +11,7 @@
 enum {
     STACK_BYTES = 8 << 20, /* batches live on the stack */
     PATIENCE = 40, /* microseconds that a thread polls before it sleeps; waking takes longer than that */
+    IDLE_NANOSECONDS = 5000000,
 };
 
 struct Pool {
@@ -25,6 +26,8 @@ struct Pool {
     size_t jobs;
     atomic_size_t next;
     atomic_bool abandoned;
+    PoolIdle *idle;
+    void *idle_data;
 };
 
 static void take_jobs(Pool *pool, unsigned thread) {
@@ -39,6 +42,16 @@ static void take_jobs(Pool *pool, unsigned thread) {
     fesetenv(&before);
 }
 
+static void doze(Pool *pool) {
+    gint64 end = 1000 * g_get_monotonic_time() + IDLE_NANOSECONDS;
+    struct timespec until = {end / 1000000000, end % 1000000000};
+    if (pthread_cond_clockwait(&pool->ended, &pool->lock, CLOCK_MONOTONIC, &until) == 0)
+        return;
+    pthread_mutex_unlock(&pool->lock);
+    pool->idle(pool->idle_data);
+    pthread_mutex_lock(&pool->lock);
+}
+
 /* Waits until a counter has left a value or, if `reach`, has reached it. The lock is held, before and after.
  */
 static void await(Pool *pool, pthread_cond_t *signal, const atomic_uint *counter, unsigned value,
@@ -50,8 +63,12 @@ static void await(Pool *pool, pthread_cond_t *signal, const atomic_uint *counter
          (*counter == value) != reach && g_get_monotonic_time() < end;)
         continue;
     pthread_mutex_lock(&pool->lock);
-    while ((*counter == value) != reach)
-        pthread_cond_wait(signal, &pool->lock);
+    while ((*counter == value) != reach) {
+        if (signal == &pool->ended && pool->idle)
+            doze(pool);
+        else
+            pthread_cond_wait(signal, &pool->lock);
+    }
 }
 
 static void *help(void *data) {
@@ -92,10 +109,14 @@ static void offer(Pool *pool, size_t jobs, PoolJob *job, void *data) {
     pthread_mutex_unlock(&pool->lock);
 }
 
-Pool *pool_new(unsigned threads, GError **error) {
+Pool *pool_new(unsigned threads, PoolIdle *idle, void *data, GError **error) {
     Pool *pool = g_new(Pool, 1);
-    *pool = (Pool){PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP, PTHREAD_COND_INITIALIZER, PTHREAD_COND_INITIALIZER,
-                   g_new(pthread_t, threads)};
+    *pool = (Pool){PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP,
+                   PTHREAD_COND_INITIALIZER,
+                   PTHREAD_COND_INITIALIZER,
+                   g_new(pthread_t, threads),
+                   .idle = idle,
+                   .idle_data = data};
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, STACK_BYTES);

@@ -10,8 +10,11 @@ typedef struct Pool Pool;
  */
 typedef bool PoolJob(void *data, size_t job, unsigned thread);
 
-/* The caller is one of the `threads`. */
-Pool *pool_new(unsigned threads, GError **error);
+/* Called every few milliseconds while the caller of pool_run only waits for the other threads. */
+typedef void PoolIdle(void *data);
+
+/* The caller is one of the `threads`. `idle` may be NULL. */
+Pool *pool_new(unsigned threads, PoolIdle *idle, void *data, GError **error);
 void pool_free(Pool *pool);
 
 /* Returns whether all jobs ran. They run with denormal numbers flushed to zero, as Embree wants. */

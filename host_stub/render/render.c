@@ -19,7 +19,6 @@ static bool gather_strip(void *data, size_t job, unsigned thread) {
 }
 
 static bool fold_tile(void *data, size_t job, unsigned thread) {
-    (void)thread;
     const Turn *turn = data;
     Render *render = turn->render;
     const Footprint *footprint = &turn->account->footprint;
@@ -39,7 +38,7 @@ static bool fold_tile(void *data, size_t job, unsigned thread) {
     if (fold.last)
         separations_fold(render->separations, job, fold.weight);
     render->dropped[turn->share] += film_fold(render->film, job, &fold);
-    return true;
+    return may_proceed(turn, thread, 1);
 }
 
 static bool fill_canvas(Turn *turn) {
@@ -47,7 +46,7 @@ static bool fill_canvas(Turn *turn) {
     if (turn->account->from_light)
         return shoot_rounds(turn, (uint64_t)render->budget->samples[turn->share]);
     return (!turn->task.share->join || prepare_map(turn)) &&
-           pool_run(render->pool, film_strips(render->film), gather_strip, turn);
+           run_jobs(render, film_strips(render->film), gather_strip, turn);
 }
 
 static bool are_mates(const Share *a, const Share *b) {
@@ -93,53 +92,93 @@ static Task task_for(const Render *render, unsigned index) {
     };
 }
 
+static bool forget_tile(void *data, size_t job, unsigned thread) {
+    Render *render = data;
+    film_abandon(render->film, job);
+    separations_fold(render->separations, job, 0);
+    return limits_allow(&render->limits, thread, 0);
+}
+
+static void forget_pass(Render *render) {
+    render->limits.leash.halted = limits_are_fatal(&render->limits);
+    render->limits.firm = true;
+    run_jobs(render, render->film->tiles, forget_tile, render);
+    render->limits.firm = false;
+}
+
 /* One batch of each light walker, thrown away, so that the first passes cost what they should. */
-static void try_light_walkers(Render *render) {
+static bool try_light_walkers(Render *render) {
+    bool shot = false;
     for (unsigned k = 0; k < render->plan->shares->len; k++) {
         Turn turn = {render, k, task_for(render, k), &render->budget->accounts[k]};
         if (!turn.account->from_light)
             continue;
         turn.task.stream = ~turn.task.stream;
-        shoot_rounds(&turn, SHEAF_BATCH);
+        turn.account->work[0] = 0;
+        turn.trial = shot = true;
+        if (!shoot_rounds(&turn, SHEAF_BATCH))
+            return false;
         budget_afford(render->budget, k, turn.account->work[0] / SHEAF_BATCH);
     }
-    film_abandon(render->film);
+    if (shot)
+        forget_pass(render);
+    render->tried = true;
+    return true;
+}
+
+static bool take_turns(Render *render) {
+    Film *film = render->film;
+    if (render->budget->adaptive && !render->tried && !try_light_walkers(render))
+        return false;
+    for (unsigned k = 0; k < render->plan->shares->len; k++) {
+        Turn turn = {render, k, task_for(render, k), &render->budget->accounts[k]};
+        memset(turn.account->work, 0, film->blocks * sizeof *turn.account->work);
+        render->limits.firm = false;
+        if (!fill_canvas(&turn))
+            return false;
+        render->limits.firm = true;
+        if (!run_jobs(render, film->tiles, fold_tile, &turn))
+            return false;
+        turn.account->footprint.passes = render->passes + 1;
+    }
+    render->limits.firm = true;
+    return guides_pass(render);
 }
 
 bool render_pass(Render *render, RenderContinue *proceed, void *data) {
-    Film *film = render->film;
-    for (unsigned k = 0; k < render->plan->shares->len; k++) {
-        Turn turn = {render, k, task_for(render, k), &render->budget->accounts[k], proceed, data};
-        memset(turn.account->work, 0, film->blocks * sizeof *turn.account->work);
-        if (!fill_canvas(&turn)) {
-            film_abandon(film);
-            for (size_t tile = 0; tile < film->tiles; tile++)
-                separations_fold(render->separations, tile, 0);
-            return false;
-        }
-        pool_run(render->pool, film->tiles, fold_tile, &turn);
-        turn.account->footprint.passes = render->passes + 1;
+    limits_begin_pass(&render->limits, proceed, data);
+    bool finished = take_turns(render);
+    if (finished) {
+        Film *film = render->film;
+        film->weights[render->passes % film->replicas] += budget_epoch(render->budget, render->passes).weight;
+        budget_learn(render->budget, render->passes++);
+    } else {
+        forget_pass(render);
     }
-    guides_pass(render);
-    film->weights[render->passes % film->replicas] += budget_epoch(render->budget, render->passes).weight;
-    budget_learn(render->budget, render->passes++);
-    return true;
+    render->limits.proceed = NULL;
+    return finished;
 }
 
 Render *render_new(const Scene *scene, const Plan *plan, unsigned threads, GError **error) {
     threads = threads ? threads : g_get_num_processors();
     const Transport *transport = plan->transport;
     Stage *stage = plan->stage;
-    Pool *pool = pool_new(threads, error);
-    if (!pool)
+    Limits limits;
+    if (!limits_start(&limits, scene, plan, error))
         return NULL;
-    Render *render = g_new(Render, 1);
+    Render *render = g_new0(Render, 1);
+    Pool *pool = pool_new(threads, limits_consult, &render->limits, error);
+    if (!pool) {
+        g_free(render);
+        return NULL;
+    }
     *render = (Render){
         .scene = scene,
         .plan = plan,
         .transport = transport,
         .stage = stage,
         .pool = pool,
+        .limits = limits,
         .workers = g_ptr_array_new_with_free_func((GDestroyNotify)transport->worker_free),
         .shelves = g_ptr_array_new_with_free_func((GDestroyNotify)transport->shelf_free),
         .notes = g_hash_table_new_full(NULL, NULL, NULL, g_free),
@@ -154,9 +193,8 @@ Render *render_new(const Scene *scene, const Plan *plan, unsigned threads, GErro
         render->invalid = g_new0(bool, film_pixels(render->film));
     render->budget = budget_new(render->film, plan->shares, scene->settings.adaptive);
     while (render->workers->len < threads)
-        g_ptr_array_add(render->workers, transport->worker_new(stage));
-    if (scene->settings.adaptive)
-        try_light_walkers(render);
+        g_ptr_array_add(render->workers,
+                        transport->worker_new(stage, &render->limits.leash, !render->workers->len));
     return render;
 }
 

@@ -12,11 +12,24 @@ Render *render_new(const Scene *scene, const Plan *plan, unsigned threads, GErro
 void render_free(Render *render);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Render, render_free)
 
-/* Asked between small jobs, on the thread that called render_pass. `done` goes from 0 to 1 in a pass. */
+/* Asked every few milliseconds, on the thread that called render_pass. `done` goes from 0 to 1 in a pass. */
 typedef bool RenderContinue(double done, void *data);
 
-/* Adds one pass. If `proceed` (may be NULL) returns false, so does this, and the film is as it was. */
+/* Adds one pass. If `proceed` (may be NULL) returns false in time, so does this, and the film is as it was.
+ * It also returns false once the render is cancelled or over a limit, and there is no image after that. */
 bool render_pass(Render *render, RenderContinue *proceed, void *data);
+
+/* On the thread of render_pass, as from `proceed`: gives up the render, however far the pass is. */
+void render_cancel(Render *render);
+
+/* Of the work budget and the memory limit. */
+bool render_within_limits(const Render *render, GError **error);
+
+typedef struct {
+    double work, mebibytes;
+} Usage;
+
+Usage render_usage(const Render *render);
 
 uint32_t render_passes(const Render *render);
 

@@ -10,12 +10,12 @@
 #define LARGEST_OVERSHOOT 0.15
 
 typedef struct {
-    const Render *render;
+    Render *render;
     const Settings *settings;
     gint64 began, first_pass_began;
     SessionWatch *watch;
     void *data;
-    bool stopped; /* by the watcher */
+    SessionState state; /* as the watcher wishes */
 } Session;
 
 static double seconds_since(gint64 moment) {
@@ -42,10 +42,13 @@ static Progress progress_at(const Session *session, double of_pass) {
 static bool may_proceed(double of_pass, void *data) {
     Session *session = data;
     Progress progress = progress_at(session, of_pass);
-    if (session->watch && !session->watch(&progress, session->data))
-        session->stopped = true;
+    SessionState wish = session->watch ? session->watch(&progress, session->data) : SESSION_GOOD;
+    if (wish != SESSION_GOOD && session->state != SESSION_CANCELLED)
+        session->state = progress.passes ? wish : SESSION_CANCELLED;
+    if (session->state == SESSION_CANCELLED)
+        render_cancel(session->render);
     bool late = time_left(session) < -LARGEST_OVERSHOOT * session->settings->seconds;
-    return progress.passes == 0 || !(session->stopped || late);
+    return session->state == SESSION_GOOD && !(late && progress.passes);
 }
 
 static bool wants_another(const Session *session, double last_pass_seconds) {
@@ -54,15 +57,17 @@ static bool wants_another(const Session *session, double last_pass_seconds) {
            last_pass_seconds < time_left(session) + overshoot;
 }
 
-bool session_run(Render *render, const Settings *settings, gint64 began, SessionWatch *watch, void *data) {
-    Session session = {render, settings, began, g_get_monotonic_time(), watch, data};
+SessionState session_run(Render *render, const Settings *settings, gint64 began, SessionWatch *watch,
+                         void *data, GError **error) {
+    Session session = {render, settings, began, g_get_monotonic_time(), watch, data, SESSION_GOOD};
     for (;;) {
         gint64 pass_began = g_get_monotonic_time();
         if (!may_proceed(0, &session) || !render_pass(render, may_proceed, &session))
-            return !session.stopped;
+            break;
         if (!wants_another(&session, seconds_since(pass_began)))
-            return true;
+            break;
     }
+    return render_within_limits(render, error) ? session.state : SESSION_REFUSED;
 }
 
 char *session_libraries(void) {

@@ -12,12 +12,20 @@ typedef struct {
     double left;     /* seconds; negative while unknown */
 } Progress;
 
-/* Called often, on the thread that runs the session. False asks to stop. */
-typedef bool SessionWatch(const Progress *progress, void *data);
+typedef enum {
+    SESSION_CANCELLED, /* there is no image */
+    SESSION_GOOD,      /* from a watcher: go on. From the session: it reached its passes or its time. */
+    SESSION_STOPPED, /* early, with the finished passes as the image. Before there is one, it is cancelled. */
+    SESSION_REFUSED, /* over the work budget or the memory limit; there is no image */
+} SessionState;
+
+/* Called often, on the thread that runs the session. */
+typedef SessionState SessionWatch(const Progress *progress, void *data);
 
 /* Adds passes up to the limits in `settings`, whose seconds count from `began`, a g_get_monotonic_time().
- * Returns false if `watch` (may be NULL) stopped it sooner. The first pass is always finished. */
-bool session_run(Render *render, const Settings *settings, gint64 began, SessionWatch *watch, void *data);
+ * They never cut the first pass short. `watch` may be NULL. */
+SessionState session_run(Render *render, const Settings *settings, gint64 began, SessionWatch *watch,
+                         void *data, GError **error);
 
 /* The finished passes, with the attributes that explain and replay them. */
 Image *session_image(const Render *render, const Scene *scene, const Plan *plan);

@@ -7,6 +7,7 @@
 
 #include "render/budget.h"
 #include "render/guides.h"
+#include "render/limits.h"
 #include "render/pool.h"
 #include "render/render.h"
 #include "render/separations.h"
@@ -25,6 +26,8 @@ struct Render {
     Guides *guides;
     bool *invalid; /* by pixel, if that AOV is wanted */
     Budget *budget;
+    Limits limits;
+    bool tried; /* the light walkers */
     uint32_t passes;
     atomic_bool *unsplit;   /* by share, as in Task */
     atomic_size_t *dropped; /* by share: pixels that were not finite */
@@ -36,8 +39,7 @@ typedef struct {
     unsigned share;
     Task task;
     Account *account;
-    RenderContinue *proceed;
-    void *data;
+    bool trial;            /* before the first pass, so it makes no progress */
     double done;           /* of the share */
     uint64_t first, paths; /* of a light walker's round */
     double *work;          /* by job of the round */
@@ -49,8 +51,13 @@ static inline uint32_t seed_stream(const Render *render) {
 }
 
 static inline bool may_proceed(const Turn *turn, unsigned thread, double done) {
-    return thread || !turn->proceed ||
-           turn->proceed((turn->share + done) / turn->render->plan->shares->len, turn->data);
+    return limits_allow(&turn->render->limits, thread,
+                        turn->trial ? 0 : (turn->share + done) / turn->render->plan->shares->len);
+}
+
+/* Returns false if the pass is abandoned, be it only after the last job began. */
+static inline bool run_jobs(Render *render, size_t jobs, PoolJob *job, void *data) {
+    return pool_run(render->pool, jobs, job, data) && !render->limits.leash.halted;
 }
 
 /* light_paths.c. Both return false if the pass is abandoned. */

@@ -19,6 +19,16 @@ GHashTable *album_new(void) {
     return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, entry_free);
 }
 
+size_t album_bytes(GHashTable *album) {
+    g_autoptr(GList) entries = g_hash_table_get_values(album);
+    size_t bytes = 0;
+    for (const GList *link = entries; link; link = link->next) {
+        const Bitmap *bitmap = ((const Entry *)link->data)->bitmap;
+        bytes += (size_t)bitmap->width * bitmap->height * bitmap->channels * bitmap->depth;
+    }
+    return bytes;
+}
+
 static Entry *add_entry(Builder *builder, char *key, Bitmap *bitmap) {
     Entry *entry = g_new0(Entry, 1);
     entry->bitmap = bitmap;

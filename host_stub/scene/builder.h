@@ -72,6 +72,7 @@ const sheaf_texture *read_normal_map(Builder *builder, const cJSON *material);
 
 /* album.c. Those that read give nothing after a fault. */
 GHashTable *album_new(void);
+size_t album_bytes(GHashTable *album);
 const Texels *read_texels(Builder *builder, const cJSON *object, const char *key, bool srgb);
 const Texels *checker_texels(Builder *builder, sheaf_vec3 even, sheaf_vec3 odd);
 sheaf_image read_image(Builder *builder, const cJSON *object, const char *key);

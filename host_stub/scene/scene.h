@@ -17,9 +17,10 @@ typedef struct {
     const char *output;       /* the film's "file": a default name for the image, or NULL */
     const char *const *gates; /* to run with the render, then NULL; NULL if there are none */
     uint64_t seed;
-    uint32_t passes; /* stop after so many, */
-    double seconds;  /* or after so long. At least one is set; 0 is no limit. */
-    bool adaptive;   /* share each pass's work by variance; else one sample a pixel for every class */
+    uint32_t passes;             /* stop after so many, */
+    double seconds;              /* or after so long. At least one is set; 0 is no limit. */
+    double max_work, max_memory; /* fail beyond these units and MiB; 0 is no limit, -1 the strategies' own */
+    bool adaptive; /* share each pass's work by variance; else one sample a pixel for every class */
     uint32_t
         frozen;   /* members draw only this many primitives, the same for every pixel; 0 for no such limit */
     float radius; /* of kernels in the first pass; 0 to take it from the scene */
@@ -50,6 +51,9 @@ typedef struct {
 Scene *scene_build(const Tree *tree, const Registry *registry, GError **error);
 void scene_free(Scene *scene);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scene, scene_free)
+
+/* The memory of its tree, shapes, images and instances. */
+size_t scene_bytes(const Scene *scene);
 
 /* An instance of a strategy, with the parameters that the scene gives under its name. The scene owns it. */
 bool scene_instantiate(Scene *scene, const sheaf_plugin *strategy, sheaf_object *object, GError **error);

@@ -66,8 +66,8 @@ static void read_background(Builder *builder, const cJSON *film) {
 void read_settings(Builder *builder, const cJSON *render, const cJSON *film) {
     Settings *settings = &builder->scene->settings;
     allow_keys(builder, render, "render",
-               NAMES("spp", "time", "seed", "min_depth", "max_depth", "paths", "adaptive", "frozen", "radius",
-                     "shrink", "plain_normals", "mark_unsupported"));
+               NAMES("spp", "time", "max_work", "max_memory", "seed", "min_depth", "max_depth", "paths",
+                     "adaptive", "frozen", "radius", "shrink", "plain_normals", "mark_unsupported"));
     settings->strategies = read_string(builder, builder->scene->tree->root, "strategies", "auto");
     settings->paths = read_string(builder, render, "paths", NULL);
     settings->gates = read_gates(builder, builder->scene->tree->root);
@@ -76,6 +76,8 @@ void read_settings(Builder *builder, const cJSON *render, const cJSON *film) {
     settings->seconds = read_limit(builder, render, "time", BETWEEN(1e-3, 1e9));
     if (settings->passes == 0 && settings->seconds == 0)
         settings->passes = DEFAULT_PASSES;
+    settings->max_work = read_number(builder, render, "max_work", BETWEEN(0, 1e16), -1);
+    settings->max_memory = read_number(builder, render, "max_memory", BETWEEN(0, 1e12), -1);
     settings->frozen = (uint32_t)read_limit(builder, render, "frozen", WHOLE(1, MOST_FROZEN));
     settings->adaptive = read_bool(builder, render, "adaptive", true);
     settings->radius = (float)read_limit(builder, render, "radius", BETWEEN(1e-15, 1e15));

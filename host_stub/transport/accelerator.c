@@ -111,6 +111,10 @@ Accelerator *accelerator_new(const sheaf_scene *scene, GError **error) {
     return g_steal_pointer(&accelerator);
 }
 
+size_t accelerator_bytes(const Accelerator *accelerator) {
+    return accelerator->index ? index_bytes(accelerator->index) : 0;
+}
+
 void accelerator_free(Accelerator *accelerator) {
     if (accelerator->index)
         index_free(accelerator->index);

@@ -20,6 +20,7 @@ typedef struct SHEAF_ALIGNED {
 
 Accelerator *accelerator_new(const sheaf_scene *scene, GError **error);
 void accelerator_free(Accelerator *accelerator);
+size_t accelerator_bytes(const Accelerator *accelerator);
 
 /* With `any`, it only finds out which rays are blocked. Returns its work. */
 double accelerator_query(const Accelerator *accelerator, const sheaf_rays *rays, bool any, Nearest *nearest);
@@ -28,6 +29,7 @@ double accelerator_query(const Accelerator *accelerator, const sheaf_rays *rays,
 typedef struct Index Index;
 Index *index_new(const sheaf_scene *scene, const bool *listed, GError **error);
 void index_free(Index *index);
+size_t index_bytes(const Index *index);
 double index_query(const Index *index, const sheaf_rays *rays, bool any, Nearest *nearest);
 
 /* The first positive distance at which a ray meets a sphere, or infinity. Measuring from the point of

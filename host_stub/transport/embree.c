@@ -18,6 +18,9 @@
 
 typedef struct PACKET(RTCRayHit) HitPacket;
 
+/* Typical of the tree. What Embree really takes depends on its threads. */
+enum { PRIMITIVE_BYTES = 72 };
+
 struct Index {
     RTCDevice device;
     RTCScene scene;
@@ -26,6 +29,7 @@ struct Index {
     uint32_t sphere_geometry; /* with this id; a mesh's id is its shape's index. */
     struct RTCBounds box;
     double ray_work; /* nanoseconds for a typical ray */
+    size_t bytes;
 };
 
 #if EMBREE_MAJOR >= 4
@@ -136,6 +140,7 @@ Index *index_new(const sheaf_scene *scene, const bool *listed, GError **error) {
         add_spheres(index, spheres);
     rtcCommitScene(index->scene);
     rtcGetSceneBounds(index->scene, &index->box);
+    index->bytes = (size_t)primitives * PRIMITIVE_BYTES;
     index->ray_work = 20 + 10 * log2(primitives);
     enum RTCError status = rtcGetDeviceError(device);
     if (status == RTC_ERROR_NONE)
@@ -143,6 +148,10 @@ Index *index_new(const sheaf_scene *scene, const bool *listed, GError **error) {
     g_set_error(error, G_FILE_ERROR, 0, "Embree cannot index the scene (error %d)", status);
     index_free(index);
     return NULL;
+}
+
+size_t index_bytes(const Index *index) {
+    return index->bytes;
 }
 
 void index_free(Index *index) {

@@ -134,6 +134,7 @@ static void estimate(Batch *batch) {
         add_light(batch, task->share);
     for (size_t i = 0; task->invalid && worker_of(job)->fault_count > faults && i < count; i++)
         task->invalid[(size_t)batch->y[i] * job->scene->camera->width + (size_t)batch->x[i]] = true;
+    book_work(job);
     for (size_t block = 0; block < G_N_ELEMENTS(batch->by_block); block++)
         if (batch->by_block[block])
             batch->work[block] += (float)job->work / (float)count * (float)batch->by_block[block];
@@ -206,7 +207,7 @@ void gather(Worker *worker, const Task *task, const sheaf_tile *strip, const flo
          number++) {
         Block block;
         find_pixels(task, strip, strip->left + (int32_t)number * BLOCK_SIZE, rates[number], &block);
-        for (uint32_t round = 0; (float)round < rates[number]; round++)
+        for (uint32_t round = 0; (float)round < rates[number] && !halted(batch.job); round++)
             sample_block(&batch, &block, number, round, 1 / rates[number]);
     }
     estimate(&batch);

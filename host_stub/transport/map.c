@@ -41,7 +41,7 @@ double prepare(Worker *worker, const Task *task, Crate *crate) {
         walker_of(strategy)->prepare(strategy->self, job, crate->first + done,
                                      MIN(SHEAF_BATCH, crate->count - done));
     worker->crate = NULL;
-    return job->work;
+    return book_work(job);
 }
 
 void *store(sheaf_job *job, const sheaf_walk *walk, size_t i, uint32_t event, sheaf_vec3 position,

@@ -3,7 +3,7 @@
  * do not depend on who does what. */
 #include "transport/worker.h"
 
-enum { ALIGNMENT = 16 };
+enum { ALIGNMENT = 16, RECORDS_AT_ONCE = 2048 /* between which a job may be halted */ };
 
 static const double DEPOSIT_WORK = 20; /* nanoseconds */
 
@@ -112,7 +112,7 @@ double shoot(Worker *worker, const Task *task, uint64_t first, uint32_t count, S
                                    MIN(SHEAF_BATCH, first + count - path));
     }
     worker->shelf = NULL;
-    return job->work;
+    return book_work(job);
 }
 
 static void list_entries(const Shelf *shelf, uint32_t newest, GPtrArray *found) {
@@ -148,7 +148,8 @@ double draw(Worker *worker, const Task *task, const sheaf_tile *tile, Shelf *con
         list_entries(shelves[k], shelves[k]->records[list], found);
     if (found->len && job->splits)
         *task->unsplit = true;
-    if (found->len && walker_of(strategy)->draw)
-        walker_of(strategy)->draw(strategy->self, job, tile, (const void *const *)found->pdata, found->len);
-    return job->work;
+    for (uint32_t k = 0; walker_of(strategy)->draw && k < found->len && !halted(job); k += RECORDS_AT_ONCE)
+        walker_of(strategy)->draw(strategy->self, job, tile, (const void *const *)found->pdata + k,
+                                  MIN(RECORDS_AT_ONCE, found->len - k));
+    return book_work(job);
 }

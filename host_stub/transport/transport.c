@@ -29,6 +29,7 @@ static const sheaf_host HOST = {
     .recall = recall,
     .locate = locate,
     .book_diffuse = book_diffuse,
+    .halted = halted,
 };
 
 static void study_lights(Stage *stage) {
@@ -101,9 +102,13 @@ static void stage_free(Stage *stage) {
 }
 
 /* Each gets cache lines of its own, since its count of work changes all the time. */
-static Worker *worker_new(const Stage *stage) {
+static Worker *worker_new(const Stage *stage, Leash *leash, bool leads) {
     Worker *worker = g_aligned_alloc(1, 128 * (size_t)cells_across(sizeof(Worker), 128), 128);
-    *worker = (Worker){.stage = stage, .records = g_ptr_array_new(), .faults = g_hash_table_new(NULL, NULL)};
+    *worker = (Worker){.stage = stage,
+                       .records = g_ptr_array_new(),
+                       .faults = g_hash_table_new(NULL, NULL),
+                       .leash = leash,
+                       .leads = leads};
     return worker;
 }
 
@@ -143,9 +148,14 @@ static GHashTable *faults(const Worker *worker) {
 static void survey(Worker *worker, const Task *task, const sheaf_tile *tile) {
     const sheaf_object *strategy = task->share->walker;
     walker_of(strategy)->survey(strategy->self, begin_job(worker, task), tile);
+    book_work(&worker->job);
+}
+
+static size_t stage_bytes(const Stage *stage) {
+    return accelerator_bytes(stage->accelerator);
 }
 
 SHEAF_EXPORT const Transport sheaf_transport = {
-    stage_new,   probe,  stage_free, worker_new, worker_free, shelf_new, shelf_free,
-    shelf_bytes, gather, shoot,      draw,       survey,      prepare,   faults,
+    stage_new, probe, stage_free, worker_new, worker_free, shelf_new, shelf_free,  shelf_bytes,
+    gather,    shoot, draw,       survey,     prepare,     faults,    stage_bytes,
 };

@@ -7,6 +7,7 @@
 #include <stdatomic.h>
 
 #include "plan/plan.h"
+#include "transport/leash.h"
 #include "transport/map.h"
 
 #define TILE_SIZE 64
@@ -49,7 +50,7 @@ typedef struct Transport {
     Stage *(*stage_new)(const sheaf_scene *scene, GError **error);
     Probe (*probe)(const Stage *stage);
     void (*stage_free)(Stage *stage);
-    Worker *(*worker_new)(const Stage *stage);
+    Worker *(*worker_new)(const Stage *stage, Leash *leash, bool leads); /* one thread of a render leads */
     void (*worker_free)(Worker *worker);
     Shelf *(*shelf_new)(const Stage *stage);
     void (*shelf_free)(Shelf *shelf);
@@ -68,6 +69,7 @@ typedef struct Transport {
 
     /* By plugin: how many of its results the worker dropped because they were not finite. */
     GHashTable *(*faults)(const Worker *worker);
+    size_t (*stage_bytes)(const Stage *stage);
 } Transport;
 
 static inline unsigned cells_across(unsigned pixels, unsigned cell) {

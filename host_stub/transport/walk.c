@@ -83,7 +83,7 @@ void trace(sheaf_job *job, sheaf_walk *walk) {
 
 /* Fog and surface are picked in proportion to the light that each would carry on. */
 void land(sheaf_job *job, sheaf_walk *walk) {
-    uint32_t count = walk->step < LONGEST_WALK ? walk->ray.count : 0;
+    uint32_t count = walk->step < LONGEST_WALK && !halted(job) ? walk->ray.count : 0;
     SHEAF_ALIGNED float fog_allowed[SHEAF_BATCH];
     SHEAF_ALIGNED float surface_allowed[SHEAF_BATCH];
     Lanes going = {0};

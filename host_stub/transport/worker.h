@@ -54,6 +54,9 @@ struct Worker {
     GHashTable *faults;
     size_t fault_count;
     Split split;
+    Leash *leash;
+    bool leads;
+    unsigned polls;
 };
 
 static inline Worker *worker_of(sheaf_job *job) {
@@ -70,6 +73,10 @@ enum {
 /* transport.c */
 sheaf_job *begin_job(Worker *worker, const Task *task);
 void count_fault(sheaf_job *job, const sheaf_plugin *culprit);
+
+/* leash.c */
+bool halted(sheaf_job *job);
+double book_work(sheaf_job *job); /* against the budget; returns it */
 
 /* rays.c */
 void meet_surfaces(sheaf_job *job, const sheaf_rays *rays, bool shaded,

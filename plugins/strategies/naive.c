@@ -456,7 +456,7 @@ static void gather(const void *self, sheaf_job *job, sheaf_samples *samples) {
     struct tools t = {
         .rays.count = 1, .flight.count = 1, .emission.count = 1, .job = job, .scene = job->scene};
     const sheaf_rays *rays = &samples->rays;
-    for (uint32_t i = 0; i < rays->count; i++) {
+    for (uint32_t i = 0; i < rays->count && !job->host->halted(job); i++) {
         set_moment(&t, rays->moment.wavelength[i], rays->moment.time[i]);
         uint64_t seed = (uint64_t)samples->stream[i] << 32U | samples->index[i];
         t.random = next_bits(&seed);

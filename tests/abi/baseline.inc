@@ -388,7 +388,7 @@ FIELD(sheaf_deposits, x, 4, float[128]);
 FIELD(sheaf_deposits, y, 516, float[128]);
 FIELD(sheaf_deposits, value, 1088, sheaf_vec3s);
 
-SIZED(sheaf_host, 184, 8);
+SIZED(sheaf_host, 192, 8);
 FIELD(sheaf_host, size, 0, uint32_t);
 FIELD(sheaf_host, extension, 8, const void *(*)(const char *));
 FIELD(sheaf_host, intersect, 16, void (*)(sheaf_job *, const sheaf_rays *, sheaf_vertices *));
@@ -412,6 +412,7 @@ FIELD(sheaf_host, store, 152, void *(*)(sheaf_job *, const sheaf_walk *, size_t,
 FIELD(sheaf_host, recall, 160, void (*)(sheaf_job *, const sheaf_walk *, size_t, sheaf_vec3, sheaf_pair, sheaf_nearby *));
 FIELD(sheaf_host, locate, 168, void (*)(sheaf_job *, sheaf_rays *));
 FIELD(sheaf_host, book_diffuse, 176, void (*)(sheaf_job *, uint32_t, sheaf_vec3));
+FIELD(sheaf_host, halted, 184, bool (*)(sheaf_job *));
 
 FROZEN(sheaf_cone, 16, 4);
 FIELD(sheaf_cone, axis, 0, sheaf_vec3);
@@ -438,7 +439,7 @@ FIELD(sheaf_claim, pattern, 0, const char *);
 FIELD(sheaf_claim, quality, 8, uint32_t);
 FIELD(sheaf_claim, help, 16, const char *);
 
-SIZED(sheaf_strategy, 96, 8);
+SIZED(sheaf_strategy, 120, 8);
 FIELD(sheaf_strategy, size, 0, uint32_t);
 FIELD(sheaf_strategy, bias, 4, uint32_t);
 FIELD(sheaf_strategy, needs, 8, uint32_t);
@@ -454,6 +455,9 @@ FIELD(sheaf_strategy, sweeps, 64, const char *);
 FIELD(sheaf_strategy, singular, 72, const char *);
 FIELD(sheaf_strategy, use, 80, const char *);
 FIELD(sheaf_strategy, distant, 88, bool);
+FIELD(sheaf_strategy, max_work, 96, double);
+FIELD(sheaf_strategy, max_memory, 104, double);
+FIELD(sheaf_strategy, omits, 112, const char *);
 TYPE(sheaf_pixel, __attribute__((__vector_size__(4 * sizeof(float)))) float);
 
 FROZEN(sheaf_tile, 40, 8);
@@ -495,7 +499,7 @@ FIELD(sheaf_nearby, weight, 1536, float[128]);
 FIELD(sheaf_nearby, record, 2048, const void *[128]);
 FIELD(sheaf_nearby, count, 3072, uint32_t);
 
-SIZED(sheaf_walker, 64, 8);
+SIZED(sheaf_walker, 72, 8);
 FIELD(sheaf_walker, size, 0, uint32_t);
 FIELD(sheaf_walker, gather, 8, void (*)(const void *, sheaf_job *, sheaf_samples *));
 FIELD(sheaf_walker, shoot, 16, void (*)(const void *, sheaf_job *, uint32_t, uint32_t));
@@ -504,6 +508,7 @@ FIELD(sheaf_walker, density, 32, void (*)(const void *, sheaf_job *, const sheaf
 FIELD(sheaf_walker, survey, 40, void (*)(const void *, sheaf_job *, const sheaf_tile *));
 FIELD(sheaf_walker, note_planes, 48, uint32_t);
 FIELD(sheaf_walker, prepare, 56, void (*)(const void *, sheaf_job *, uint32_t, uint32_t));
+FIELD(sheaf_walker, grid, 64, uint32_t (*)(const void *));
 
 FROZEN(sheaf_walk, 42688, 64);
 FIELD(sheaf_walk, from_light, 0, bool);
@@ -708,6 +713,8 @@ TEXT(SHEAF_TRAIT_PARALLELOGRAM, "sheaf.parallelogram/1");
 TEXT(SHEAF_TRAIT_BOX, "sheaf.box/1");
 NUMBER(SHEAF_MOST_BOXES, 64);
 TEXT(SHEAF_TRAIT_DISTANT, "sheaf.distant/1");
+TEXT(SHEAF_TRAIT_BYTES, "sheaf.bytes/1");
+TEXT(SHEAF_TRAIT_MATTE, "sheaf.matte/1");
 TEXT(SHEAF_TRAIT_MIRROR, "sheaf.mirror/1");
 TEXT(SHEAF_TRAIT_TANGENT, "sheaf.tangent/1");
 TEXT(SHEAF_TRAIT_THICKNESS, "sheaf.thickness/1");

@@ -53,9 +53,11 @@ static void the_first_limit_stops_but_never_before_one_pass(void **state) {
 static void a_signal_keeps_the_finished_passes(void **state) {
     (void)state;
     for (const int *number = (const int[]){SIGINT, SIGTERM, 0}; *number; number++) {
-        g_autoptr(Process) run = START(RENDER ENDLESS, false);
-        process_await(run, "plan: ");
-        g_usleep(G_USEC_PER_SEC / 10);
+        g_autoptr(Process) run = START(RENDER ENDLESS, true);
+        while (!g_regex_match_simple("pass ([2-9]|\\d\\d)", run->err->str, 0, 0)) {
+            g_string_truncate(run->err, 0);
+            process_await(run, "left");
+        }
         kill(run->pid, *number);
         assert_int_equal(process_finish(run)->status, 0);
         assert_contains(run->err->str, "interrupted");
@@ -76,14 +78,15 @@ static void a_signal_abandons_the_current_pass(void **state) {
     assert_int_equal(recorded_passes(), 1);
 }
 
-static void the_first_pass_is_finished(void **state) {
+/* It would take most of a minute. */
+static void a_signal_in_the_first_pass_leaves_no_file(void **state) {
     (void)state;
-    g_autoptr(Process) run = START(DAWDLE ENDLESS "--set parameters.dawdle.seconds=0.5", false);
+    g_autoptr(Process) run = START(DAWDLE ENDLESS "--threads 1 --resolution 512x512", false);
     process_await(run, "plan: ");
     kill(run->pid, SIGINT);
-    assert_int_equal(process_finish(run)->status, 0);
-    g_autoptr(Image) image = image_read_exr("a.exr", NULL);
-    assert_true(image->pixels[0] > 0);
+    assert_int_equal(process_finish(run)->status, -SIGINT);
+    assert_contains(run->err->str, "no image");
+    assert_folder_holds(".", "extra scene.json");
 }
 
 static void a_second_signal_quits_without_a_file(void **state) {
@@ -115,7 +118,7 @@ int main(void) {
         scene_test(the_first_limit_stops_but_never_before_one_pass),
         scene_test(a_signal_keeps_the_finished_passes),
         scene_test(a_signal_abandons_the_current_pass),
-        scene_test(the_first_pass_is_finished),
+        scene_test(a_signal_in_the_first_pass_leaves_no_file),
         scene_test(a_second_signal_quits_without_a_file),
         scene_test(a_terminal_gets_a_bar_unless_quiet),
     };

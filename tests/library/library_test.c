@@ -110,7 +110,7 @@ static void the_callback_cancels(void **state) {
     g_autoptr(sheaf_renderer) renderer = loaded("8");
     double done = 0;
     assert_int_equal(sheaf_renderer_render(renderer, stop_after_two, &done), SHEAF_CANCELLED);
-    assert_string_equal(sheaf_renderer_attribute(renderer, "sheaf:samples"), "2");
+    assert_refused(renderer, sheaf_renderer_write(renderer, "a.png"), "nothing has been rendered");
     assert_near(done, 0.25, 1e-6);
 }
 
@@ -129,10 +129,9 @@ static void a_cancel_from_any_thread_stops_one_render(void **state) {
     (void)state;
     g_autoptr(sheaf_renderer) renderer = loaded("5");
     assert_int_equal(sheaf_renderer_render(renderer, cancel_from_afar, renderer), SHEAF_CANCELLED);
-    assert_string_equal(sheaf_renderer_attribute(renderer, "sheaf:samples"), "3");
+    assert_null(sheaf_renderer_attribute(renderer, "sheaf:samples"));
     sheaf_renderer_cancel(renderer);
     assert_int_equal(sheaf_renderer_render(renderer, NULL, NULL), SHEAF_CANCELLED);
-    assert_string_equal(sheaf_renderer_attribute(renderer, "sheaf:samples"), "1");
     assert_ok(sheaf_renderer_render(renderer, NULL, NULL));
     assert_string_equal(sheaf_renderer_attribute(renderer, "sheaf:samples"), "5");
 }

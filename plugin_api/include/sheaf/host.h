@@ -25,7 +25,7 @@ typedef struct sheaf_job {
     bool mixed;      /* with other walkers, so every contribution must go through `weigh` */
     bool splits;     /* the image's layers need the diffuse part of its light: see `book_diffuse` */
     /* Nanoseconds of work, counted and never timed. The host counts its own services; a strategy adds
-     * an estimate for any heavy loop of its own. It decides only how the work of a pass is shared. */
+     * an estimate for any heavy loop of its own. It shares out a pass, and counts against the work budget. */
     double work;
 } sheaf_job;
 
@@ -134,6 +134,10 @@ struct sheaf_host {
      * there, through `bend` or `turn`, and a deposit as its lane did in the last `bend`. Ignored unless
      * job->splits. */
     void (*book_diffuse)(sheaf_job *job, uint32_t lane, sheaf_vec3 diffuse);
+
+    /* Whether the job's results will be thrown away, so that it should return at once. `land` ends its walks
+     * then. A loop that may run for milliseconds without `land` asks here. */
+    bool (*halted)(sheaf_job *job);
 };
 
 #endif

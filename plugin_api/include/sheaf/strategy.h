@@ -50,6 +50,9 @@ typedef struct sheaf_strategy {
     const char *singular; /* where its density vanishes */
     const char *use;      /* when to choose it */
     bool distant; /* it handles lights at infinity; otherwise its claims leave out SHEAF_ANY_DISTANT */
+    /* Defaults for the scene's keys of these names, in units of work and MiB; 0 for no limit. */
+    double max_work, max_memory;
+    const char *omits; /* light within its claims that it leaves out, for the plan to name; or NULL */
 } sheaf_strategy;
 
 #endif

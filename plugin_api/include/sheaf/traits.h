@@ -38,6 +38,12 @@ typedef struct sheaf_distant {
     bool disc; /* it is only where it shines, as a sun is; else it is the whole sky, black parts included */
 } sheaf_distant;
 
+/* Any plugin that allocates much. The trait is a size_t: those bytes, for the render's memory limit. */
+#define SHEAF_TRAIT_BYTES "sheaf.bytes/1"
+
+/* A material that is all diffuse, and so shows no reflection. The trait holds nothing. */
+#define SHEAF_TRAIT_MATTE "sheaf.matte/1"
+
 /* A material that only reflects, in the one direction. The trait holds nothing. */
 #define SHEAF_TRAIT_MIRROR "sheaf.mirror/1"
 

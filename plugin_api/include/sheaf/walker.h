@@ -79,7 +79,8 @@ struct sheaf_walker {
     /* or this: follows the light paths from `first` on, at most SHEAF_BATCH. A path's number is its index
      * for sheaf_random with job->stream. Light reaches the film through `deposit` or `keep`. */
     void (*shoot)(const void *self, sheaf_job *job, uint32_t first, uint32_t count);
-    /* Adds kept records to a tile. They come in the same order for any number of threads. May be NULL. */
+    /* Adds kept records to a tile. They come in the same order and calls for any number of threads. May be
+     * NULL. */
     void (*draw)(const void *self, sheaf_job *job, const sheaf_tile *tile, const void *const *records,
                  uint32_t count);
     /* The density with which one camera ray a pixel, or one light path, finds each path, over that of a
@@ -94,6 +95,9 @@ struct sheaf_walker {
     /* Before `gather` in every pass: follows light paths as `shoot` does, with job->own from the light, and
      * fills a map through `store`. Both have the same job->stream and job->radius. May be NULL. */
     void (*prepare)(const void *self, sheaf_job *job, uint32_t first, uint32_t count);
+    /* From 1 to 64: in each pass `gather` gets the centres of so many rows and columns of cells in every
+     * pixel, in place of rays under the filter. A plan of such walkers alone has one pass. May be NULL. */
+    uint32_t (*grid)(const void *self);
 };
 
 #endif
