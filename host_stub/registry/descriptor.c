@@ -2,6 +2,7 @@
 
 #include <sheaf/gate.h>
 #include <sheaf/member.h>
+#include <sheaf/voxels.h>
 #include <sheaf/walker.h>
 #include <string.h>
 
@@ -37,6 +38,7 @@ static const struct {
     [SHEAF_PARAM_COLOR_MAP] = {"color map", sizeof(sheaf_map), _Alignof(sheaf_map)},
     [SHEAF_PARAM_FLOAT_MAP] = {"float map", sizeof(sheaf_map), _Alignof(sheaf_map)},
     [SHEAF_PARAM_IMAGE] = {"image", sizeof(sheaf_image), _Alignof(sheaf_image)},
+    [SHEAF_PARAM_VOXELS] = {"voxels", sizeof(sheaf_voxels), _Alignof(sheaf_voxels)},
 };
 
 const char *const MATERIAL_KEYS[] = {"normal", "opacity", "cutoff", NULL};
@@ -122,6 +124,7 @@ static bool adopt_shape(Adopted *copy, GError **error) {
         return WIDEN(walker, copy->strategy.walker) &&
                (!copy->walker.gather != !copy->walker.shoot ||
                 refuse(error, "a walker has exactly one of \"gather\" and \"shoot\"")) &&
+               (!copy->walker.survey || HAS(walker, note_planes)) &&
                (!copy->walker.prepare || copy->walker.gather ||
                 refuse(error, "a walker with \"prepare\" needs \"gather\", which reads its map"));
     return true;

@@ -14,7 +14,8 @@ enum {
 
 static size_t notes_per_tile(const Turn *turn) {
     size_t stride = (size_t)turn->render->film->stride;
-    return walker_of(turn->task.share->walker)->note_planes * stride * stride;
+    const sheaf_object *strategy = turn->task.share->walker;
+    return walker_of(strategy)->note_planes(strategy->self) * stride * stride;
 }
 
 static sheaf_tile noted_tile(const Turn *turn, size_t index) {

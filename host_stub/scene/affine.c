@@ -56,3 +56,8 @@ sheaf_dvec3 affine_point(const Affine *map, sheaf_dvec3 point) {
 sheaf_mat3 affine_narrow(Affine map) {
     return (sheaf_mat3){{dvec3_narrow(map.row[0]), dvec3_narrow(map.row[1]), dvec3_narrow(map.row[2])}};
 }
+
+sheaf_box affine_box(Affine map) {
+    sheaf_mat3 edges = affine_narrow(affine_transposed(map));
+    return (sheaf_box){dvec3_narrow(map.shift), {edges.row[0], edges.row[1], edges.row[2]}};
+}

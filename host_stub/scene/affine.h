@@ -3,6 +3,7 @@
 #define SCENE_AFFINE_H
 
 #include <sheaf/maths/vec3.h>
+#include <sheaf/traits.h>
 
 typedef struct {
     sheaf_dvec3 row[3];
@@ -24,5 +25,6 @@ double affine_determinant(Affine map);
 sheaf_dvec3 affine_vector(const Affine *map, sheaf_dvec3 vector);
 sheaf_dvec3 affine_point(const Affine *map, sheaf_dvec3 point);
 sheaf_mat3 affine_narrow(Affine map);
+sheaf_box affine_box(Affine map); /* where it takes the unit cube */
 
 #endif

@@ -31,7 +31,8 @@ static const cJSON *implied_by(Builder *builder, const sheaf_object *material, c
 }
 
 static Definition *instance_of(Builder *builder, const sheaf_plugin *plugin, const cJSON *object) {
-    Definition definition = {instantiate(builder, plugin, object, AFFINE_IDENTITY, NULL), SHEAF_NONE};
+    Definition definition = {instantiate(builder, plugin, object, read_transform(builder, object), NULL),
+                             SHEAF_NONE};
     if (!builder->error && plugin->kind == SHEAF_MATERIAL)
         read_finish(builder, object, &definition);
     return builder->error ? NULL : keep(builder, g_memdup2(&definition, sizeof definition));

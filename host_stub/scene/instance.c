@@ -43,10 +43,10 @@ static void allow_parameters(Builder *builder, const sheaf_plugin *plugin, const
         g_ptr_array_add(keys, "type");
     for (const sheaf_param *param = plugin->params; param && param->name; param++)
         g_ptr_array_add(keys, (void *)param->name);
-    if (plugin->kind == SHEAF_LIGHT) {
+    if (plugin->kind == SHEAF_LIGHT)
         g_ptr_array_add(keys, "medium");
+    if (plugin->kind == SHEAF_LIGHT || plugin->kind == SHEAF_MEDIUM)
         g_ptr_array_add(keys, "transform");
-    }
     for (const char *const *key = MATERIAL_KEYS; plugin->kind == SHEAF_MATERIAL && *key; key++)
         g_ptr_array_add(keys, (void *)*key);
     g_ptr_array_add(keys, NULL);
@@ -121,7 +121,8 @@ sheaf_object instantiate(Builder *builder, const sheaf_plugin *plugin, const cJS
                          const sheaf_shape *shape) {
     if (builder->error)
         return (sheaf_object){0};
-    void *self = bind_parameters(builder, plugin, object, to_render_space(builder, to_world));
+    Affine to_render = to_render_space(builder, to_world);
+    void *self = bind_parameters(builder, plugin, object, to_render);
     if (builder->error) {
         g_aligned_free(self);
         return (sheaf_object){0};
@@ -130,7 +131,7 @@ sheaf_object instantiate(Builder *builder, const sheaf_plugin *plugin, const cJS
     g_array_append_val(builder->scene->objects, instance);
     g_autofree char *cause = NULL;
     const sheaf_scene *view = plugin->kind == SHEAF_STRATEGY ? &builder->scene->view : NULL;
-    Setup setup = {{sizeof(sheaf_setup), view, shape, record_cause}, &cause};
+    Setup setup = {{sizeof(sheaf_setup), view, shape, record_cause, affine_box(to_render)}, &cause};
     if (plugin->init && !plugin->init(self, &setup.setup))
         fault(builder, object, "%s %s: %s", plugin->name, kind_name(plugin->kind),
               cause ? cause : "failed to start, and gave no reason");

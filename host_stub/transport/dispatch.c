@@ -12,7 +12,7 @@ typedef union {
 typedef struct Call {
     Rows in, out;
     Rows checked; /* results that must be finite */
-    const sheaf_plugin *(*run)(const struct Call *call, const sheaf_scene *scene, int32_t id, void *batch);
+    const sheaf_plugin *(*run)(const struct Call *call, sheaf_job *job, int32_t id, void *batch);
     size_t slot, medium_slot; /* offsets in the plugin's table */
 } Call;
 
@@ -21,8 +21,8 @@ static const double CALL_WORK = 8;                                            /*
 
 #define SLOT(type, object, offset) (*(type *const *)((const char *)(object)->plugin->table + (offset)))
 
-static const sheaf_plugin *run_light(const Call *call, const sheaf_scene *scene, int32_t id, void *batch) {
-    const sheaf_source *source = &scene->lights[id];
+static const sheaf_plugin *run_light(const Call *call, sheaf_job *job, int32_t id, void *batch) {
+    const sheaf_source *source = &job->scene->lights[id];
     sheaf_emission *emission = batch;
     SLOT(sheaf_emission_call, &source->object, call->slot)(source->object.self, emission);
     float probability = source->probability;
@@ -31,22 +31,31 @@ static const sheaf_plugin *run_light(const Call *call, const sheaf_scene *scene,
     return source->object.plugin;
 }
 
-static const sheaf_plugin *run_medium(const Call *call, const sheaf_scene *scene, int32_t id, void *batch) {
-    SLOT(sheaf_flight_call, &scene->media[id], call->slot)(scene->media[id].self, batch);
-    return scene->media[id].plugin;
+static const sheaf_plugin *run_medium(const Call *call, sheaf_job *job, int32_t id, void *batch) {
+    const sheaf_object *medium = &job->scene->media[id];
+    sheaf_flight *flight = batch;
+    flight->care = job->care;
+    flight->overflows = 0;
+    flight->work = 0;
+    SLOT(sheaf_flight_call, medium, call->slot)(medium->self, flight);
+    job->work += flight->work;
+    if (flight->overflows)
+        count_overflows(job, medium, flight->overflows);
+    return medium->plugin;
 }
 
-static const sheaf_plugin *run_scatterer(const Call *call, const sheaf_scene *scene, int32_t id,
-                                         void *batch) {
+static const sheaf_plugin *run_scatterer(const Call *call, sheaf_job *job, int32_t id, void *batch) {
+    const sheaf_scene *scene = job->scene;
     bool fog = (uint32_t)id >= scene->material_count;
     const sheaf_object *object = fog ? &scene->media[id - scene->material_count] : &scene->materials[id];
     SLOT(sheaf_scatter_call, object, fog ? call->medium_slot : call->slot)(object->self, batch);
     return object->plugin;
 }
 
-static const sheaf_plugin *run_diffuse(const Call *call, const sheaf_scene *scene, int32_t id, void *batch) {
+static const sheaf_plugin *run_diffuse(const Call *call, sheaf_job *job, int32_t id, void *batch) {
+    const sheaf_scene *scene = job->scene;
     if ((uint32_t)id < scene->material_count && SLOT(sheaf_scatter_call, &scene->materials[id], call->slot))
-        return run_scatterer(call, scene, id, batch);
+        return run_scatterer(call, job, id, batch);
     sheaf_evaluate_nothing(NULL, batch);
     return NULL;
 }
@@ -66,7 +75,7 @@ static bool are_finite(Row *rows, size_t row_count, uint32_t count) {
 }
 
 static void run_checked(sheaf_job *job, const Call *call, int32_t id, AnyBatch *batch) {
-    const sheaf_plugin *plugin = call->run(call, job->scene, id, batch);
+    const sheaf_plugin *plugin = call->run(call, job, id, batch);
     Row *checked = rows_in(batch, call->checked);
     const size_t rows = call->checked.count;
     job->work += CALL_WORK * batch->count;
@@ -149,7 +158,20 @@ void shine(sheaf_job *job, const int32_t *light, sheaf_emission *batch) {
     dispatch(job, &call, light, batch);
 }
 
+/* Calls are numbered within their job, which is the same for any number of threads. The rays tell jobs apart.
+ */
+static void sow(sheaf_job *job, sheaf_flight *batch) {
+    const uint32_t call = sheaf_branch(sheaf_branch(job->stream, job->pass), worker_of(job)->flights++);
+    SHEAF_LANES(i, batch->count) {
+        uint32_t ray = sheaf_hash(sheaf_bits_of(batch->origin.x[i]) + sheaf_bits_of(batch->direction.x[i])) +
+                       sheaf_bits_of(batch->origin.y[i]) + sheaf_bits_of(batch->direction.y[i]);
+        batch->seed[i] = sheaf_branch(call + (uint32_t)i, ray);
+    }
+}
+
 static void fly(sheaf_job *job, const Call *call, const int32_t *medium, sheaf_flight *batch) {
+    if (!worker_of(job)->stage->extinctions && job->scene->medium_count)
+        sow(job, batch);
     bool all_alike = dispatch(job, call, medium, batch);
     SHEAF_LANES(i, all_alike ? 0 : batch->count) {
         sheaf_vec3 transmittance = vec3_at(&batch->transmittance, i);
@@ -158,7 +180,7 @@ static void fly(sheaf_job *job, const Call *call, const int32_t *medium, sheaf_f
 }
 
 void transmit(sheaf_job *job, const int32_t *medium, sheaf_flight *batch) {
-    Call call = {ROWS(sheaf_flight, moment, length), ROWS(sheaf_flight, transmittance, extinction),
+    Call call = {ROWS(sheaf_flight, moment, seed), ROWS(sheaf_flight, transmittance, extinction),
                  ROWS(sheaf_flight, transmittance, scattering), run_medium, offsetof(sheaf_medium, transmit)};
     fly(job, &call, medium, batch);
 }

@@ -120,6 +120,7 @@ static void worker_free(Worker *worker) {
 
 sheaf_job *begin_job(Worker *worker, const Task *task) {
     worker->task = task;
+    worker->flights = 0;
     worker->job = (sheaf_job){
         .size = sizeof worker->job,
         .host = &HOST,
@@ -134,11 +135,19 @@ sheaf_job *begin_job(Worker *worker, const Task *task) {
     return &worker->job;
 }
 
-void count_fault(sheaf_job *job, const sheaf_plugin *culprit) {
+static void tally(sheaf_job *job, const void *key, size_t count) {
     GHashTable *faults = worker_of(job)->faults;
-    size_t before = GPOINTER_TO_SIZE(g_hash_table_lookup(faults, culprit));
-    g_hash_table_insert(faults, (void *)culprit, GSIZE_TO_POINTER(before + 1));
-    worker_of(job)->fault_count++;
+    size_t before = GPOINTER_TO_SIZE(g_hash_table_lookup(faults, key));
+    g_hash_table_insert(faults, (void *)key, GSIZE_TO_POINTER(before + count));
+    worker_of(job)->fault_count += count;
+}
+
+void count_fault(sheaf_job *job, const sheaf_plugin *culprit) {
+    tally(job, culprit, 1);
+}
+
+void count_overflows(sheaf_job *job, const sheaf_object *medium, size_t count) {
+    tally(job, medium->self, count);
 }
 
 static GHashTable *faults(const Worker *worker) {

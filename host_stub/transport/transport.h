@@ -67,7 +67,8 @@ typedef struct Transport {
     /* Stores what the crate's light paths leave for the map, and returns their work. */
     double (*prepare)(Worker *worker, const Task *task, Crate *crate);
 
-    /* By plugin: how many of its results the worker dropped because they were not finite. */
+    /* By plugin: how many of its results the worker dropped because they were not finite. By the `self` of a
+     * medium: how many of its flights overflowed. */
     GHashTable *(*faults)(const Worker *worker);
     size_t (*stage_bytes)(const Stage *stage);
 } Transport;

@@ -53,6 +53,7 @@ struct Worker {
     GPtrArray *records; /* scratch for `draw` */
     GHashTable *faults;
     size_t fault_count;
+    uint32_t flights; /* calls to uneven media in this job */
     Split split;
     Leash *leash;
     bool leads;
@@ -73,6 +74,7 @@ enum {
 /* transport.c */
 sheaf_job *begin_job(Worker *worker, const Task *task);
 void count_fault(sheaf_job *job, const sheaf_plugin *culprit);
+void count_overflows(sheaf_job *job, const sheaf_object *medium, size_t count);
 
 /* leash.c */
 bool halted(sheaf_job *job);

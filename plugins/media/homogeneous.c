@@ -3,9 +3,8 @@
  *     {"type": "homogeneous", "sigma_s": 0.1, "sigma_a": [0.01, 0.02, 0.04], "g": 0.3}
  *
  * It publishes SHEAF_TRAIT_HOMOGENEOUS. */
-#include <sheaf/maths/optics.h>
-#include <sheaf/maths/sampling.h>
 #include <sheaf/medium.h>
+#include <sheaf/phase.h>
 #include <sheaf/traits.h>
 
 struct fog {
@@ -17,18 +16,14 @@ struct fog {
     sheaf_vec3 albedo, free_path; /* zero for a colour that passes untouched */
 };
 
-static sheaf_vec3 ratios(sheaf_vec3 a, sheaf_vec3 b) {
-    return vec3_of(sheaf_ratio(a.x, b.x), sheaf_ratio(a.y, b.y), sheaf_ratio(a.z, b.z));
-}
-
 static bool init(void *self, const sheaf_setup *setup) {
     (void)setup;
     struct fog *fog = self;
     sheaf_vec3 sigma_t = vec3_add(fog->sigma_s, fog->sigma_a);
     fog->trait = (sheaf_homogeneous){fog->sigma_s, sigma_t, fog->g};
     fog->grey = sigma_t.x == sigma_t.y && sigma_t.y == sigma_t.z;
-    fog->albedo = ratios(fog->sigma_s, sigma_t);
-    fog->free_path = ratios(vec3_all(1), sigma_t);
+    fog->albedo = vec3_ratio(fog->sigma_s, sigma_t);
+    fog->free_path = vec3_ratio(vec3_all(1), sigma_t);
     return true;
 }
 
@@ -116,24 +111,12 @@ static void collide(const void *self, sheaf_flight *batch) {
     }
 }
 
-/* The likeliest way to go on. Measuring angles from it keeps a sharp lobe precise. */
-SHEAF_INLINE sheaf_vec3 peak(const struct fog *fog, sheaf_vertex vertex) {
-    return vec3_scale(vertex.back, -copysignf(1, fog->g));
-}
-
 SHEAF_INLINE sheaf_scattered evaluate_one(const struct fog *fog, sheaf_vertex vertex, sheaf_vec3 onward) {
-    float phase = sheaf_henyey_greenstein_peak(sheaf_opening(onward, peak(fog, vertex)), fabsf(fog->g));
-    return (sheaf_scattered){onward, vec3_all(phase), phase, phase, SHEAF_LOBE_ROUGH};
+    return sheaf_phase_evaluate(fog->g, vertex, onward);
 }
 
-/* Inverts the distribution of 1 - cos, in a form that does not divide by g. */
 SHEAF_INLINE sheaf_scattered sample_one(const struct fog *fog, sheaf_vertex vertex, sheaf_vec3 u) {
-    float g = fabsf(fog->g);
-    float slope = (1 - g) + 2 * g * (1 - u.x);
-    float opening = (1 - g) * (1 - g) * u.x * (1 + g + slope) / (slope * slope);
-    float phase = sheaf_henyey_greenstein_peak(opening, g);
-    sheaf_vec3 onward = sheaf_in_cone(peak(fog, vertex), opening, 1, u.y);
-    return (sheaf_scattered){onward, vec3_all(1), phase, phase, SHEAF_LOBE_ROUGH};
+    return sheaf_phase_sample(fog->g, vertex, u);
 }
 
 SHEAF_EVALUATE(evaluate, struct fog, evaluate_one)
@@ -142,8 +125,7 @@ SHEAF_SAMPLE(sample, struct fog, sample_one)
 static const sheaf_param params[] = {
     SHEAF_PARAM(struct fog, sigma_s, COLOR, 0, 1e12, "scattering per unit length", 0.1, 0.1, 0.1),
     SHEAF_PARAM(struct fog, sigma_a, COLOR, 0, 1e12, "absorption per unit length", 0, 0, 0),
-    SHEAF_PARAM(struct fog, g, FLOAT, -0.9999, 0.9999, "the mean cosine of a deflection; positive is forward",
-                0),
+    SHEAF_PARAM_G(struct fog),
     {0},
 };
 

@@ -24,7 +24,7 @@ struct tools {
     sheaf_emission emission;
     sheaf_job *job;
     const sheaf_scene *scene;
-    uint64_t random;
+    uint64_t random, seeds; /* its own numbers, and those for media */
 };
 
 struct vertex {
@@ -83,6 +83,7 @@ static sheaf_vec3 transmittance(struct tools *t, struct ray ray, float length) {
     vec3_put(&t->flight.origin, 0, ray.origin);
     vec3_put(&t->flight.direction, 0, ray.direction);
     t->flight.length[0] = length;
+    t->flight.seed[0] = (uint32_t)next_bits(&t->seeds);
     ((const sheaf_medium *)medium->plugin->table)->transmit(medium->self, &t->flight);
     return vec3_at(&t->flight.transmittance, 0);
 }
@@ -460,6 +461,7 @@ static void gather(const void *self, sheaf_job *job, sheaf_samples *samples) {
         set_moment(&t, rays->moment.wavelength[i], rays->moment.time[i]);
         uint64_t seed = (uint64_t)samples->stream[i] << 32U | samples->index[i];
         t.random = next_bits(&seed);
+        t.seeds = next_bits(&seed);
         struct ray ray = {vec3_at(&rays->origin, i), vec3_at(&rays->direction, i), rays->medium[i]};
         struct path path = walk(&t, ray);
         vec3_put(&samples->radiance, i, path.radiance);

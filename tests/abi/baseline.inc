@@ -10,13 +10,17 @@
 #include <sheaf/medium.h>
 #include <sheaf/member.h>
 #include <sheaf/paths.h>
+#include <sheaf/phase.h>
 #include <sheaf/plugin.h>
 #include <sheaf/rays.h>
 #include <sheaf/scene.h>
 #include <sheaf/strategy.h>
 #include <sheaf/texture.h>
 #include <sheaf/tile.h>
+#include <sheaf/tracking.h>
 #include <sheaf/traits.h>
+#include <sheaf/uneven.h>
+#include <sheaf/voxels.h>
 #include <sheaf/walk.h>
 #include <sheaf/walker.h>
 #include <libsheaf.h>
@@ -47,6 +51,35 @@ FIELD(sheaf_dvec3s, z, 2048, double[128]);
 FROZEN(sheaf_moments, 1024, 64);
 FIELD(sheaf_moments, wavelength, 0, float[128]);
 FIELD(sheaf_moments, time, 512, float[128]);
+
+FROZEN(sheaf_point, 28, 4);
+FIELD(sheaf_point, position, 0, sheaf_vec3);
+FIELD(sheaf_point, axis, 12, sheaf_vec3);
+FIELD(sheaf_point, cone_cosine, 24, float);
+
+FROZEN(sheaf_parallelogram, 36, 4);
+FIELD(sheaf_parallelogram, corner, 0, sheaf_vec3);
+FIELD(sheaf_parallelogram, edge_u, 12, sheaf_vec3);
+FIELD(sheaf_parallelogram, edge_v, 24, sheaf_vec3);
+
+FROZEN(sheaf_box, 48, 4);
+FIELD(sheaf_box, corner, 0, sheaf_vec3);
+FIELD(sheaf_box, edges, 12, sheaf_vec3[3]);
+
+FROZEN(sheaf_distant, 4, 1);
+FIELD(sheaf_distant, parallel, 0, bool);
+FIELD(sheaf_distant, visible, 1, bool);
+FIELD(sheaf_distant, lighting, 2, bool);
+FIELD(sheaf_distant, disc, 3, bool);
+
+FROZEN(sheaf_smooth_dielectric, 8, 4);
+FIELD(sheaf_smooth_dielectric, eta, 0, float);
+FIELD(sheaf_smooth_dielectric, cauchy, 4, float);
+
+FROZEN(sheaf_homogeneous, 28, 4);
+FIELD(sheaf_homogeneous, sigma_s, 0, sheaf_vec3);
+FIELD(sheaf_homogeneous, sigma_t, 12, sheaf_vec3);
+FIELD(sheaf_homogeneous, g, 24, float);
 NUMBER(SHEAF_STRATEGY, 1);
 NUMBER(SHEAF_LIGHT, 2);
 NUMBER(SHEAF_MATERIAL, 3);
@@ -62,6 +95,7 @@ NUMBER(SHEAF_PARAM_STRING, 7);
 NUMBER(SHEAF_PARAM_COLOR_MAP, 8);
 NUMBER(SHEAF_PARAM_FLOAT_MAP, 9);
 NUMBER(SHEAF_PARAM_IMAGE, 10);
+NUMBER(SHEAF_PARAM_VOXELS, 11);
 
 FROZEN(sheaf_param, 64, 8);
 FIELD(sheaf_param, name, 0, const char *);
@@ -72,11 +106,12 @@ FIELD(sheaf_param, maximum, 24, double);
 FIELD(sheaf_param, help, 32, const char *);
 FIELD(sheaf_param, fallback, 40, double[3]);
 
-SIZED(sheaf_setup, 32, 8);
+SIZED(sheaf_setup, 80, 8);
 FIELD(sheaf_setup, size, 0, uint32_t);
 FIELD(sheaf_setup, scene, 8, const sheaf_scene *);
 FIELD(sheaf_setup, shape, 16, const sheaf_shape *);
 FIELD(sheaf_setup, refuse, 24, bool (*)(const struct sheaf_setup *, const char *, ...));
+FIELD(sheaf_setup, frame, 32, sheaf_box);
 
 SIZED(sheaf_plugin, 72, 8);
 FIELD(sheaf_plugin, size, 0, uint32_t);
@@ -169,18 +204,22 @@ FIELD(sheaf_material, evaluate, 16, sheaf_scatter_call *);
 FIELD(sheaf_material, sample, 24, sheaf_scatter_call *);
 FIELD(sheaf_material, diffuse, 32, sheaf_scatter_call *);
 
-FROZEN(sheaf_flight, 10816, 64);
+FROZEN(sheaf_flight, 11328, 64);
 FIELD(sheaf_flight, count, 0, uint32_t);
+FIELD(sheaf_flight, care, 4, float);
+FIELD(sheaf_flight, overflows, 8, uint32_t);
+FIELD(sheaf_flight, work, 12, float);
 FIELD(sheaf_flight, moment, 64, sheaf_moments);
 FIELD(sheaf_flight, origin, 1088, sheaf_vec3s);
 FIELD(sheaf_flight, direction, 2624, sheaf_vec3s);
 FIELD(sheaf_flight, length, 4160, float[128]);
-FIELD(sheaf_flight, u, 4672, float[128]);
-FIELD(sheaf_flight, carried, 5184, sheaf_vec3s);
-FIELD(sheaf_flight, transmittance, 6720, sheaf_vec3s);
-FIELD(sheaf_flight, scattering, 8256, sheaf_vec3s);
-FIELD(sheaf_flight, distance, 9792, float[128]);
-FIELD(sheaf_flight, extinction, 10304, float[128]);
+FIELD(sheaf_flight, seed, 4672, uint32_t[128]);
+FIELD(sheaf_flight, u, 5184, float[128]);
+FIELD(sheaf_flight, carried, 5696, sheaf_vec3s);
+FIELD(sheaf_flight, transmittance, 7232, sheaf_vec3s);
+FIELD(sheaf_flight, scattering, 8768, sheaf_vec3s);
+FIELD(sheaf_flight, distance, 10304, float[128]);
+FIELD(sheaf_flight, extinction, 10816, float[128]);
 TYPE(sheaf_flight_call, void (const void *, sheaf_flight *));
 
 SIZED(sheaf_medium, 48, 8);
@@ -190,35 +229,6 @@ FIELD(sheaf_medium, transmit, 16, sheaf_flight_call *);
 FIELD(sheaf_medium, collide, 24, sheaf_flight_call *);
 FIELD(sheaf_medium, evaluate, 32, sheaf_scatter_call *);
 FIELD(sheaf_medium, sample, 40, sheaf_scatter_call *);
-
-FROZEN(sheaf_point, 28, 4);
-FIELD(sheaf_point, position, 0, sheaf_vec3);
-FIELD(sheaf_point, axis, 12, sheaf_vec3);
-FIELD(sheaf_point, cone_cosine, 24, float);
-
-FROZEN(sheaf_parallelogram, 36, 4);
-FIELD(sheaf_parallelogram, corner, 0, sheaf_vec3);
-FIELD(sheaf_parallelogram, edge_u, 12, sheaf_vec3);
-FIELD(sheaf_parallelogram, edge_v, 24, sheaf_vec3);
-
-FROZEN(sheaf_box, 48, 4);
-FIELD(sheaf_box, corner, 0, sheaf_vec3);
-FIELD(sheaf_box, edges, 12, sheaf_vec3[3]);
-
-FROZEN(sheaf_distant, 4, 1);
-FIELD(sheaf_distant, parallel, 0, bool);
-FIELD(sheaf_distant, visible, 1, bool);
-FIELD(sheaf_distant, lighting, 2, bool);
-FIELD(sheaf_distant, disc, 3, bool);
-
-FROZEN(sheaf_smooth_dielectric, 8, 4);
-FIELD(sheaf_smooth_dielectric, eta, 0, float);
-FIELD(sheaf_smooth_dielectric, cauchy, 4, float);
-
-FROZEN(sheaf_homogeneous, 28, 4);
-FIELD(sheaf_homogeneous, sigma_s, 0, sheaf_vec3);
-FIELD(sheaf_homogeneous, sigma_t, 12, sheaf_vec3);
-FIELD(sheaf_homogeneous, g, 24, float);
 NUMBER(SHEAF_MESH, 1);
 NUMBER(SHEAF_SPHERE, 2);
 
@@ -267,12 +277,13 @@ FIELD(sheaf_mirror, point, 0, sheaf_vec3);
 FIELD(sheaf_mirror, normal, 12, sheaf_vec3);
 FIELD(sheaf_mirror, shape, 24, int32_t);
 
-FROZEN(sheaf_source, 40, 8);
+FROZEN(sheaf_source, 48, 8);
 FIELD(sheaf_source, object, 0, sheaf_object);
 FIELD(sheaf_source, shape, 24, int32_t);
 FIELD(sheaf_source, medium, 28, int32_t);
 FIELD(sheaf_source, event, 32, uint32_t);
 FIELD(sheaf_source, probability, 36, float);
+FIELD(sheaf_source, flame, 40, bool);
 
 FROZEN(sheaf_camera, 112, 4);
 FIELD(sheaf_camera, width, 0, uint32_t);
@@ -345,7 +356,7 @@ FIELD(sheaf_ownership, next, 0, const uint16_t (*)[16]);
 FIELD(sheaf_ownership, ahead, 8, const uint16_t *);
 FIELD(sheaf_ownership, later, 16, const uint16_t *);
 
-SIZED(sheaf_job, 56, 8);
+SIZED(sheaf_job, 64, 8);
 FIELD(sheaf_job, size, 0, uint32_t);
 FIELD(sheaf_job, host, 8, const sheaf_host *);
 FIELD(sheaf_job, scene, 16, const sheaf_scene *);
@@ -356,6 +367,7 @@ FIELD(sheaf_job, radius, 40, float);
 FIELD(sheaf_job, mixed, 44, bool);
 FIELD(sheaf_job, splits, 45, bool);
 FIELD(sheaf_job, work, 48, double);
+FIELD(sheaf_job, care, 56, float);
 
 FROZEN(sheaf_rays, 5184, 64);
 FIELD(sheaf_rays, count, 0, uint32_t);
@@ -506,11 +518,11 @@ FIELD(sheaf_walker, shoot, 16, void (*)(const void *, sheaf_job *, uint32_t, uin
 FIELD(sheaf_walker, draw, 24, void (*)(const void *, sheaf_job *, const sheaf_tile *, const void *const *, uint32_t));
 FIELD(sheaf_walker, density, 32, void (*)(const void *, sheaf_job *, const sheaf_ends *, float *));
 FIELD(sheaf_walker, survey, 40, void (*)(const void *, sheaf_job *, const sheaf_tile *));
-FIELD(sheaf_walker, note_planes, 48, uint32_t);
+FIELD(sheaf_walker, note_planes, 48, uint32_t (*)(const void *));
 FIELD(sheaf_walker, prepare, 56, void (*)(const void *, sheaf_job *, uint32_t, uint32_t));
 FIELD(sheaf_walker, grid, 64, uint32_t (*)(const void *));
 
-FROZEN(sheaf_walk, 42688, 64);
+FROZEN(sheaf_walk, 43200, 64);
 FIELD(sheaf_walk, from_light, 0, bool);
 FIELD(sheaf_walk, lured, 1, bool);
 FIELD(sheaf_walk, wanted, 4, uint32_t);
@@ -529,8 +541,8 @@ FIELD(sheaf_walk, travelled, 10880, float[128]);
 FIELD(sheaf_walk, lure, 11392, sheaf_vec3s);
 FIELD(sheaf_walk, vertex, 12928, sheaf_vertices);
 FIELD(sheaf_walk, flight, 26240, sheaf_flight);
-FIELD(sheaf_walk, choice, 37056, float[128]);
-FIELD(sheaf_walk, first, 37568, sheaf_end);
+FIELD(sheaf_walk, choice, 37568, float[128]);
+FIELD(sheaf_walk, first, 38080, sheaf_end);
 
 FROZEN(sheaf_link, 7744, 64);
 FIELD(sheaf_link, ray, 0, sheaf_rays);
@@ -660,6 +672,41 @@ FIELD(sheaf_gate, cases, 24, uint32_t (*)(const void *, const sheaf_plugin *));
 FIELD(sheaf_gate, takes_scenes, 32, bool);
 FIELD(sheaf_gate, row, 40, bool (*)(const void *, const sheaf_plugin *, sheaf_trial *, sheaf_row *));
 FIELD(sheaf_gate, measure, 48, double (*)(const void *, const sheaf_plugin *, sheaf_trial *, bool, uint32_t));
+
+FROZEN(sheaf_bounds, 5184, 64);
+FIELD(sheaf_bounds, count, 0, uint32_t);
+FIELD(sheaf_bounds, origin, 64, sheaf_vec3s);
+FIELD(sheaf_bounds, direction, 1600, sheaf_vec3s);
+FIELD(sheaf_bounds, from, 3136, float[128]);
+FIELD(sheaf_bounds, until, 3648, float[128]);
+FIELD(sheaf_bounds, low, 4160, float[128]);
+FIELD(sheaf_bounds, high, 4672, float[128]);
+
+FROZEN(sheaf_coefficients, 4672, 64);
+FIELD(sheaf_coefficients, count, 0, uint32_t);
+FIELD(sheaf_coefficients, position, 64, sheaf_vec3s);
+FIELD(sheaf_coefficients, sigma_s, 1600, sheaf_vec3s);
+FIELD(sheaf_coefficients, sigma_t, 3136, sheaf_vec3s);
+
+FROZEN(sheaf_uneven, 96, 8);
+FIELD(sheaf_uneven, bound, 0, void (*)(const struct sheaf_uneven *, sheaf_bounds *));
+FIELD(sheaf_uneven, measure, 8, void (*)(const struct sheaf_uneven *, sheaf_coefficients *));
+FIELD(sheaf_uneven, most, 16, sheaf_vec3);
+FIELD(sheaf_uneven, extinction, 28, float);
+FIELD(sheaf_uneven, g, 32, float);
+FIELD(sheaf_uneven, work, 36, float);
+FIELD(sheaf_uneven, grey, 40, bool);
+FIELD(sheaf_uneven, bounded, 41, bool);
+FIELD(sheaf_uneven, box, 44, sheaf_box);
+
+FROZEN(sheaf_voxels, 104, 8);
+FIELD(sheaf_voxels, channels, 0, uint32_t);
+FIELD(sheaf_voxels, cells, 4, int32_t[3]);
+FIELD(sheaf_voxels, bricks, 16, int32_t[3]);
+FIELD(sheaf_voxels, starts, 32, const uint32_t *);
+FIELD(sheaf_voxels, values, 40, const float *);
+FIELD(sheaf_voxels, lattice, 48, sheaf_box);
+FIELD(sheaf_voxels, margin, 96, float);
 NUMBER(SHEAF_OK, 0);
 NUMBER(SHEAF_CANCELLED, 1);
 NUMBER(SHEAF_REFUSED, 2);
@@ -723,5 +770,9 @@ TEXT(SHEAF_TRAIT_SMOOTH_DIELECTRIC, "sheaf.smooth-dielectric/1");
 TEXT(SHEAF_TRAIT_INTERIOR, "sheaf.interior/1");
 TEXT(SHEAF_TRAIT_GLOW, "sheaf.glow/1");
 TEXT(SHEAF_TRAIT_GLOW_MAP, "sheaf.glow-map/1");
+TEXT(SHEAF_TRAIT_FLAME, "sheaf.flame/1");
 TEXT(SHEAF_TRAIT_HOMOGENEOUS, "sheaf.homogeneous/1");
+TEXT(SHEAF_TRAIT_UNEVEN, "sheaf.uneven/1");
+NUMBER(SHEAF_BRICK, 8);
+NUMBER(SHEAF_BRICK_VALUES, 729);
 NUMBER(SHEAF_WALK_DRAWS, 13U);

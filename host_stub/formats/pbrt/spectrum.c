@@ -1,45 +1,22 @@
 #include "formats/pbrt/spectrum.h"
 
 #include <glib.h>
-#include <stdbool.h>
+#include <sheaf/maths/colour.h>
 
 enum { BANDS = LONGEST_WAVELENGTH - SHORTEST_WAVELENGTH + 1, DAYLIGHT_KELVIN = 6504 };
-
-static double lobe(double wavelength, double centre, double width_below, double width_above) {
-    double t = (wavelength - centre) / (wavelength < centre ? width_below : width_above);
-    return exp(-t * t / 2);
-}
-
-/* The CIE 1931 observer, by the multi-lobe fit of Wyman, Sloan and Shirley (2013). */
-static sheaf_dvec3 observer(double nm) {
-    return dvec3_of(1.056 * lobe(nm, 599.8, 37.9, 31.0) + 0.362 * lobe(nm, 442.0, 16.0, 26.7) -
-                        0.065 * lobe(nm, 501.1, 20.4, 26.2),
-                    0.821 * lobe(nm, 568.8, 46.9, 40.5) + 0.286 * lobe(nm, 530.9, 16.3, 31.1),
-                    1.217 * lobe(nm, 437.0, 11.8, 36.0) + 0.681 * lobe(nm, 459.0, 26.0, 13.8));
-}
-
-static const sheaf_dvec3 rec709_from_xyz[3] = {
-    {3.240970, -1.537383, -0.498611}, {-0.969244, 1.875968, 0.041555}, {0.055630, -0.203977, 1.056972}};
-
-static double blackbody(double wavelength, double kelvin) {
-    const double second_radiation_constant = 1.4387769e7; /* nanometre kelvins, as is the next */
-    const double wien_constant = 2.897772e6;
-    double product = wavelength * kelvin;
-    double value = pow(wien_constant / product, 5) * expm1(second_radiation_constant / wien_constant) /
-                   expm1(second_radiation_constant / product);
-    return isfinite(value) ? value : 0;
-}
 
 static sheaf_dvec3 rgb_from_bands(const double bands[BANDS], ColourUse use) {
     double sum[3] = {0};
     double white[3] = {0};
     double luminance = 0;
     for (int band = 0; band < BANDS; band++) {
-        sheaf_dvec3 xyz = observer(SHORTEST_WAVELENGTH + band);
-        double lighting = use == COLOUR_LIGHT ? 1 : blackbody(SHORTEST_WAVELENGTH + band, DAYLIGHT_KELVIN);
+        sheaf_dvec3 xyz = sheaf_observer(SHORTEST_WAVELENGTH + band);
+        double lighting =
+            use == COLOUR_LIGHT ? 1 : sheaf_blackbody(SHORTEST_WAVELENGTH + band, DAYLIGHT_KELVIN);
         luminance += xyz.y * bands[band];
+        sheaf_dvec3 rgb = sheaf_rgb_of_xyz(xyz);
         for (int c = 0; c < 3; c++) {
-            double weight = lighting * dvec3_dot(rec709_from_xyz[c], xyz);
+            double weight = lighting * (double[]){rgb.x, rgb.y, rgb.z}[c];
             sum[c] += weight * bands[band];
             white[c] += weight;
         }
@@ -78,6 +55,6 @@ sheaf_dvec3 rgb_from_pairs(const double *pairs, size_t count, ColourUse use) {
 sheaf_dvec3 rgb_from_blackbody(double kelvin, ColourUse use) {
     double bands[BANDS];
     for (int band = 0; band < BANDS; band++)
-        bands[band] = blackbody(SHORTEST_WAVELENGTH + band, kelvin);
+        bands[band] = sheaf_blackbody(SHORTEST_WAVELENGTH + band, kelvin);
     return rgb_from_bands(bands, use);
 }

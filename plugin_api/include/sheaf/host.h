@@ -27,6 +27,7 @@ typedef struct sheaf_job {
     /* Nanoseconds of work, counted and never timed. The host counts its own services; a strategy adds
      * an estimate for any heavy loop of its own. It shares out a pass, and counts against the work budget. */
     double work;
+    float care; /* for `attenuate` and `transmit`, as in sheaf_flight. A strategy may change it. */
 } sheaf_job;
 
 typedef struct SHEAF_ALIGNED sheaf_rays {

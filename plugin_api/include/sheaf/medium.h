@@ -4,13 +4,18 @@
 
 #include <sheaf/material.h>
 
-/* A straight stretch inside one medium. `length` may be 0 or SHEAF_FAR. */
+/* A straight stretch inside one medium. `length` may be 0 or SHEAF_FAR. Where a medium has no closed form,
+ * `transmittance` and `scattering` are unbiased estimates (tracking.h). */
 typedef struct SHEAF_ALIGNED sheaf_flight {
     uint32_t count;
+    float care;         /* transmit: above 1, an estimate should have that many times less variance */
+    uint32_t overflows; /* the medium adds the flights that it gave up on, and the host reports them */
+    float work;         /* it adds its nanoseconds, as in sheaf_job, if they are many */
     sheaf_moments moment;
     sheaf_vec3s origin, direction;
     float length[SHEAF_BATCH];
-    float u[SHEAF_BATCH]; /* collide: uniform in [0, 1) */
+    uint32_t seed[SHEAF_BATCH]; /* of random numbers without limit. The host's own calls set it, and `care` */
+    float u[SHEAF_BATCH];       /* collide: uniform in [0, 1) */
     sheaf_vec3s
         carried; /* collide: the walk's throughput. It may steer the draw, and a colour of 0 is not needed. */
     sheaf_vec3s transmittance; /* out: over the whole length */
@@ -18,7 +23,7 @@ typedef struct SHEAF_ALIGNED sheaf_flight {
      * there, over the density of `distance`; its mean is the share of light that scatters on the stretch. */
     sheaf_vec3s scattering;
     float distance[SHEAF_BATCH];   /* collide, out: between 0 and `length` */
-    float extinction[SHEAF_BATCH]; /* out: a typical sigma_t on the stretch; it only steers sampling */
+    float extinction[SHEAF_BATCH]; /* out: a typical sigma_t, the same on every stretch; it steers sampling */
 } sheaf_flight;
 
 typedef void sheaf_flight_call(const void *self, sheaf_flight *batch);

@@ -10,7 +10,7 @@
 #ifndef SHEAF_PLUGIN_H
 #define SHEAF_PLUGIN_H
 
-#include <sheaf/batch.h>
+#include <sheaf/traits.h>
 
 #define SHEAF_ABI_MAJOR 1
 #define SHEAF_ABI_MINOR 0
@@ -40,6 +40,7 @@ enum sheaf_param_type {
     SHEAF_PARAM_COLOR_MAP = 8, /* sheaf_map (texture.h): a colour, or a texture on a material */
     SHEAF_PARAM_FLOAT_MAP = 9, /* sheaf_map: a number, or one channel of a texture on a material */
     SHEAF_PARAM_IMAGE = 10,    /* sheaf_image: in a scene, the name of a file */
+    SHEAF_PARAM_VOXELS = 11,   /* sheaf_voxels (voxels.h): in a scene, a list of values or a NanoVDB file */
 };
 
 /* One parameter, named after the field of the instance that receives it. */
@@ -61,7 +62,7 @@ typedef struct sheaf_param {
 /* How many numbers a parameter has, each with a default and within its range. */
 SHEAF_INLINE size_t sheaf_param_numbers(const sheaf_param *param) {
     uint32_t type = param->type;
-    if (type == SHEAF_PARAM_STRING || type == SHEAF_PARAM_IMAGE)
+    if (type == SHEAF_PARAM_STRING || type == SHEAF_PARAM_IMAGE || type == SHEAF_PARAM_VOXELS)
         return 0;
     return type <= SHEAF_PARAM_FLOAT || type == SHEAF_PARAM_FLOAT_MAP ? 1 : 3;
 }
@@ -76,6 +77,7 @@ typedef struct sheaf_setup {
     const sheaf_shape *shape; /* for a light that is attached to a shape, else NULL */
     /* Says why init fails, in printf's format. The host adds the file, line and plugin. Returns false. */
     bool (*refuse)(const struct sheaf_setup *setup, const char *format, ...);
+    sheaf_box frame; /* the unit cube of the definition's own space, in render space */
 } sheaf_setup;
 
 typedef struct sheaf_plugin {

@@ -71,6 +71,7 @@ typedef struct sheaf_source {
     int32_t medium;    /* as declared. `launch` finds the true one from the geometry. */
     uint32_t event;    /* one of SHEAF_ANY_LIGHT (paths.h) */
     float probability; /* with which the host picks it; above 0 */
+    bool flame;        /* it is the SHEAF_TRAIT_FLAME of its medium, and shines only within that */
 } sheaf_source;
 
 /* With h = to_image p, the point p has the depth h.z. A pinhole at the origin sees it at (h.x, h.y) / h.z, in

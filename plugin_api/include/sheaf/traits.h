@@ -18,7 +18,7 @@ typedef struct sheaf_parallelogram {
     sheaf_vec3 corner, edge_u, edge_v;
 } sheaf_parallelogram;
 
-/* A light that glows evenly, and alike in all directions, throughout a parallelepiped. Its `value` is
+/* A light that glows alike in all directions, throughout a parallelepiped. Its `value` is
  * radiance per unit length, and its positions are drawn per unit volume. */
 #define SHEAF_TRAIT_BOX "sheaf.box/1"
 #define SHEAF_MOST_BOXES 64 /* in a scene, since every ray is tested against each */
@@ -74,6 +74,10 @@ typedef struct sheaf_smooth_dielectric {
 
 /* A material whose glow varies. The trait is a sheaf_texture, by which that light is multiplied. */
 #define SHEAF_TRAIT_GLOW_MAP "sheaf.glow-map/1"
+
+/* A medium that glows. The trait is a sheaf_object: a light with SHEAF_TRAIT_BOX, which the host adds to the
+ * scene, and puts out wherever the medium is not. */
+#define SHEAF_TRAIT_FLAME "sheaf.flame/1"
 
 /* A medium that is the same everywhere, with a Henyey-Greenstein phase function. Per unit length. */
 #define SHEAF_TRAIT_HOMOGENEOUS "sheaf.homogeneous/1"

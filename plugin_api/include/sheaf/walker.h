@@ -91,7 +91,7 @@ struct sheaf_walker {
     /* Fills `note_planes` floats for each pixel of a tile and its apron, once, before the first pass.
      * `draw` finds them again. May be NULL. */
     void (*survey)(const void *self, sheaf_job *job, const sheaf_tile *tile);
-    uint32_t note_planes;
+    uint32_t (*note_planes)(const void *self);
     /* Before `gather` in every pass: follows light paths as `shoot` does, with job->own from the light, and
      * fills a map through `store`. Both have the same job->stream and job->radius. May be NULL. */
     void (*prepare)(const void *self, sheaf_job *job, uint32_t first, uint32_t count);

@@ -127,10 +127,6 @@ SHEAF_INLINE sheaf_vec3 vec3_rest(sheaf_vec3 share) {
     return vec3_of(sheaf_max(1 - share.x, 0), sheaf_max(1 - share.y, 0), sheaf_max(1 - share.z, 0));
 }
 
-SHEAF_INLINE sheaf_vec3 vec3_ratio(sheaf_vec3 a, sheaf_vec3 b) {
-    return vec3_of(sheaf_ratio(a.x, b.x), sheaf_ratio(a.y, b.y), sheaf_ratio(a.z, b.z));
-}
-
 /* Black stays black, unless the exponent is 0. */
 SHEAF_INLINE float power(float share, float exponent) {
     return sheaf_exp(exponent * (share > 1e-37F ? sheaf_log(share) : -SHEAF_FAR));

@@ -24,6 +24,11 @@ static void destroy(void *self) {
     free(splat->targets.on_target);
 }
 
+static uint32_t note_planes(const void *self) {
+    (void)self;
+    return NOTE_PLANES;
+}
+
 static void lure_to_eyes(const Volley *volley, sheaf_walk *walk) {
     const sheaf_camera *camera = volley->job->scene->camera;
     walk->lured = !camera->orthographic;
@@ -117,7 +122,7 @@ static const sheaf_plugin splat = {
                     .draw = draw,
                     .density = density,
                     .survey = survey,
-                    .note_planes = NOTE_PLANES,
+                    .note_planes = note_planes,
                 },
         },
 };

@@ -101,6 +101,11 @@ SHEAF_INLINE bool vec3_is_zero(sheaf_vec3 v) {
 SHEAF_INLINE bool vec3_is_finite(sheaf_vec3 v) {
     return vec3_sum(vec3_abs(v)) < INFINITY;
 }
+/* sheaf_ratio of each colour. */
+SHEAF_INLINE sheaf_vec3 vec3_ratio(sheaf_vec3 a, sheaf_vec3 b) {
+    return vec3_of(sheaf_ratio(a.x, b.x), sheaf_ratio(a.y, b.y), sheaf_ratio(a.z, b.z));
+}
+
 SHEAF_INLINE sheaf_vec3 vec3_exp(sheaf_vec3 v) {
     return vec3_of(sheaf_exp(v.x), sheaf_exp(v.y), sheaf_exp(v.z));
 }
