@@ -1,8 +1,9 @@
 /* libsheaf: rendering from another program. Plugins do not need this header.
  *
  * A renderer holds a scene's description and the image of its last render. One thread at a time may use it,
- * except that any may cancel. Renderers are independent of each other. Bad input is a status and a message:
- * the library never exits for it, and handles no signals. No pointer may be NULL unless it says so. */
+ * except that any may cancel or stop. Renderers are independent of each other. Bad input is a status and a
+ * message: the library never exits for it, and handles no signals. No pointer may be NULL unless it says so.
+ */
 #ifndef LIBSHEAF_H
 #define LIBSHEAF_H
 
@@ -20,6 +21,7 @@ typedef enum sheaf_status {
     SHEAF_OK = 0,
     SHEAF_CANCELLED = 1, /* and there is no film */
     SHEAF_REFUSED = 2,   /* sheaf_renderer_error says why */
+    SHEAF_STOPPED = 3,   /* the film holds the passes that were finished */
 } sheaf_status;
 
 typedef struct sheaf_progress {
@@ -27,10 +29,12 @@ typedef struct sheaf_progress {
     uint32_t passes;     /* finished */
     double done;         /* from 0 to 1 */
     double seconds_left; /* negative while unknown */
+    double work;         /* so far, in the units of "render.max_work" */
 } sheaf_progress;
 
-/* Both are called on the thread that called the library, and may call only sheaf_renderer_cancel on their
- * renderer. Their arguments expire on return. Progress is reported often; false cancels. */
+/* Both are called on the thread that called the library, and may only cancel or stop their
+ * renderer. Their arguments expire on return. Progress is reported at each pass and every few milliseconds;
+ * false cancels. */
 typedef bool sheaf_progress_call(const sheaf_progress *progress, void *data);
 typedef void sheaf_warning_call(const char *line, void *data);
 
@@ -54,7 +58,7 @@ sheaf_status sheaf_renderer_add_plugins(sheaf_renderer *renderer, const char *fo
 /* Up to 1024. With 0, as at first, there is one for each core. The image does not depend on it. */
 sheaf_status sheaf_renderer_set_threads(sheaf_renderer *renderer, uint32_t threads);
 
-/* Replaces the scene by a .json or .pbrt file. After a refusal there is no scene. */
+/* Replaces the scene by a .json or .pbrt file. After a refusal or a cancel there is no scene. */
 sheaf_status sheaf_renderer_load(sheaf_renderer *renderer, const char *file);
 
 /* The same from `size` bytes, as if they were in a file of that name: its extension gives the format, and
@@ -66,12 +70,15 @@ sheaf_status sheaf_renderer_load_text(sheaf_renderer *renderer, const char *text
  * a string. The render checks what it means. */
 sheaf_status sheaf_renderer_set(sheaf_renderer *renderer, const char *key, const char *value);
 
-/* Renders from the start to the scene's limits. The calling thread takes
- * part, and needs 8 MB of stack. After a refusal there is no film. `progress` may be NULL. */
+/* Renders from the start to the scene's passes or time. After a refusal, as for "render.max_work" or
+ * "render.max_memory", there is no film. `progress` may be NULL. */
 sheaf_status sheaf_renderer_render(sheaf_renderer *renderer, sheaf_progress_call *progress, void *data);
 
-/* Stops the render that is running, or else the next. Safe on any thread, and in a signal handler. */
+/* Both are safe on any thread, and in a signal handler. The first makes the load or render that is running,
+ * or else the next, return at once and without a result. The second keeps a render's finished passes, and
+ * cancels it if there are none. */
 void sheaf_renderer_cancel(sheaf_renderer *renderer);
+void sheaf_renderer_stop(sheaf_renderer *renderer);
 
 /* Linear Rec. 709, three floats to a pixel, top row first; NULL and 0 by 0 if there is no film. */
 const float *sheaf_renderer_film(const sheaf_renderer *renderer, uint32_t *width, uint32_t *height);

@@ -3,7 +3,10 @@
 
 #include "base/output.h"
 #include "formats/read.h"
+#include "library/errand.h"
 #include "render/session.h"
+
+enum { SHOW_MICROSECONDS = 10000 };
 
 struct sheaf_renderer {
     GPtrArray *folders; /* of strings, then NULL */
@@ -13,7 +16,8 @@ struct sheaf_renderer {
     char *error;
     Listener listener;
     unsigned threads;
-    atomic_bool cancelled;
+    atomic_bool cancelled, stopped;
+    Errand *errand; /* that a cancelled call left; it may still read the registry and the tree */
 };
 
 /* One call of the library: while it lasts, what the thread says goes to the renderer's listener. */
@@ -24,6 +28,7 @@ typedef struct {
 } Call;
 
 static Call begin(sheaf_renderer *renderer) {
+    errand_await(&renderer->errand);
     return (Call){renderer, say_to(renderer->listener)};
 }
 
@@ -49,6 +54,7 @@ sheaf_renderer *sheaf_renderer_new(void) {
 void sheaf_renderer_free(sheaf_renderer *renderer) {
     if (!renderer)
         return;
+    errand_await(&renderer->errand);
     g_clear_pointer(&renderer->image, image_free);
     g_clear_pointer(&renderer->tree, tree_free);
     g_clear_pointer(&renderer->registry, registry_free);
@@ -89,74 +95,139 @@ sheaf_status sheaf_renderer_set_threads(sheaf_renderer *renderer, uint32_t threa
     return end(&call);
 }
 
+/* A load or a render, which runs as an errand. That may outlast a cancelled call, so it puts its results
+ * here. */
+typedef struct {
+    sheaf_renderer *renderer;
+    char *file;
+    GString *text; /* or NULL, to read the file */
+    const Tree *scene;
+    sheaf_progress_call *call;
+    void *data;
+    Progress latest, shown; /* on the errand's thread and on the caller's */
+    gint64 shown_at;
+    Tree *tree;   /* for a load: the old one, then the new */
+    Image *image; /* likewise for a render */
+    SessionState state;
+    GError *error;
+} Order;
+
+static void order_free(void *data) {
+    Order *order = data;
+    g_free(order->file);
+    if (order->text)
+        g_string_free(order->text, true);
+    g_clear_pointer(&order->tree, tree_free);
+    g_clear_pointer(&order->image, image_free);
+    g_clear_error(&order->error);
+    g_free(order);
+}
+
+static bool stay(void *data) {
+    const Order *order = data;
+    const Progress *now = &order->shown;
+    sheaf_progress shown = {sizeof shown, now->passes, now->done, now->left, now->work};
+    return (!order->call || order->call(&shown, order->data)) && !order->renderer->cancelled;
+}
+
+static sheaf_status carry_out(void (*work)(void *order), Order given) {
+    sheaf_renderer *renderer = given.renderer;
+    Call call = {renderer, say_to(renderer->listener)};
+    Order *order = g_memdup2(&given, sizeof given);
+    order->shown.left = -1;
+    SessionState state = SESSION_CANCELLED;
+    if (errand_run(&renderer->errand, (Chore){work, stay, order_free, order}, &call.error)) {
+        state = order->state;
+        call.error = g_steal_pointer(&order->error);
+        if (order->tree)
+            renderer->tree = g_steal_pointer(&order->tree);
+        if (order->image)
+            renderer->image = g_steal_pointer(&order->image);
+        order_free(order);
+    }
+    renderer->cancelled = renderer->stopped = false;
+    if (end(&call) == SHEAF_REFUSED)
+        return SHEAF_REFUSED;
+    return state == SESSION_GOOD ? SHEAF_OK : (state == SESSION_STOPPED ? SHEAF_STOPPED : SHEAF_CANCELLED);
+}
+
+static void load(void *data) {
+    Order *order = data;
+    g_clear_pointer(&order->tree, tree_free);
+    order->tree = order->text ? tree_from_text(order->text->str, order->text->len, order->file, &order->error)
+                              : tree_read(order->file, &order->error);
+    order->state = SESSION_GOOD;
+}
+
 sheaf_status sheaf_renderer_load(sheaf_renderer *renderer, const char *file) {
-    Call call = begin(renderer);
-    g_clear_pointer(&renderer->tree, tree_free);
-    renderer->tree = tree_read(file, &call.error);
-    return end(&call);
+    return carry_out(load, (Order){renderer, g_strdup(file), .tree = g_steal_pointer(&renderer->tree)});
 }
 
 sheaf_status sheaf_renderer_load_text(sheaf_renderer *renderer, const char *text, size_t size,
                                       const char *name) {
-    Call call = begin(renderer);
-    g_autoptr(GString) terminated = g_string_new_len(text, (gssize)size);
-    g_clear_pointer(&renderer->tree, tree_free);
-    renderer->tree = tree_from_text(terminated->str, terminated->len, name, &call.error);
-    return end(&call);
+    return carry_out(load, (Order){renderer, g_strdup(name), g_string_new_len(text, (gssize)size),
+                                   .tree = g_steal_pointer(&renderer->tree)});
 }
 
-static bool has_scene(const sheaf_renderer *renderer, GError **error) {
-    return renderer->tree || refuse(error, "no scene is loaded");
+static bool has_scene(const Tree *tree, GError **error) {
+    return tree || refuse(error, "no scene is loaded");
 }
 
 sheaf_status sheaf_renderer_set(sheaf_renderer *renderer, const char *key, const char *value) {
     Call call = begin(renderer);
     g_autofree char *assignment = g_strconcat(key, "=", value, NULL);
-    if (has_scene(renderer, &call.error))
+    if (has_scene(renderer->tree, &call.error))
         tree_set(renderer->tree, assignment, "sheaf_renderer_set", &call.error);
     return end(&call);
 }
 
-typedef struct {
-    sheaf_renderer *renderer;
-    sheaf_progress_call *call;
-    void *data;
-} Watcher;
-
-static SessionState watch(const Progress *progress, void *data) {
-    const Watcher *watcher = data;
-    sheaf_progress shown = {sizeof shown, progress->passes, progress->done, progress->left};
-    if ((watcher->call && !watcher->call(&shown, watcher->data)) || watcher->renderer->cancelled)
-        return SESSION_CANCELLED;
-    return SESSION_GOOD;
+static void show(void *data) {
+    Order *order = data;
+    order->shown = order->latest;
+    order->shown_at = g_get_monotonic_time();
 }
 
-/* Returns whether it reached the scene's limits. */
-static bool render_tree(sheaf_renderer *renderer, Watcher watcher, GError **error) {
+/* The caller hears of every pass. */
+static SessionState watch(const Progress *progress, void *data) {
+    Order *order = data;
+    order->latest = *progress;
+    if (progress->passes != order->shown.passes ||
+        g_get_monotonic_time() - order->shown_at > SHOW_MICROSECONDS)
+        errand_call(show, order);
+    if (errand_is_left())
+        return SESSION_CANCELLED;
+    return order->renderer->stopped ? SESSION_STOPPED : SESSION_GOOD;
+}
+
+static void render_tree(void *data) {
+    Order *order = data;
+    sheaf_renderer *renderer = order->renderer;
+    GError **error = &order->error;
     gint64 began = g_get_monotonic_time();
-    if (!has_scene(renderer, error) || !(renderer->registry || load_plugins(renderer, error)))
-        return false;
-    g_autoptr(Scene) scene = scene_build(renderer->tree, renderer->registry, error);
-    g_autoptr(Plan) plan = scene ? plan_make(scene, renderer->registry, error) : NULL;
+    g_clear_pointer(&order->image, image_free);
+    if (!has_scene(order->scene, error) || !(renderer->registry || load_plugins(renderer, error)))
+        return;
+    g_autoptr(Scene) scene = scene_build(order->scene, renderer->registry, error);
+    g_autoptr(Plan) plan = scene && !errand_is_left() ? plan_make(scene, renderer->registry, error) : NULL;
     g_autoptr(Render) render = plan ? render_new(scene, plan, renderer->threads, error) : NULL;
     if (!render)
-        return false;
+        return;
     say_each(plan->gaps);
-    if (session_run(render, &scene->settings, began, watch, &watcher, error) != SESSION_GOOD)
-        return false;
+    order->state = session_run(render, &scene->settings, began, watch, order, error);
+    if (order->state != SESSION_GOOD && order->state != SESSION_STOPPED)
+        return;
     g_autoptr(GPtrArray) faults = render_faults(render);
     say_each(faults);
-    renderer->image = session_image(render, scene, plan);
-    return true;
+    order->image = session_image(render, scene, plan);
 }
 
 sheaf_status sheaf_renderer_render(sheaf_renderer *renderer, sheaf_progress_call *progress, void *data) {
-    Call call = begin(renderer);
-    g_clear_pointer(&renderer->image, image_free);
-    bool completed = render_tree(renderer, (Watcher){renderer, progress, data}, &call.error);
-    renderer->cancelled = false;
-    sheaf_status status = end(&call);
-    return status == SHEAF_OK && !completed ? SHEAF_CANCELLED : status;
+    return carry_out(render_tree, (Order){renderer, .scene = renderer->tree, .call = progress, .data = data,
+                                          .image = g_steal_pointer(&renderer->image)});
+}
+
+void sheaf_renderer_stop(sheaf_renderer *renderer) {
+    renderer->stopped = true;
 }
 
 void sheaf_renderer_cancel(sheaf_renderer *renderer) {

@@ -1,7 +1,6 @@
 #include "render/pool.h"
 
 #include <fenv.h>
-#include <pthread.h>
 #include <stdatomic.h>
 #include <stdint.h>
 #ifdef __SSE__
@@ -109,6 +108,15 @@ static void offer(Pool *pool, size_t jobs, PoolJob *job, void *data) {
     pthread_mutex_unlock(&pool->lock);
 }
 
+int thread_start(pthread_t *thread, void *(*run)(void *data), void *data) {
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_BYTES);
+    int fault = pthread_create(thread, &attributes, run, data);
+    pthread_attr_destroy(&attributes);
+    return fault;
+}
+
 Pool *pool_new(unsigned threads, PoolIdle *idle, void *data, GError **error) {
     Pool *pool = g_new(Pool, 1);
     *pool = (Pool){PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP,
@@ -117,15 +125,11 @@ Pool *pool_new(unsigned threads, PoolIdle *idle, void *data, GError **error) {
                    g_new(pthread_t, threads),
                    .idle = idle,
                    .idle_data = data};
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, STACK_BYTES);
     int fault = 0;
     while (pool->helper_count + 1 < threads && !fault) {
-        fault = pthread_create(&pool->helpers[pool->helper_count], &attributes, help, pool);
+        fault = thread_start(&pool->helpers[pool->helper_count], help, pool);
         pool->helper_count += !fault;
     }
-    pthread_attr_destroy(&attributes);
     if (!fault)
         return pool;
     refuse(error, "cannot start %u threads: %s", threads, g_strerror(fault));

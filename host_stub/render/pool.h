@@ -2,7 +2,12 @@
 #ifndef RENDER_POOL_H
 #define RENDER_POOL_H
 
+#include <pthread.h>
+
 #include "base/message.h"
+
+/* With a stack that is large enough to render on. Returns 0 or an errno. */
+int thread_start(pthread_t *thread, void *(*run)(void *data), void *data);
 
 typedef struct Pool Pool;
 

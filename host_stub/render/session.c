@@ -34,9 +34,10 @@ static Progress progress_at(const Session *session, double of_pass) {
     double left = time_left(session);
     if (session->settings->passes && work > 0)
         left = fmin(left, spent * (session->settings->passes - work) / work);
+    double units = render_usage(session->render).work;
     if (isinf(left))
-        return (Progress){passes, 0, -1};
-    return (Progress){passes, left > 0 ? spent / (spent + left) : 1, fmax(left, 0)};
+        return (Progress){passes, 0, -1, units};
+    return (Progress){passes, left > 0 ? spent / (spent + left) : 1, fmax(left, 0), units};
 }
 
 static bool may_proceed(double of_pass, void *data) {

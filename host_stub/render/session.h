@@ -10,6 +10,7 @@ typedef struct {
     uint32_t passes; /* finished */
     double done;     /* from 0 to 1, by whichever limit will come first */
     double left;     /* seconds; negative while unknown */
+    double work;     /* so far, in the units of the budget */
 } Progress;
 
 typedef enum {

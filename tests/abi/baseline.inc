@@ -710,12 +710,14 @@ FIELD(sheaf_voxels, margin, 96, float);
 NUMBER(SHEAF_OK, 0);
 NUMBER(SHEAF_CANCELLED, 1);
 NUMBER(SHEAF_REFUSED, 2);
+NUMBER(SHEAF_STOPPED, 3);
 
-SIZED(sheaf_progress, 24, 8);
+SIZED(sheaf_progress, 32, 8);
 FIELD(sheaf_progress, size, 0, uint32_t);
 FIELD(sheaf_progress, passes, 4, uint32_t);
 FIELD(sheaf_progress, done, 8, double);
 FIELD(sheaf_progress, seconds_left, 16, double);
+FIELD(sheaf_progress, work, 24, double);
 TYPE(sheaf_progress_call, bool (const sheaf_progress *, void *));
 TYPE(sheaf_warning_call, void (const char *, void *));
 TYPE(sheaf_version, const char *(void));
@@ -730,6 +732,7 @@ TYPE(sheaf_renderer_load_text, sheaf_status (sheaf_renderer *, const char *, siz
 TYPE(sheaf_renderer_set, sheaf_status (sheaf_renderer *, const char *, const char *));
 TYPE(sheaf_renderer_render, sheaf_status (sheaf_renderer *, sheaf_progress_call *, void *));
 TYPE(sheaf_renderer_cancel, void (sheaf_renderer *));
+TYPE(sheaf_renderer_stop, void (sheaf_renderer *));
 TYPE(sheaf_renderer_film, const float *(const sheaf_renderer *, uint32_t *, uint32_t *));
 TYPE(sheaf_renderer_channel, const float *(const sheaf_renderer *, const char *));
 TYPE(sheaf_renderer_channel_name, const char *(const sheaf_renderer *, uint32_t));

@@ -136,6 +136,31 @@ static void a_cancel_from_any_thread_stops_one_render(void **state) {
     assert_string_equal(sheaf_renderer_attribute(renderer, "sheaf:samples"), "5");
 }
 
+static bool stop_at_three(const sheaf_progress *progress, void *renderer) {
+    if (progress->passes == 3)
+        sheaf_renderer_stop(renderer);
+    return true;
+}
+
+static void a_stop_keeps_the_finished_passes(void **state) {
+    (void)state;
+    g_autoptr(sheaf_renderer) renderer = loaded("5");
+    assert_int_equal(sheaf_renderer_render(renderer, stop_at_three, renderer), SHEAF_STOPPED);
+    assert_string_equal(sheaf_renderer_attribute(renderer, "sheaf:samples"), "3");
+    sheaf_renderer_stop(renderer);
+    assert_int_equal(sheaf_renderer_render(renderer, NULL, NULL), SHEAF_CANCELLED);
+}
+
+static void a_cancelled_load_leaves_no_scene(void **state) {
+    (void)state;
+    g_autoptr(sheaf_renderer) renderer = loaded("1");
+    sheaf_renderer_cancel(renderer);
+    assert_int_equal(sheaf_renderer_load(renderer, "scene.json"), SHEAF_CANCELLED);
+    assert_refused(renderer, sheaf_renderer_render(renderer, NULL, NULL), "no scene");
+    assert_ok(sheaf_renderer_load(renderer, "scene.json"));
+    assert_ok(sheaf_renderer_render(renderer, NULL, NULL));
+}
+
 static void *render(void *renderer) {
     return GINT_TO_POINTER(sheaf_renderer_render(renderer, NULL, NULL));
 }
@@ -160,6 +185,8 @@ int main(void) {
         scene_test(warnings_go_to_their_own_renderer),
         scene_test(the_callback_cancels),
         scene_test(a_cancel_from_any_thread_stops_one_render),
+        scene_test(a_stop_keeps_the_finished_passes),
+        scene_test(a_cancelled_load_leaves_no_scene),
         scene_test(renderers_work_side_by_side),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
