@@ -13,8 +13,10 @@ static double plan_bytes(const Plan *plan, const Film *film, bool adaptive) {
     for (unsigned k = 0; k < plan->shares->len; k++) {
         const Share *share = &g_array_index(plan->shares, Share, k);
         bytes += account_bytes(film, adaptive);
-        if (share->walker && g_hash_table_add(surveyors, (void *)share->walker))
-            bytes += (double)(walker_of(share->walker)->note_planes * film->plane * sizeof(float));
+        if (share->walker && walker_of(share->walker)->survey &&
+            g_hash_table_add(surveyors, (void *)share->walker))
+            bytes += (double)(walker_of(share->walker)->note_planes(share->walker->self) * film->plane *
+                              sizeof(float));
     }
     return bytes;
 }
