@@ -1,9 +1,17 @@
 #include "capture/signature.h"
 
 /* They say when to stop, or how to show the result. A key that is not here counts, so a new one is safe. */
-static const char *const INERT[] = {"$schema",       "gates",           "render.spp",
-                                    "render.time",   "render.max_work", "render.max_memory",
-                                    "film.exposure", "film.file",       NULL};
+static const char *const INERT[] = {"$schema",
+                                    "gates",
+                                    "render.spp",
+                                    "render.time",
+                                    "render.max_work",
+                                    "render.max_memory",
+                                    "film.exposure",
+                                    "film.tone",
+                                    "film.transparent",
+                                    "film.file",
+                                    NULL};
 
 static char *digest_lines(GPtrArray *lines) {
     g_ptr_array_add(lines, NULL);

@@ -147,6 +147,7 @@ const sheaf_object *rig_instance(const Rig *rig, const sheaf_plugin *plugin) {
 }
 
 Image *rig_render(Rig *rig, unsigned threads, GError **error) {
+    rig->scene->settings.shown = false;
     g_autoptr(Plan) plan = plan_make(rig->scene, &rig->registry, error);
     g_autoptr(Render) render = plan ? render_new(rig->scene, plan, threads, error) : NULL;
     if (!render ||

@@ -14,6 +14,10 @@ const Option scene_options[] = {
     {"--max-memory", "MIB", "fail if the render needs more memory; 0 is no limit"},
     {"--seed", "N", "choose the random numbers"},
     {"--resolution", "WxH", "the image's size in pixels"},
+    {"--exposure", "FACTOR", "multiply the light by this"},
+    {"--tone", "CURVE", "for a .png image: clip, reinhard, aces or neutral"},
+    {"--background", "COLOR", "what shows where the eye sees nothing, as in \"#3366cc\""},
+    {"--transparent", NULL, "give a .png image its coverage as alpha"},
     {"--min-depth", "N", "leave out paths that scatter fewer times"},
     {"--max-depth", "N", "leave out paths that scatter more times"},
     {"--radius", "R", "the radius of kernels, for strategies that have one"},
@@ -37,6 +41,11 @@ static bool set_string(Tree *tree, const char *key, const char *value, const cha
     cJSON_free(quoted);
     cJSON_Delete(node);
     return done;
+}
+
+static bool set_true(Tree *tree, const char *key, const char *value, const char *option, GError **error) {
+    (void)value;
+    return set_json(tree, key, "true", option, error);
 }
 
 /* People also write .5 and 08, which JSON does not allow. */
@@ -70,6 +79,10 @@ static const struct {
     {"--max-memory", "render.max_memory", set_number},
     {"--seed", "render.seed", set_string}, /* a number would lose bits past 2^53 */
     {"--resolution", NULL, set_size},
+    {"--exposure", "film.exposure", set_number},
+    {"--tone", "film.tone", set_string},
+    {"--background", "film.background", set_json},
+    {"--transparent", "film.transparent", set_true},
     {"--min-depth", "render.min_depth", set_number},
     {"--max-depth", "render.max_depth", set_number},
     {"--radius", "render.radius", set_number},

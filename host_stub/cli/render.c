@@ -40,15 +40,19 @@ static char *default_output(const Scene *scene, const char *scene_file, bool lay
     return g_strdup_printf("%.*s.%s", (int)(strrchr(name, '.') - name), name, layered ? "exr" : "png");
 }
 
+static bool any_output_is(const Order *order, const char *extension) {
+    for (const char *const *output = order->outputs; *output; output++)
+        if (has_extension(*output, extension))
+            return true;
+    return false;
+}
+
 static bool check_outputs(const Order *order, GError **error) {
     for (const char *const *output = order->outputs; *output; output++)
         if (!outputs_check(*output, order->follow_links, order->scene_file, "the scene itself", error) ||
             !image_knows_format(*output, error))
             return false;
-    bool holds_layers = !*order->outputs;
-    for (const char *const *output = order->outputs; *output; output++)
-        holds_layers |= has_extension(*output, ".exr");
-    return holds_layers || !argument(order->arguments, "--aov") ||
+    return !*order->outputs || any_output_is(order, ".exr") || !argument(order->arguments, "--aov") ||
            refuse(error, "--aov: only an .exr file holds layers, and no output is one");
 }
 
@@ -135,6 +139,7 @@ static Status run(const Arguments *arguments, const Registry *registry, GError *
         if (!check_outputs(&order, error))
             return STATUS_REFUSED;
     }
+    input->scene->settings.shown = any_output_is(&order, ".png");
     g_autoptr(Image) image = render_input(&order, input, error);
     Status status = image ? write_outputs(&order, image) : STATUS_REFUSED;
     return status == STATUS_DONE && !interrupt_asked() ? check_rendered(arguments, registry, input, error)

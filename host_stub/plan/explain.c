@@ -177,6 +177,10 @@ bool explain(Plan *plan, const GArray *bids, const Universe *universe, const Sce
         const Layer *layer = plan->layers->pdata[k];
         g_string_append_printf(summary, "%s%s", k ? "," : "", layer->name);
         describe_layer(table, plan, layer, bids);
+        const char *omits = strategy_of(layer_part(layer, 0)->plugin)->omits;
+        if (omits)
+            g_ptr_array_add(plan->gaps,
+                            g_strdup_printf("missing light: \"%s\" leaves out %s", layer->name, omits));
     }
     for (unsigned k = 0; k < bids->len; k++)
         ranked |= g_array_index(bids, Bid, k).automatic;

@@ -7,7 +7,10 @@
 #include "registry/module.h"
 #include "transport/transport.h"
 
-enum { MOST_OUTLETS = 128 }; /* each costs a share's memory and time */
+enum {
+    MOST_OUTLETS = 128, /* each costs a share's memory and time */
+    WIDEST_GRID = 64,
+};
 
 /* An automaton with the winner and the outlets of each of its states. */
 typedef struct {
@@ -56,8 +59,15 @@ static bool *states_owned(const Verdict *verdict, const Share *share, const Bid 
     return owned;
 }
 
+static uint32_t grid_of(const sheaf_object *part) {
+    const sheaf_walker *walker = part ? walker_of(part) : NULL;
+    const uint32_t side = walker && walker->grid ? walker->grid(part->self) : 0;
+    return MIN(side, WIDEST_GRID);
+}
+
 static void add_share(Plan *plan, const Verdict verdicts[2], Share share, const Bid *bid) {
     share.from_light = share.walker && walker_of(share.walker)->shoot;
+    share.grid = grid_of(share.walker);
     const Verdict *verdict = &verdicts[share.from_light];
     g_autofree bool *owned = states_owned(verdict, &share, bid);
     if (!memchr(owned, true, verdict->automaton->count))
@@ -155,6 +165,15 @@ static bool share_out(Plan *plan, const Universe *universe, const Sorter *sorter
     return true;
 }
 
+static void find_grid(Plan *plan, const Scene *scene) {
+    plan->adaptive = scene->settings.adaptive;
+    for (unsigned k = 0; k < plan->layers->len; k++) {
+        const uint32_t grid = grid_of(layer_part(plan->layers->pdata[k], 0));
+        plan->adaptive &= !grid;
+        plan->grid = k && grid ? plan->grid : grid;
+    }
+}
+
 static void label_plan(Plan *plan, const Scene *scene) {
     const Settings *settings = &scene->settings;
     GString *label = g_string_new(bias_name(plan->bias));
@@ -167,6 +186,8 @@ static void label_plan(Plan *plan, const Scene *scene) {
         g_string_append_printf(label, " * pass^-%.3g", settings->shrink);
     if (settings->frozen)
         g_string_append_printf(label, "; a frozen batch of %u", settings->frozen);
+    if (plan->grid)
+        g_string_append_printf(label, "; one pass, with %u x %u rays a pixel", plan->grid, plan->grid);
     plan->label = g_string_free(label, false);
 }
 
@@ -243,6 +264,7 @@ Plan *plan_make(Scene *scene, const Registry *registry, GError **error) {
                plan->summary);
         return blame(scene, strategies, cause, error);
     }
+    find_grid(plan, scene);
     label_plan(plan, scene);
     if (dispute)
         g_ptr_array_add(plan->gaps, g_steal_pointer(&dispute));

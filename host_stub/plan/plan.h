@@ -24,6 +24,7 @@ typedef struct {
     const sheaf_claim *claim;   /* NULL in a mixture of walkers */
     Outlets outlets;
     bool from_light;
+    uint32_t grid; /* the walker's, or 0 */
     sheaf_ownership own;
     const Join *join; /* NULL unless the walker prepares a map */
 } Share;
@@ -36,6 +37,8 @@ typedef struct {
     char *label;       /* its bias, and what causes that */
     char *summary;     /* one line: the layers, as a plan's text */
     char *table;       /* for people: who owns which class, and why */
+    bool adaptive;     /* as the scene wishes, unless a share has a grid */
+    uint32_t grid;     /* if every layer has one: the first's. There is one pass then. */
     bool clears;       /* the clear colour shows, as a backdrop would, */
     uint64_t cleared;  /* and in these AOVs */
     /* Of strings, one line each: light that no layer finds, or finds only by chance, and what would. */

@@ -124,6 +124,8 @@ static bool adopt_shape(Adopted *copy, GError **error) {
         return WIDEN(walker, copy->strategy.walker) &&
                (!copy->walker.gather != !copy->walker.shoot ||
                 refuse(error, "a walker has exactly one of \"gather\" and \"shoot\"")) &&
+               (!copy->walker.grid || (copy->walker.gather && !copy->walker.density) ||
+                refuse(error, "a walker with a \"grid\" needs \"gather\", and does not mix")) &&
                (!copy->walker.survey || HAS(walker, note_planes)) &&
                (!copy->walker.prepare || copy->walker.gather ||
                 refuse(error, "a walker with \"prepare\" needs \"gather\", which reads its map"));

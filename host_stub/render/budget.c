@@ -48,7 +48,7 @@ Budget *budget_new(const Film *film, const GArray *shares, bool adaptive) {
             .map_paths = share->join ? whole_batches(pixels_of(film) / (adaptive ? 2 : 1)) : 0,
         };
         for (size_t block = 0; block < blocks; block++)
-            account->rates[block] = 1;
+            account->rates[block] = share->grid ? (float)(share->grid * share->grid) : 1;
         budget->samples[k] = account->from_light ? whole_batches(pixels_of(film) / (adaptive ? 16 : 1)) : 1;
     }
     return budget;

@@ -34,7 +34,8 @@ static double camera_rays(const Render *render, size_t pixel) {
     double most = 0;
     for (const Account *account = budget->accounts; account < budget->accounts + budget->count; account++)
         if (!account->from_light)
-            most = MAX(most, budget->adaptive ? account->tallies[block].samples : render->passes);
+            most = MAX(most, budget->adaptive ? account->tallies[block].samples
+                                              : (double)account->rates[block] * render->passes);
     return most;
 }
 
@@ -103,9 +104,32 @@ static Viewpoint *viewpoint_of(const Scene *scene) {
     return g_memdup2(&view, sizeof view);
 }
 
+/* Through a lens, a highlight is spread thin, and the whole pixel may show it. Light that the rays of the
+ * guides all missed covers less than one of them. */
+static Cover cover_at(const Render *render, size_t pixel) {
+    float reach =
+        render->guides->wanted & AOV_BIT(GUIDE_REACH) ? guides_mean(render, GUIDE_REACH, pixel).x : 0;
+    float least =
+        sheaf_has_lens(render->scene->view.camera) ? 1 : 0.5F / (float)MAX(render->guides->samples, 1);
+    return (Cover){guides_mean(render, GUIDE_CLEAR, pixel), MAX(reach, least)};
+}
+
+static Look look_of(const Render *render) {
+    const Settings *settings = &render->scene->settings;
+    const sheaf_vec3 background = vec3_if(render->plan->clears, settings->background);
+    Look look = {settings->tone, settings->transparent, background,
+                 vec3_scale(background, settings->exposure)};
+    if (settings->shown && render->guides->wanted & AOV_BIT(GUIDE_CLEAR))
+        look.cover = g_new(Cover, film_pixels(render->film));
+    for (size_t k = 0; look.cover && k < film_pixels(render->film); k++)
+        look.cover[k] = cover_at(render, k);
+    return look;
+}
+
 Image *render_develop(const Render *render) {
     const Settings *settings = &render->scene->settings;
     Image *image = image_new(render->film->width, render->film->height, render_image(render));
+    image->look = look_of(render);
     image->viewpoint = viewpoint_of(render->scene);
     for (unsigned k = 0; k < settings->aov_count; k++)
         add_aov(render, &settings->aovs[k], image);

@@ -23,9 +23,29 @@ static sheaf_pixel *plane_of(const Render *render, AovKind guide) {
     return render->guides->planes + before * film_pixels(render->film);
 }
 
+static bool has_whole_sky(const sheaf_scene *scene) {
+    for (uint32_t k = 0; k < scene->backdrop_count; k++)
+        if (!((const sheaf_distant *)sheaf_trait(&scene->backdrops[k], SHEAF_TRAIT_DISTANT))->disc)
+            return true;
+    return false;
+}
+
+/* Whether light may come from where rays go through. */
+static bool has_haze(const sheaf_scene *scene) {
+    bool haze = scene->medium_count;
+    for (const sheaf_source *light = scene->lights; light < scene->lights + scene->light_count; light++)
+        haze |= light->event == SHEAF_VOLUME_LIGHT ||
+                (light->shape != SHEAF_NONE &&
+                 sheaf_shape_lobes(scene, scene->shapes[light->shape]) == SHEAF_LOBE_PASS);
+    return haze;
+}
+
 uint32_t guides_wanted(const Scene *scene) {
-    uint32_t wanted = scene->settings.aov_kinds & (AOV_BIT(GUIDE_COUNT) - 1);
-    return wanted | (vec3_is_zero(scene->settings.background) ? 0 : AOV_BIT(GUIDE_CLEAR));
+    const Settings *settings = &scene->settings;
+    const bool covers = settings->shown && !has_whole_sky(&scene->view);
+    return (settings->aov_kinds & (AOV_BIT(GUIDE_COUNT) - 1)) |
+           (covers || !vec3_is_zero(settings->background) ? AOV_BIT(GUIDE_CLEAR) : 0) |
+           (covers && has_haze(&scene->view) ? AOV_BIT(GUIDE_REACH) : 0);
 }
 
 Guides *guides_new(const Scene *scene) {
@@ -70,6 +90,7 @@ static void sweep(Render *render, uint32_t guides) {
         .pass = render->guides->samples,
         .stream = sheaf_branch(seed_stream(render), UINT32_MAX),
         .earlier = render->guides->samples,
+        .grid = render->plan->grid,
         .guides = guides,
         .plane = film_pixels(film),
     };
@@ -81,13 +102,15 @@ bool guides_pass(Render *render) {
     Guides *guides = render->guides;
     if (!render->passes)
         sweep(render, guides->wanted & CENTRED_GUIDES);
-    for (; guides->samples < CLAMP(render->passes + 1, FIRST_SAMPLES, MOST_SAMPLES); guides->samples++)
+    const uint32_t grid = render->plan->grid;
+    const uint32_t due = grid ? grid * grid : CLAMP(render->passes + 1, FIRST_SAMPLES, MOST_SAMPLES);
+    for (; guides->samples < due; guides->samples++)
         sweep(render, guides->wanted & FILTERED_GUIDES);
     return !render->limits.leash.halted;
 }
 
 sheaf_vec3 guides_mean(const Render *render, AovKind guide, size_t pixel) {
-    float samples = AOV_BIT(guide) & CENTRED_GUIDES ? 1 : (float)MAX(render->guides->samples, 1);
-    sheaf_pixel mean = plane_of(render, guide)[pixel] / samples;
+    sheaf_pixel sum = plane_of(render, guide)[pixel];
+    sheaf_pixel mean = sum[3] != 0 ? sum / sum[3] : sum;
     return vec3_of(mean[0], mean[1], mean[2]);
 }

@@ -7,12 +7,12 @@ static double account_bytes(const Film *film, bool adaptive) {
                     (adaptive ? film_pixels(film) * sizeof(float) : 0));
 }
 
-static double plan_bytes(const Plan *plan, const Film *film, bool adaptive) {
+static double plan_bytes(const Plan *plan, const Film *film) {
     g_autoptr(GHashTable) surveyors = g_hash_table_new(NULL, NULL);
     double bytes = plan->shares->len > 1 ? (double)(film_pixels(film) * sizeof *film->pass) : 0;
     for (unsigned k = 0; k < plan->shares->len; k++) {
         const Share *share = &g_array_index(plan->shares, Share, k);
-        bytes += account_bytes(film, adaptive);
+        bytes += account_bytes(film, plan->adaptive);
         if (share->walker && walker_of(share->walker)->survey &&
             g_hash_table_add(surveyors, (void *)share->walker))
             bytes += (double)(walker_of(share->walker)->note_planes(share->walker->self) * film->plane *
@@ -25,6 +25,7 @@ static size_t bytes_per_pixel(const Scene *scene, const Film *film) {
     const Settings *settings = &scene->settings;
     size_t bytes = film->replicas * sizeof *film->sum + sizeof(sheaf_vec3);
     bytes += (size_t)__builtin_popcount(guides_wanted(scene)) * sizeof(sheaf_pixel);
+    bytes += settings->shown ? sizeof(Cover) : 0;
     for (const Aov *aov = settings->aovs; aov < settings->aovs + settings->aov_count; aov++) {
         bytes += aov->kind == AOV_LIGHT ? sizeof(sheaf_pixel) + sizeof(sheaf_dvec3) : 0;
         for (size_t k = 0; k < G_N_ELEMENTS(aov->channels); k++)
@@ -38,5 +39,5 @@ double fixed_bytes(const Scene *scene, const Plan *plan) {
     return (double)(scene_bytes(scene) + plan->transport->stage_bytes(plan->stage) +
                     film.planes * film.plane * sizeof *film.canvas +
                     film_pixels(&film) * bytes_per_pixel(scene, &film)) +
-           plan_bytes(plan, &film, scene->settings.adaptive);
+           plan_bytes(plan, &film);
 }

@@ -83,6 +83,7 @@ static Task task_for(const Render *render, unsigned index) {
         .radius = render->plan->radius * powf((float)render->passes + 1, -render->scene->settings.shrink),
         .frozen = render->scene->settings.frozen,
         .frozen_stream = stream,
+        .grid = shares[index].grid,
         .mates = end - first,
         .mixture = &shares[first],
         .samples = &render->budget->samples[first],
@@ -191,7 +192,7 @@ Render *render_new(const Scene *scene, const Plan *plan, unsigned threads, GErro
     render->separations = separations_new(render->film, plan->shares);
     if (scene->settings.aov_kinds & AOV_BIT(AOV_INVALID))
         render->invalid = g_new0(bool, film_pixels(render->film));
-    render->budget = budget_new(render->film, plan->shares, scene->settings.adaptive);
+    render->budget = budget_new(render->film, plan->shares, plan->adaptive);
     while (render->workers->len < threads)
         g_ptr_array_add(render->workers,
                         transport->worker_new(stage, &render->limits.leash, !render->workers->len));
@@ -216,6 +217,10 @@ void render_free(Render *render) {
 
 uint32_t render_passes(const Render *render) {
     return render->passes;
+}
+
+bool render_is_single(const Render *render) {
+    return render->plan->grid;
 }
 
 static void name_unsplit(const Render *render, GPtrArray *lines) {

@@ -33,6 +33,9 @@ Usage render_usage(const Render *render);
 
 uint32_t render_passes(const Render *render);
 
+/* Whether its first pass is all that there is to do. */
+bool render_is_single(const Render *render);
+
 /* The finished passes: linear RGB, three floats to a pixel, top row first. The caller frees it. */
 float *render_image(const Render *render);
 

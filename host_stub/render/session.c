@@ -60,7 +60,11 @@ static bool wants_another(const Session *session, double last_pass_seconds) {
 
 SessionState session_run(Render *render, const Settings *settings, gint64 began, SessionWatch *watch,
                          void *data, GError **error) {
-    Session session = {render, settings, began, g_get_monotonic_time(), watch, data, SESSION_GOOD};
+    const Settings single = {.passes = 1};
+    Session session = {render,      render_is_single(render) ? &single : settings,
+                       began,       g_get_monotonic_time(),
+                       watch,       data,
+                       SESSION_GOOD};
     for (;;) {
         gint64 pass_began = g_get_monotonic_time();
         if (!may_proceed(0, &session) || !render_pass(render, may_proceed, &session))

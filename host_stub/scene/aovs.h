@@ -9,6 +9,7 @@
 typedef enum {
     /* Guides, which camera rays of their own find: under the filter, */
     GUIDE_CLEAR, /* the transmittance to where nothing is, which gives alpha */
+    GUIDE_REACH, /* the same alpha, but 1 on a ray that light may join on its way */
     GUIDE_ALBEDO,
     GUIDE_DIFFUSE_ALBEDO,
     GUIDE_NORMAL,

@@ -96,8 +96,9 @@ Definition *read_material(Builder *builder, const cJSON *shape); /* NULL after a
 Definition *tilted_form(Builder *builder, Definition *material);
 Definition *read_medium(Builder *builder, const cJSON *object, const char *key, Definition *fallback);
 
-/* settings.c, aovs.c, camera.c and filter.c */
+/* settings.c, display.c, aovs.c, camera.c and filter.c */
 void read_settings(Builder *builder, const cJSON *render, const cJSON *film);
+void read_display(Builder *builder, const cJSON *film);
 void read_aovs(Builder *builder, const cJSON *film);
 sheaf_camera *read_camera(Builder *builder, const cJSON *object, const cJSON *film); /* all but its medium */
 void read_filter(Builder *builder, const cJSON *object);

@@ -56,8 +56,9 @@ static void read_scene(Builder *builder, const cJSON *root) {
     sheaf_scene *view = &builder->scene->view;
     check_root(builder, root);
     const cJSON *film = read_object(builder, root, "film");
-    allow_keys(builder, film, "film",
-               NAMES("width", "height", "exposure", "filter", "file", "background", "aovs"));
+    allow_keys(
+        builder, film, "film",
+        NAMES("width", "height", "exposure", "filter", "file", "background", "tone", "transparent", "aovs"));
     read_filter(builder, read_object(builder, film, "filter"));
     read_settings(builder, read_object(builder, root, "render"), film);
     /* The camera fixes render space, which every plugin's parameters need. */

@@ -4,6 +4,7 @@
 
 #include <sheaf/scene.h>
 
+#include "formats/image/look.h"
 #include "formats/tree.h"
 #include "registry/registry.h"
 #include "scene/aovs.h"
@@ -28,6 +29,10 @@ typedef struct {
     float exposure;        /* the factor on every pixel */
     sheaf_vec3 background; /* the clear colour, premultiplied */
     float background_alpha;
+    Tone tone;
+    bool transparent;
+    bool shown; /* as a PNG, perhaps. Whoever wants only floats clears it, and saves the rays that find
+                   coverage. */
     const Aov *aovs;
     unsigned aov_count;
     uint32_t aov_kinds; /* by AOV_BIT */

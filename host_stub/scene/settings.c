@@ -53,16 +53,6 @@ static const char *const *read_gates(Builder *builder, const cJSON *root) {
     return names;
 }
 
-static void read_background(Builder *builder, const cJSON *film) {
-    Settings *settings = &builder->scene->settings;
-    double rgba[4] = {0};
-    read_numbers(builder, film, "background", BETWEEN(0, 1e20), 4, rgba);
-    if (rgba[3] > 1)
-        fault(builder, field(film, "background"), "the alpha of \"background\" is %g, above 1", rgba[3]);
-    settings->background = dvec3_narrow(dvec3_of(rgba[0], rgba[1], rgba[2]));
-    settings->background_alpha = (float)rgba[3];
-}
-
 void read_settings(Builder *builder, const cJSON *render, const cJSON *film) {
     Settings *settings = &builder->scene->settings;
     allow_keys(builder, render, "render",
@@ -84,8 +74,7 @@ void read_settings(Builder *builder, const cJSON *render, const cJSON *film) {
     settings->shrink = (float)read_number(builder, render, "shrink", BETWEEN(0, MOST_SHRINK), DEFAULT_SHRINK);
     builder->plain_normals = read_bool(builder, render, "plain_normals", false);
     read_depths(builder, render);
-    settings->exposure = (float)read_number(builder, film, "exposure", BETWEEN(1e-20, 1e20), 1);
     settings->output = read_string(builder, film, "file", NULL);
-    read_background(builder, film);
+    read_display(builder, film);
     read_aovs(builder, film);
 }

@@ -39,8 +39,23 @@ static void draw_offsets(const sheaf_filter *filter, uint32_t count, float *offs
         weight[i] *= copysignf(filter->size, filter->weight[step[i]]);
 }
 
-static void draw_lens_points(sheaf_camera camera, const sheaf_samples *samples, float *x, float *y) {
-    sheaf_random_rows(samples->rays.count, samples->stream, samples->index, DIMENSION_LENS, x, y);
+/* The centres of a pixel's cells, row by row. */
+static void take_cells(uint32_t side, const sheaf_samples *samples, float *x, float *y) {
+    for (size_t i = 0; i < samples->rays.count; i++) {
+        uint32_t row = samples->index[i] / side;
+        x[i] = ((float)(samples->index[i] - row * side) + 0.5F) / (float)side - 0.5F;
+        y[i] = ((float)(row % side) + 0.5F) / (float)side - 0.5F;
+    }
+}
+
+/* On a grid they depend on the pixel alone, so that light and coverage have the very same rays. */
+static void draw_lens_points(sheaf_camera camera, const Batch *batch, bool gridded, float *x, float *y) {
+    const sheaf_samples *samples = &batch->samples;
+    SHEAF_ALIGNED uint32_t pixel[SHEAF_BATCH];
+    SHEAF_LANES(i, samples->rays.count)
+        pixel[i] = ((uint32_t)batch->y[i] << 16U) + (uint32_t)batch->x[i];
+    sheaf_random_rows(samples->rays.count, gridded ? pixel : samples->stream, samples->index, DIMENSION_LENS,
+                      x, y);
     SHEAF_LANES(i, samples->rays.count) {
         sheaf_pair lens = sheaf_lens_point(&camera, (sheaf_pair){x[i], y[i]});
         x[i] = lens.x;
@@ -55,14 +70,17 @@ static void aim(Batch *batch) {
     sheaf_rays *rays = &samples->rays;
     SHEAF_ALIGNED float offset[2][SHEAF_BATCH];
     const bool centred = worker_of(batch->job)->task->guides & CENTRED_GUIDES;
+    const uint32_t grid = worker_of(batch->job)->task->grid;
     sheaf_random_rows(rays->count, samples->stream, samples->index, 0, offset[0], offset[1]);
-    for (int axis = 0; !centred && axis < 2; axis++)
+    for (int axis = 0; !centred && !grid && axis < 2; axis++)
         draw_offsets(scene->filter[axis], rays->count, offset[axis], batch->weight);
+    if (grid)
+        take_cells(grid, samples, offset[0], offset[1]);
     if (centred)
         memset(offset, 0, sizeof offset);
     SHEAF_ALIGNED float lens[2][SHEAF_BATCH] = {0};
     if (sheaf_has_lens(&camera) && !centred)
-        draw_lens_points(camera, samples, lens[0], lens[1]);
+        draw_lens_points(camera, batch, grid, lens[0], lens[1]);
     SHEAF_LANES(i, rays->count) {
         sheaf_lens_ray(rays, i, &camera, (sheaf_pair){lens[0][i], lens[1][i]},
                        (float)batch->x[i] + 0.5F + offset[0][i], (float)batch->y[i] + 0.5F + offset[1][i]);
@@ -79,6 +97,7 @@ static uint32_t add_to_strip(const Batch *batch, const sheaf_vec3s *values, size
     SHEAF_ALIGNED int32_t cell[SHEAF_BATCH];
     SHEAF_ALIGNED float colours[SHEAF_BATCH][4];
     uint32_t faults = 0;
+    const bool guide = worker_of(batch->job)->task->guides;
     SHEAF_LANES(i, count) {
         sheaf_vec3 radiance = vec3_scale(vec3_at(values, i), batch->weight[i]);
         bool finite = vec3_is_finite(radiance);
@@ -87,7 +106,7 @@ static uint32_t add_to_strip(const Batch *batch, const sheaf_vec3s *values, size
         colours[i][0] = radiance.x;
         colours[i][1] = radiance.y;
         colours[i][2] = radiance.z;
-        colours[i][3] = 0;
+        colours[i][3] = guide ? batch->weight[i] : 0;
         cell[i] = (int32_t)((uint32_t)batch->y[i] * (uint32_t)strip.stride + (uint32_t)batch->x[i]);
     }
     for (size_t i = 0; i < count; i++) {
@@ -98,7 +117,11 @@ static uint32_t add_to_strip(const Batch *batch, const sheaf_vec3s *values, size
     return faults;
 }
 
-static void add_guides(const Batch *batch, uint32_t wanted) {
+/* Guides are divided by the sum of their weights, so that a filter with negative parts leaves flat ones flat.
+ * With one odd weight, that sum is never 0. */
+static void add_guides(Batch *batch, uint32_t wanted) {
+    for (size_t i = 0; i < batch->samples.rays.count; i++)
+        batch->weight[i] *= !batch->samples.index[i] && batch->weight[i] != 1 ? 1.5F : 1;
     sheaf_vec3s values[GUIDE_COUNT];
     find_guides(batch->job, &batch->samples, wanted, values);
     for (size_t plane = 0; plane < (size_t)__builtin_popcount(wanted); plane++)

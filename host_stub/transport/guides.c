@@ -3,8 +3,9 @@
 
 enum { MOST_INTERFACES = 1024 };
 
-/* A ray that has arrived stays as it is, and so finds the same surface again. */
-static void find_surfaces(sheaf_job *job, sheaf_walk *walk) {
+/* A ray that has arrived stays as it is, and so finds the same surface again. One that enters a medium, or
+ * passes a light, is `hazy`. */
+static void find_surfaces(sheaf_job *job, sheaf_walk *walk, bool *hazy) {
     const uint32_t count = walk->ray.count;
     bool passing = true;
     for (unsigned crossed = 0; passing && crossed < MOST_INTERFACES; crossed++) {
@@ -14,6 +15,8 @@ static void find_surfaces(sheaf_job *job, sheaf_walk *walk) {
             if (walk->vertex.lobes[i] != SHEAF_LOBE_PASS)
                 continue;
             sheaf_ray_leave(&walk->ray, i, &walk->vertex, vec3_at(&walk->ray.direction, i));
+            const sheaf_shape *shape = job->scene->shapes[walk->vertex.shape[i]];
+            hazy[i] |= walk->ray.medium[i] != SHEAF_NONE || (shape->light != SHEAF_NONE && !shape->coverage);
             passing = true;
         }
     }
@@ -40,6 +43,24 @@ static void find_clear(sheaf_job *job, const sheaf_samples *samples, sheaf_vec3s
     for (uint32_t k = 0; k < job->scene->backdrop_count; k++)
         hide_behind(&job->scene->backdrops[k], &rays, clear);
     attenuate(job, &rays, clear);
+}
+
+static bool crosses_glow(const sheaf_source *light, const sheaf_rays *rays, size_t i) {
+    const sheaf_slabs slabs = sheaf_box_slabs(sheaf_trait(&light->object, SHEAF_TRAIT_BOX));
+    sheaf_dpair within = sheaf_within_box(&slabs, vec3_widen(vec3_at(&rays->origin, i)),
+                                          vec3_widen(vec3_at(&rays->direction, i)), SHEAF_FAR);
+    return within.y > within.x;
+}
+
+static void find_reach(const sheaf_scene *scene, const sheaf_rays *rays, const bool *hazy,
+                       const sheaf_vec3s *clear, sheaf_vec3s *reach) {
+    for (size_t i = 0; i < rays->count; i++)
+        vec3_put(reach, i,
+                 vec3_all(hazy[i] || rays->medium[i] != SHEAF_NONE ? 1 : 1 - vec3_mean(vec3_at(clear, i))));
+    for (const sheaf_source *light = scene->lights; light < scene->lights + scene->light_count; light++)
+        for (size_t i = 0; light->event == SHEAF_VOLUME_LIGHT && i < rays->count; i++)
+            if (crosses_glow(light, rays, i))
+                vec3_put(reach, i, vec3_all(1));
 }
 
 /* As a share of power, so that clear glass has 1; and on a surface that is level with its shading normal. */
@@ -86,13 +107,18 @@ static sheaf_vec3 guide_at(const sheaf_scene *scene, const sheaf_walk *walk, siz
 void find_guides(sheaf_job *job, const sheaf_samples *samples, uint32_t wanted, sheaf_vec3s *values) {
     sheaf_walk walk = {0};
     sheaf_walk_from_eye(&walk, samples, 0);
-    if (wanted != AOV_BIT(GUIDE_CLEAR))
-        find_surfaces(job, &walk);
+    bool hazy[SHEAF_BATCH] = {0};
+    const uint32_t surfaceless =
+        AOV_BIT(GUIDE_CLEAR) | (worker_of(job)->stage->has_interfaces ? 0 : AOV_BIT(GUIDE_REACH));
+    if (wanted & ~surfaceless)
+        find_surfaces(job, &walk, hazy);
     for (AovKind guide = 0; guide < GUIDE_COUNT; guide++) {
         if (!(wanted & AOV_BIT(guide)))
             continue;
         if (guide == GUIDE_CLEAR)
             find_clear(job, samples, values);
+        else if (guide == GUIDE_REACH) /* never without the row before */
+            find_reach(job->scene, &samples->rays, hazy, values - 1, values);
         else if (guide == GUIDE_ALBEDO || guide == GUIDE_DIFFUSE_ALBEDO)
             find_albedo(job, &walk, guide == GUIDE_DIFFUSE_ALBEDO, values);
         else

@@ -26,10 +26,11 @@ typedef struct {
     float radius;           /* of kernels */
     uint32_t frozen;        /* primitives of each member, or 0 */
     uint32_t frozen_stream; /* of those: the same in every epoch */
-    unsigned mates;         /* walkers of its mixture, itself included; 1 if it is not mixed */
-    const Share *mixture;   /* the first of them */
-    const double *samples;  /* of each of them in this pass: camera rays a pixel, or light paths */
-    const Map *map;         /* for a walker that prepares one */
+    uint32_t grid;         /* rows and columns of camera rays in a pixel, or 0 to draw them from the filter */
+    unsigned mates;        /* walkers of its mixture, itself included; 1 if it is not mixed */
+    const Share *mixture;  /* the first of them */
+    const double *samples; /* of each of them in this pass: camera rays a pixel, or light paths */
+    const Map *map;        /* for a walker that prepares one */
     uint32_t guides;      /* by AOV_BIT: what `gather` finds in place of the share's light, each on a plane */
     size_t plane;         /* pixels from one plane of a tile to the next; diffuse light is on the second */
     atomic_bool *unsplit; /* set if the share's diffuse light could not be told from the rest */

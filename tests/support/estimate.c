@@ -35,6 +35,7 @@ Setup *setup_new(const char *format, ...) {
     setup->scene = error ? NULL : scene_build(setup->tree, setup->registry, &error);
     if (error)
         fail_msg("%s", error->message);
+    setup->scene->settings.shown = false;
     setup->plan = plan_make(setup->scene, setup->registry, &error);
     setup->refusal = error ? g_strdelimit(g_strdup(error->message), "\"", '\'') : NULL;
     return setup;

@@ -35,6 +35,7 @@ void image_free(Image *image) {
     g_free(image->pixels);
     g_array_unref(image->channels);
     g_free(image->viewpoint);
+    g_free(image->look.cover);
     g_free(image);
 }
 

@@ -3,6 +3,7 @@
 #define FORMATS_IMAGE_IMAGE_H
 
 #include "base/message.h"
+#include "formats/image/look.h"
 
 enum { BEST_DEFLATE_RATIO = 1032 };
 
@@ -31,6 +32,7 @@ typedef struct {
     Viewpoint *viewpoint; /* or NULL; for g_free */
     GArray *attributes;   /* of Attribute */
     bool clipped;         /* read from a format that holds only 0 to 1, in 8 bits */
+    Look look;            /* of a PNG file */
 } Image;
 
 /* Takes over the pixels, for g_free. */

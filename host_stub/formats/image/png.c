@@ -1,25 +1,8 @@
-#include <math.h>
 #include <png.h>
 
 #include "formats/image/encoders.h"
 
 enum { QUICK_COMPRESSION = 2 };
-
-/* A threshold between 0 and 1 from the R2 sequence, which is even over any small patch of pixels. Its
- * margin keeps a colour that is exactly one of the 256 levels on that level. */
-static float dither(size_t x, size_t y) {
-    guint32 phase = (guint32)x * 3242174889U + (guint32)y * 2447445414U;
-    return ((float)(phase >> 24) + 0.5F) / 256;
-}
-
-static png_byte srgb_byte(float linear, float threshold) {
-    if (!(linear > 0))
-        return 0;
-    if (linear >= 1)
-        return 255;
-    float encoded = linear <= 0.0031308F ? 12.92F * linear : 1.055F * powf(linear, 1 / 2.4F) - 0.055F;
-    return (png_byte)(encoded * 255 + threshold);
-}
 
 static void append(png_structp png, png_bytep bytes, size_t size) {
     g_string_append_len(png_get_io_ptr(png), (const char *)bytes, (gssize)size);
@@ -31,7 +14,8 @@ static void fail(png_structp png, const char *cause) {
 }
 
 static void write_header(png_structp png, png_infop info, const Image *image) {
-    png_set_IHDR(png, info, image->width, image->height, 8, PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE,
+    png_set_IHDR(png, info, image->width, image->height, 8,
+                 image->look.transparent ? PNG_COLOR_TYPE_RGB_ALPHA : PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE,
                  PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
     png_set_sRGB(png, info, PNG_sRGB_INTENT_RELATIVE);
     for (guint i = 0; i < image->attributes->len; i++) {
@@ -43,10 +27,8 @@ static void write_header(png_structp png, png_infop info, const Image *image) {
 }
 
 static void write_rows(png_structp png, const Image *image, png_bytep row) {
-    const float *value = image->pixels;
     for (size_t y = 0; y < image->height; y++) {
-        for (size_t i = 0; i < (size_t)image->width * 3; i++)
-            row[i] = srgb_byte(*value++, dither(i / 3, y));
+        look_row(&image->look, image->pixels, image->width, y, row);
         png_write_row(png, row);
     }
 }
@@ -63,7 +45,7 @@ static bool write_guarded(png_structp png, png_infop info, const Image *image, p
 }
 
 bool encode_png(const Image *image, GString *file, GError **error) {
-    g_autofree png_bytep row = g_malloc_n(image->width, 3);
+    g_autofree png_bytep row = g_malloc_n(image->width, 4);
     png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, error, fail, NULL);
     png_infop info = png_create_info_struct(png);
     png_set_write_fn(png, file, append, NULL);
