@@ -40,14 +40,14 @@ typedef struct {
     const Registry *registry;
     GError *error;
     Catalogue materials, media;
-    Definition *default_material; /* NULL until a shape needs it */
-    Definition *default_medium;   /* NULL is vacuum, here and below */
-    GPtrArray *shapes;            /* of sheaf_shape */
-    GArray *lights;               /* of sheaf_source */
-    bool textured;                /* set by each parameter that has a texture */
-    bool plain_normals;           /* as in pbrt */
-    GArray *backdrops;            /* of sheaf_object */
-    GTree *unsupported;           /* by type */
+    Definition *default_material, *ghost_material; /* NULL until a shape needs them */
+    Definition *default_medium;                    /* NULL is vacuum, here and below */
+    GPtrArray *shapes;                             /* of sheaf_shape */
+    GArray *lights;                                /* of sheaf_source */
+    bool textured;                                 /* set by each parameter that has a texture */
+    bool plain_normals;                            /* as in pbrt */
+    GArray *backdrops;                             /* of sheaf_object */
+    GTree *unsupported;                            /* by type */
 } Builder;
 
 /* scene.c: hands a block from g_malloc to the scene, and returns it. */
@@ -94,6 +94,7 @@ const sheaf_object *catalogue_close(Builder *builder, Catalogue *catalogue, uint
 int32_t catalogue_use(Catalogue *catalogue, Definition *definition);
 Definition *read_material(Builder *builder, const cJSON *shape); /* NULL after a fault */
 Definition *tilted_form(Builder *builder, Definition *material);
+Definition *ghost_material(Builder *builder, const cJSON *node); /* stops no ray */
 Definition *read_medium(Builder *builder, const cJSON *object, const char *key, Definition *fallback);
 
 /* settings.c, display.c, aovs.c, camera.c and filter.c */
@@ -105,12 +106,16 @@ void read_filter(Builder *builder, const cJSON *object);
 
 /* shapes.c, sphere.c and triangles.c. The last two return false if nothing is left of the shape. */
 void read_shape(Builder *builder, const cJSON *object);
+sheaf_shape *add_pane(Builder *builder, const cJSON *light,
+                      const sheaf_parallelogram *pane); /* NULL after a fault */
 bool only_bounds_media(const sheaf_object *material);
 sheaf_dvec3 area_of(const sheaf_shape *mesh, size_t triangle); /* along its normal, and twice its area */
 void find_optics(Builder *builder);
 bool read_sphere(Builder *builder, const cJSON *object, Affine to_render, bool flip, sheaf_shape *shape);
 bool read_mesh(Builder *builder, const cJSON *object, Affine to_render, bool flip, sheaf_shape *shape);
 bool read_quad(Builder *builder, const cJSON *object, Affine to_render, bool flip, sheaf_shape *shape);
+bool place_quad(Builder *builder, const cJSON *object, const sheaf_dvec3 corner_u_v[3], Affine to_render,
+                bool flip, sheaf_shape *shape);
 bool read_ply(Builder *builder, const cJSON *object, Affine to_render, bool flip, sheaf_shape *shape);
 
 /* lights.c. `shape` is NULL or the latest shape. Returns the light's index, or SHEAF_NONE if it is dark. */

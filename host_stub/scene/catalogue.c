@@ -4,6 +4,7 @@
 #include "scene/fields.h"
 
 #define DEFAULT_MATERIAL "diffuse"
+#define GHOST_MATERIAL "interface"
 
 /* The keys that every material takes. */
 static void read_finish(Builder *builder, const cJSON *object, Definition *material) {
@@ -126,6 +127,13 @@ Definition *read_material(Builder *builder, const cJSON *shape) {
         builder->default_material =
             define(builder, find_plugin(builder, shape, SHEAF_MATERIAL, DEFAULT_MATERIAL), NULL);
     return builder->default_material;
+}
+
+Definition *ghost_material(Builder *builder, const cJSON *node) {
+    if (!builder->ghost_material)
+        builder->ghost_material =
+            define(builder, find_plugin(builder, node, SHEAF_MATERIAL, GHOST_MATERIAL), NULL);
+    return builder->ghost_material;
 }
 
 Definition *read_medium(Builder *builder, const cJSON *object, const char *key, Definition *fallback) {

@@ -32,6 +32,22 @@ static unsigned count_boxes(const GArray *lights) {
     return count;
 }
 
+static void find_bounds(sheaf_source *source, const sheaf_shape *shape) {
+    source->straddles = source->event == SHEAF_VOLUME_LIGHT;
+    if (shape) {
+        source->low = shape->low;
+        source->high = shape->high;
+        return;
+    }
+    sheaf_emission lamp;
+    sheaf_sample_light(&source->object, &lamp);
+    source->low = source->high = vec3_at(&lamp.position, 0);
+    for (size_t i = 0; i < lamp.count; i++) {
+        source->low = vec3_min(source->low, vec3_at(&lamp.position, i));
+        source->high = vec3_max(source->high, vec3_at(&lamp.position, i));
+    }
+}
+
 int32_t read_light(Builder *builder, const cJSON *object, Affine to_world, const sheaf_shape *shape,
                    Definition *medium) {
     const sheaf_plugin *plugin = read_plugin(builder, object, SHEAF_LIGHT);
@@ -52,10 +68,14 @@ int32_t read_light(Builder *builder, const cJSON *object, Affine to_world, const
         g_array_append_val(builder->backdrops, light);
     if (distant && !distant->lighting)
         return SHEAF_NONE;
+    const sheaf_parallelogram *pane = shape ? NULL : sheaf_trait(&light, SHEAF_TRAIT_PANE);
+    if (pane && !(shape = add_pane(builder, object, pane)))
+        return SHEAF_NONE;
     bool transition = shape && shape->inside != shape->outside;
     sheaf_source source = {light, shape ? (int32_t)builder->shapes->len - 1 : SHEAF_NONE,
                            transition ? shape->outside : catalogue_use(&builder->media, medium),
                            event_of(&light, shape)};
+    find_bounds(&source, shape);
     g_array_append_val(builder->lights, source);
     return (int32_t)builder->lights->len - 1;
 }

@@ -33,6 +33,7 @@ static void read_depths(Builder *builder, const cJSON *render) {
     view->min_depth = (uint32_t)read_number(builder, render, "min_depth", WHOLE(0, DEEPEST_PATH), 0);
     view->max_depth =
         (uint32_t)read_number(builder, render, "max_depth", WHOLE(0, DEEPEST_PATH), DEEPEST_PATH);
+    view->roulette_depth = (uint32_t)read_number(builder, render, "roulette", WHOLE(1, DEEPEST_PATH), 1);
     if (view->min_depth > view->max_depth)
         fault(builder, field(render, "min_depth"), "\"min_depth\" is %u, above the \"max_depth\" of %u",
               view->min_depth, view->max_depth);
@@ -56,8 +57,8 @@ static const char *const *read_gates(Builder *builder, const cJSON *root) {
 void read_settings(Builder *builder, const cJSON *render, const cJSON *film) {
     Settings *settings = &builder->scene->settings;
     allow_keys(builder, render, "render",
-               NAMES("spp", "time", "max_work", "max_memory", "seed", "min_depth", "max_depth", "paths",
-                     "adaptive", "frozen", "radius", "shrink", "plain_normals", "mark_unsupported"));
+               NAMES("spp", "time", "max_work", "max_memory", "seed", "min_depth", "max_depth", "roulette",
+                     "paths", "adaptive", "frozen", "radius", "shrink", "plain_normals", "mark_unsupported"));
     settings->strategies = read_string(builder, builder->scene->tree->root, "strategies", "auto");
     settings->paths = read_string(builder, render, "paths", NULL);
     settings->gates = read_gates(builder, builder->scene->tree->root);

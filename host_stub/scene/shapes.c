@@ -54,12 +54,29 @@ static void finish_shape(Builder *builder, const cJSON *object, const Definition
         fault(builder, field(object, "light"), "a light on a shape with an opacity below 1 is not supported");
 }
 
-void read_shape(Builder *builder, const cJSON *object) {
-    if (!expect_object(builder, object, "shape"))
-        return;
+static sheaf_shape *shape_new(Builder *builder) {
     sheaf_shape *shape = keep(builder, g_new0(sheaf_shape, 1));
     shape->size = sizeof *shape;
     shape->light = shape->inside = shape->outside = shape->ball = shape->mirror = SHEAF_NONE;
+    return shape;
+}
+
+sheaf_shape *add_pane(Builder *builder, const cJSON *light, const sheaf_parallelogram *pane) {
+    sheaf_shape *shape = shape_new(builder);
+    const sheaf_dvec3 corner_u_v[] = {vec3_widen(pane->corner), vec3_widen(pane->edge_u),
+                                      vec3_widen(pane->edge_v)};
+    if (!place_quad(builder, light, corner_u_v, AFFINE_IDENTITY, false, shape))
+        fault(builder, light, "the light is too small or too thin for its distance from the camera");
+    shape->material = catalogue_use(&builder->materials, ghost_material(builder, light));
+    shape->light = (int32_t)builder->lights->len;
+    g_ptr_array_add(builder->shapes, shape);
+    return builder->error ? NULL : shape;
+}
+
+void read_shape(Builder *builder, const cJSON *object) {
+    if (!expect_object(builder, object, "shape"))
+        return;
+    sheaf_shape *shape = shape_new(builder);
     Affine to_world;
     bool present = read_geometry(builder, object, &to_world, shape);
     Definition *material = read_material(builder, object);

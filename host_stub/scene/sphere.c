@@ -51,5 +51,9 @@ bool read_sphere(Builder *builder, const cJSON *object, Affine to_render, bool f
         from_unit = affine_scaling(dvec3_all(shape->radius));
     shape->from_unit = affine_narrow(from_unit);
     shape->to_unit = affine_narrow(affine_inverse(from_unit));
+    const sheaf_vec3 *rows = shape->from_unit.row;
+    sheaf_vec3 spoke = vec3_of(vec3_length(rows[0]), vec3_length(rows[1]), vec3_length(rows[2]));
+    shape->low = vec3_sub(shape->centre, spoke);
+    shape->high = vec3_add(shape->centre, spoke);
     return true;
 }

@@ -70,14 +70,13 @@ static void add_triangle(const Mesh *mesh, const guint32 vertex[3], bool reverse
 
 static void bound_triangles(sheaf_shape *shape) {
     size_t corners = 3 * (size_t)shape->triangle_count;
-    sheaf_vec3 low = vec3_all(INFINITY);
-    sheaf_vec3 high = vec3_all(-INFINITY);
+    shape->low = vec3_all(INFINITY);
+    shape->high = vec3_all(-INFINITY);
     for (size_t i = 0; i < corners; i++) {
-        sheaf_vec3 p = shape->positions[shape->indices[i]];
-        low = vec3_of(sheaf_min(low.x, p.x), sheaf_min(low.y, p.y), sheaf_min(low.z, p.z));
-        high = vec3_of(sheaf_max(high.x, p.x), sheaf_max(high.y, p.y), sheaf_max(high.z, p.z));
+        shape->low = vec3_min(shape->low, shape->positions[shape->indices[i]]);
+        shape->high = vec3_max(shape->high, shape->positions[shape->indices[i]]);
     }
-    shape->centre = vec3_blend(low, 0.5F, high, 0.5F);
+    shape->centre = vec3_blend(shape->low, 0.5F, shape->high, 0.5F);
     for (size_t i = 0; i < corners; i++) {
         sheaf_vec3 spoke = vec3_sub(shape->positions[shape->indices[i]], shape->centre);
         shape->radius = sheaf_max(shape->radius, vec3_length(spoke) * (1 + 4 * FLT_EPSILON));
@@ -136,11 +135,10 @@ bool read_mesh(Builder *builder, const cJSON *object, Affine to_render, bool fli
     return place_mesh(builder, object, mesh, to_render, flip, shape);
 }
 
-bool read_quad(Builder *builder, const cJSON *object, Affine to_render, bool flip, sheaf_shape *shape) {
-    require_keys(builder, object, "quad", NAMES("corner", "u", "v"));
-    sheaf_dvec3 a = read_vector(builder, object, "corner", dvec3_all(0));
-    sheaf_dvec3 b = dvec3_add(a, read_vector(builder, object, "u", dvec3_all(0)));
-    sheaf_dvec3 v = read_vector(builder, object, "v", dvec3_all(0));
+bool place_quad(Builder *builder, const cJSON *object, const sheaf_dvec3 corner_u_v[3], Affine to_render,
+                bool flip, sheaf_shape *shape) {
+    const sheaf_dvec3 a = corner_u_v[0], v = corner_u_v[2];
+    sheaf_dvec3 b = dvec3_add(a, corner_u_v[1]);
     sheaf_dvec3 c = dvec3_add(b, v);
     sheaf_dvec3 d = dvec3_add(a, v);
     double positions[] = {a.x, a.y, a.z, b.x, b.y, b.z, c.x, c.y, c.z, d.x, d.y, d.z};
@@ -149,6 +147,15 @@ bool read_quad(Builder *builder, const cJSON *object, Affine to_render, bool fli
     Mesh mesh = {
         .vertex_count = 4, .triangle_count = 2, .positions = positions, .uvs = uvs, .indices = indices};
     return place_mesh(builder, object, &mesh, to_render, flip, shape);
+}
+
+bool read_quad(Builder *builder, const cJSON *object, Affine to_render, bool flip, sheaf_shape *shape) {
+    const char *const *keys = NAMES("corner", "u", "v");
+    sheaf_dvec3 corner_u_v[3];
+    require_keys(builder, object, "quad", keys);
+    for (size_t k = 0; k < 3; k++)
+        corner_u_v[k] = read_vector(builder, object, keys[k], dvec3_all(0));
+    return place_quad(builder, object, corner_u_v, to_render, flip, shape);
 }
 
 bool read_ply(Builder *builder, const cJSON *object, Affine to_render, bool flip, sheaf_shape *shape) {

@@ -20,6 +20,7 @@ typedef struct {
     float setback;
     int32_t shape;
     uint32_t triangle;
+    bool ghost;
 } Facet;
 
 struct Accelerator {
@@ -27,7 +28,7 @@ struct Accelerator {
     uint32_t facet_count, sphere_count;
     Facet facets[MOST_LISTED];
     int32_t spheres[MOST_LISTED];
-    Index *index; /* NULL if all shapes are listed */
+    Index *solids, *ghosts; /* of the shapes that are not listed; NULL if there are none */
 };
 
 static Linear linear_from(sheaf_dvec3 slope, sheaf_dvec3 zero_at) {
@@ -54,7 +55,8 @@ static Facet facet_of(const sheaf_scene *scene, int32_t shape, uint32_t triangle
                    1,
                    0,
                    shape,
-                   triangle};
+                   triangle,
+                   is_ghost(scene, mesh)};
     /* Less than any offset with which a ray leaves it. */
     float magnitude =
         vec3_dot(vec3_abs(facet.height.slope),
@@ -76,21 +78,18 @@ static uint32_t size_of(const sheaf_shape *shape) {
     return shape->kind == SHEAF_SPHERE ? 2 : shape->triangle_count;
 }
 
-/* Returns whether that is all of them. */
-static bool list_shapes(Accelerator *accelerator, const sheaf_scene *scene, bool *listed) {
+static void list_shapes(Accelerator *accelerator, const sheaf_scene *scene, bool *listed) {
     size_t simple = 0;
     float largest = 0;
     for (uint32_t k = 0; k < scene->shape_count; k++) {
         simple += size_of(scene->shapes[k]) <= MOST_IN_SHAPE ? size_of(scene->shapes[k]) : 0;
         largest = sheaf_max(largest, scene->shapes[k]->radius);
     }
-    bool all = true;
     for (uint32_t k = 0, room = MOST_LISTED; k < scene->shape_count; k++) {
         const sheaf_shape *shape = scene->shapes[k];
         listed[k] = size_of(shape) <= MIN(MOST_IN_SHAPE, room) &&
                     (simple <= MOST_LISTED || shape->radius >= SMALLEST_LISTED * largest ||
                      precedence_of(scene, shape) != 0);
-        all &= listed[k];
         if (!listed[k])
             continue;
         room -= size_of(shape);
@@ -99,25 +98,37 @@ static bool list_shapes(Accelerator *accelerator, const sheaf_scene *scene, bool
         for (uint32_t triangle = 0; triangle < shape->triangle_count; triangle++)
             accelerator->facets[accelerator->facet_count++] = facet_of(scene, (int32_t)k, triangle);
     }
-    return all;
+}
+
+static bool index_rest(const sheaf_scene *scene, const bool *listed, bool ghosts, Index **index,
+                       GError **error) {
+    g_autofree bool *chosen = g_new(bool, scene->shape_count);
+    bool any = false;
+    for (uint32_t k = 0; k < scene->shape_count; k++)
+        any |= chosen[k] = !listed[k] && is_ghost(scene, scene->shapes[k]) == ghosts;
+    return !any || (*index = index_new(scene, chosen, error));
 }
 
 Accelerator *accelerator_new(const sheaf_scene *scene, GError **error) {
-    g_autofree Accelerator *accelerator = g_new0(Accelerator, 1);
+    Accelerator *accelerator = g_new0(Accelerator, 1);
     g_autofree bool *listed = g_new(bool, scene->shape_count);
     accelerator->shapes = scene->shapes;
-    if (!list_shapes(accelerator, scene, listed) && !(accelerator->index = index_new(scene, listed, error)))
-        return NULL;
-    return g_steal_pointer(&accelerator);
+    list_shapes(accelerator, scene, listed);
+    if (index_rest(scene, listed, false, &accelerator->solids, error) &&
+        index_rest(scene, listed, true, &accelerator->ghosts, error))
+        return accelerator;
+    accelerator_free(accelerator);
+    return NULL;
 }
 
 size_t accelerator_bytes(const Accelerator *accelerator) {
-    return accelerator->index ? index_bytes(accelerator->index) : 0;
+    return (accelerator->solids ? index_bytes(accelerator->solids) : 0) +
+           (accelerator->ghosts ? index_bytes(accelerator->ghosts) : 0);
 }
 
 void accelerator_free(Accelerator *accelerator) {
-    if (accelerator->index)
-        index_free(accelerator->index);
+    g_clear_pointer(&accelerator->solids, index_free);
+    g_clear_pointer(&accelerator->ghosts, index_free);
     g_free(accelerator);
 }
 
@@ -151,15 +162,18 @@ static bool meet_plane(Linear height, float setback, const sheaf_rays *rays, con
 SHEAF_INLINE double query_list(const Accelerator *accelerator, const sheaf_rays *rays, bool any,
                                Nearest *nearest) {
     SHEAF_ALIGNED float distance[SHEAF_BATCH];
+    const Facet *last = NULL;
     bool met = false;
     double work = SPHERE_WORK * accelerator->sphere_count;
     for (uint32_t k = 0; k < accelerator->facet_count; k++) {
         const Facet facet = accelerator->facets[k];
-        const Facet *last = &accelerator->facets[k ? k - 1 : 0];
+        if (any && facet.ghost)
+            continue;
         /* The halves of a quad mostly have the very same plane. */
-        if (!k || facet.height.offset != last->height.offset || facet.setback != last->setback ||
+        if (!last || facet.height.offset != last->height.offset || facet.setback != last->setback ||
             !vec3_is_zero(vec3_sub(facet.height.slope, last->height.slope))) {
             met = meet_plane(facet.height, facet.setback, rays, nearest, distance);
+            last = &accelerator->facets[k];
             work += PLANE_WORK;
         }
         SHEAF_LANES(i, met ? rays->count : 0) {
@@ -195,5 +209,6 @@ double accelerator_query(const Accelerator *accelerator, const sheaf_rays *rays,
     }
     double work =
         any ? query_list(accelerator, rays, true, nearest) : query_list(accelerator, rays, false, nearest);
-    return work + (accelerator->index ? index_query(accelerator->index, rays, any, nearest) : 0);
+    work += accelerator->solids ? index_query(accelerator->solids, rays, any, nearest) : 0;
+    return work + (accelerator->ghosts && !any ? index_query(accelerator->ghosts, rays, false, nearest) : 0);
 }

@@ -18,6 +18,11 @@ typedef struct SHEAF_ALIGNED {
     uint32_t triangle[SHEAF_BATCH];
 } Nearest;
 
+/* A lamp that stops no ray and bounds no medium, which shadow rays need not meet. */
+static inline bool is_ghost(const sheaf_scene *scene, const sheaf_shape *shape) {
+    return shape->light != SHEAF_NONE && sheaf_shape_lobes(scene, shape) == SHEAF_LOBE_PASS;
+}
+
 Accelerator *accelerator_new(const sheaf_scene *scene, GError **error);
 void accelerator_free(Accelerator *accelerator);
 size_t accelerator_bytes(const Accelerator *accelerator);
@@ -25,9 +30,9 @@ size_t accelerator_bytes(const Accelerator *accelerator);
 /* With `any`, it only finds out which rays are blocked. Returns its work. */
 double accelerator_query(const Accelerator *accelerator, const sheaf_rays *rays, bool any, Nearest *nearest);
 
-/* embree.c: the shapes that are not `listed`. */
+/* embree.c: the shapes that are `chosen`. */
 typedef struct Index Index;
-Index *index_new(const sheaf_scene *scene, const bool *listed, GError **error);
+Index *index_new(const sheaf_scene *scene, const bool *chosen, GError **error);
 void index_free(Index *index);
 size_t index_bytes(const Index *index);
 double index_query(const Index *index, const sheaf_rays *rays, bool any, Nearest *nearest);

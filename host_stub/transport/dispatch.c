@@ -44,6 +44,35 @@ static const sheaf_plugin *run_medium(const Call *call, sheaf_job *job, int32_t 
     return medium->plugin;
 }
 
+static const sheaf_plugin *run_approach(const Call *call, sheaf_job *job, int32_t id, void *any) {
+    (void)call;
+    const sheaf_object *object = &job->scene->lights[id].object;
+    const sheaf_light *light = object->plugin->table;
+    sheaf_emission *batch = any;
+    SHEAF_ALIGNED float density[SHEAF_BATCH];
+    (light->place_for ? light->place_for : light->place)(object->self, batch);
+    SHEAF_LANES(i, batch->count) {
+        sheaf_vec3 span = vec3_sub(vec3_at(&batch->target, i), vec3_at(&batch->position, i));
+        vec3_put(&batch->direction, i,
+                 vec3_choose(vec3_dot(span, span) > 0, vec3_unit(span), vec3_of(0, 0, 1)));
+        density[i] = batch->position_density[i];
+    }
+    light->evaluate(object->self, batch);
+    SHEAF_LANES(i, light->place_for ? batch->count : 0)
+        batch->position_density[i] = density[i];
+    return object->plugin;
+}
+
+static const sheaf_plugin *run_shine_at(const Call *call, sheaf_job *job, int32_t id, void *batch) {
+    (void)call;
+    const sheaf_object *object = &job->scene->lights[id].object;
+    const sheaf_light *light = object->plugin->table;
+    light->evaluate(object->self, batch);
+    if (light->density_for)
+        light->density_for(object->self, batch);
+    return object->plugin;
+}
+
 static const sheaf_plugin *run_scatterer(const Call *call, sheaf_job *job, int32_t id, void *batch) {
     const sheaf_scene *scene = job->scene;
     bool fog = (uint32_t)id >= scene->material_count;
@@ -167,6 +196,16 @@ static void sow(sheaf_job *job, sheaf_flight *batch) {
                        sheaf_bits_of(batch->origin.y[i]) + sheaf_bits_of(batch->direction.y[i]);
         batch->seed[i] = sheaf_branch(call + (uint32_t)i, ray);
     }
+}
+
+void approach(sheaf_job *job, const int32_t *light, sheaf_emission *batch) {
+    Rows out = ROWS(sheaf_emission, position, position_density);
+    dispatch(job, &(Call){ROWS(sheaf_emission, target, u), out, out, run_approach}, light, batch);
+}
+
+void shine_at(sheaf_job *job, const int32_t *light, sheaf_emission *batch) {
+    Rows out = ROWS(sheaf_emission, value, direction_density);
+    dispatch(job, &(Call){ROWS(sheaf_emission, target, direction), out, out, run_shine_at}, light, batch);
 }
 
 static void fly(sheaf_job *job, const Call *call, const int32_t *medium, sheaf_flight *batch) {

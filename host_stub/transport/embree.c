@@ -114,7 +114,7 @@ static void add_spheres(Index *index, unsigned count) {
     attach(index, geometry, index->sphere_geometry);
 }
 
-Index *index_new(const sheaf_scene *scene, const bool *listed, GError **error) {
+Index *index_new(const sheaf_scene *scene, const bool *chosen, GError **error) {
     g_autofree char *options = g_strdup_printf("threads=%u", g_get_num_processors());
     RTCDevice device = rtcNewDevice(options);
     if (!device) {
@@ -128,7 +128,7 @@ Index *index_new(const sheaf_scene *scene, const bool *listed, GError **error) {
     unsigned spheres = 0;
     double primitives = 1;
     for (uint32_t k = 0; k < scene->shape_count; k++) {
-        if (listed[k])
+        if (!chosen[k])
             continue;
         primitives += MAX(scene->shapes[k]->triangle_count, 1);
         if (scene->shapes[k]->kind == SHEAF_SPHERE)

@@ -4,28 +4,16 @@
 
 enum { MOST_SURFACES = 1024, MOST_IN_VIEW = 8 }; /* along one ray */
 
-static void enclose(sheaf_extent *extent, sheaf_vec3 low, sheaf_vec3 high) {
-    extent->low = vec3_of(sheaf_min(extent->low.x, low.x), sheaf_min(extent->low.y, low.y),
-                          sheaf_min(extent->low.z, low.z));
-    extent->high = vec3_of(sheaf_max(extent->high.x, high.x), sheaf_max(extent->high.y, high.y),
-                           sheaf_max(extent->high.z, high.z));
-}
-
 static void find_box(const sheaf_scene *scene, sheaf_extent *extent) {
     extent->low = extent->high = scene->shapes[0]->centre;
     for (uint32_t k = 0; k < scene->shape_count; k++) {
-        const sheaf_shape *shape = scene->shapes[k];
-        const sheaf_vec3 *rows = shape->from_unit.row;
-        sheaf_vec3 reach = {vec3_length(rows[0]), vec3_length(rows[1]), vec3_length(rows[2])};
-        if (shape->kind == SHEAF_SPHERE)
-            enclose(extent, vec3_sub(shape->centre, reach), vec3_add(shape->centre, reach));
-        for (size_t corner = 0; corner < 3 * (size_t)shape->triangle_count; corner++)
-            enclose(extent, shape->positions[shape->indices[corner]],
-                    shape->positions[shape->indices[corner]]);
+        extent->low = vec3_min(extent->low, scene->shapes[k]->low);
+        extent->high = vec3_max(extent->high, scene->shapes[k]->high);
     }
     float largest = sheaf_max(vec3_largest(vec3_abs(extent->low)), vec3_largest(vec3_abs(extent->high)));
     sheaf_vec3 margin = vec3_all(16 * SHEAF_ROUNDING * largest);
-    enclose(extent, vec3_sub(extent->low, margin), vec3_add(extent->high, margin));
+    extent->low = vec3_sub(extent->low, margin);
+    extent->high = vec3_add(extent->high, margin);
 }
 
 /* Takes each ray past its next surface, or else ends it. Returns whether any goes on. */

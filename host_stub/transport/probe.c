@@ -31,7 +31,7 @@ static void start(sheaf_job *job, uint32_t batch, sheaf_walk *walk) {
                                    u.x, u.y));
     }
     walk->wanted = SHEAF_ANY_SCATTERING;
-    launch_into_media(job, walk, light, &lamp);
+    launch(job, walk, light, &lamp);
 }
 
 /* Looks from the eye at a point of each ray. */

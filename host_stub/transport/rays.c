@@ -170,7 +170,7 @@ void attenuate(sheaf_job *job, sheaf_rays *rays, sheaf_vec3s *value) {
         bool wanted = !vec3_is_zero(vec3_at(value, i));
         rays->length[i] = wanted ? sheaf_max(rays->length[i], 0) : 0;
     }
-    if (stage->has_interfaces) {
+    if (stage->lets_through) {
         for (unsigned crossed = 0; crossed < MOST_INTERFACES && pass_interface(job, rays, value);)
             crossed++;
         return;

@@ -40,11 +40,13 @@ static void correct_for_shading(const sheaf_vertices *at, sheaf_scatter *scatter
     }
 }
 
-static void play_roulette(sheaf_walk *walk, const sheaf_scatter *scatter, const float *u) {
+static void play_roulette(sheaf_walk *walk, const sheaf_scatter *scatter, uint32_t from_depth,
+                          const float *u) {
     SHEAF_LANES(i, walk->ray.count) {
         sheaf_vec3 throughput = vec3_mul(vec3_at(&walk->throughput, i), vec3_at(&scatter->value, i));
         float survival = sheaf_min(vec3_largest(throughput) / ROULETTE_THROUGHPUT, 1);
-        survival = (scatter->lobe[i] == SHEAF_LOBE_ROUGH) | (walk->depth[i] > LONG_WALK) ? survival : 1;
+        bool plays = (scatter->lobe[i] == SHEAF_LOBE_ROUGH) | (walk->depth[i] > LONG_WALK);
+        survival = plays & (walk->depth[i] + 1 >= from_depth) ? survival : 1;
         vec3_put(&walk->throughput, i, vec3_if(u[i] < survival, vec3_scale(throughput, 1 / survival)));
     }
 }
@@ -158,7 +160,7 @@ void scatter_lanes(sheaf_job *job, sheaf_walk *walk, sheaf_scatter *scatter) {
         correct_for_shading(&walk->vertex, scatter);
     if (worker_of(job)->stage->has_holes)
         pass_holes(walk, scatter);
-    play_roulette(walk, scatter, roulette);
+    play_roulette(walk, scatter, job->scene->roulette_depth, roulette);
     if (fanned)
         weigh_fans(walk, &fans, scatter);
 }

@@ -6,7 +6,7 @@
 
 enum {
     MOST_PANES = 4,
-    MOST_SURFACES = 1024, /* between a point of a box and the eye */
+    MOST_SURFACES = 1024, /* between a point of a light and the eye */
     TO_EYE = 0,           /* the lane of the ray to the eye */
     LANDSLIDE = 10,       /* by this factor another medium must outvote the declared one */
 };
@@ -98,19 +98,13 @@ static bool seek_boundaries(sheaf_job *job, sheaf_rays *rays, int32_t *medium) {
     return unfinished;
 }
 
-/* A glowing box may reach into several media, so each of its rays asks for itself. */
-void launch_into_media(sheaf_job *job, sheaf_walk *walk, const int32_t *light, const sheaf_emission *from) {
-    launch(job, walk, light, from);
-    sheaf_rays rays = walk->ray;
-    bool unsure = false;
-    for (size_t i = 0; job->scene->medium_count && i < rays.count; i++) {
-        rays.length[i] = 0;
-        if (walk->event[i] != SHEAF_VOLUME_LIGHT)
+void find_media(sheaf_job *job, sheaf_rays *rays, int32_t *medium) {
+    for (size_t i = 0; i < rays->count; i++) {
+        if (rays->length[i] == 0)
             continue;
-        sheaf_ray_aim(&rays, i, vec3_all(0));
-        walk->ray.medium[i] = job->scene->camera->medium;
-        unsure = true;
+        sheaf_ray_aim(rays, i, vec3_all(0));
+        medium[i] = job->scene->camera->medium;
     }
-    for (unsigned crossed = 0; unsure && crossed < MOST_SURFACES; crossed++)
-        unsure = seek_boundaries(job, &rays, walk->ray.medium);
+    for (unsigned crossed = 0; crossed < MOST_SURFACES && seek_boundaries(job, rays, medium);)
+        crossed++;
 }

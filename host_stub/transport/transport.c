@@ -16,7 +16,7 @@ static const sheaf_host HOST = {
     .shine = shine,
     .transmit = transmit,
     .scatter = scatter_sample,
-    .launch = launch_into_media,
+    .launch = launch,
     .trace = trace,
     .land = land,
     .turn = turn,
@@ -30,6 +30,10 @@ static const sheaf_host HOST = {
     .locate = locate,
     .book_diffuse = book_diffuse,
     .halted = halted,
+    .pick_for = pick_for,
+    .chance_for = chance_for,
+    .approach = approach,
+    .shine_at = shine_at,
 };
 
 static void study_lights(Stage *stage) {
@@ -47,6 +51,7 @@ static void study_lights(Stage *stage) {
         stage->light_media[k] = medium_around(&worker.job, (int32_t)k);
         stage->lobes_of_lights[k] = lobe_of(&scene->lights[k]);
     }
+    stage->light_tree = light_tree_new(scene);
     find_focus(&worker.job, &stage->focused_lights, &stage->balls);
 }
 
@@ -77,12 +82,13 @@ static Stage *stage_new(const sheaf_scene *scene, GError **error) {
             medium->scatters(scene->media[k].self) ? SHEAF_LOBE_ROUGH : 0;
     }
     for (uint32_t k = 0; k < scene->shape_count; k++) {
-        stage->has_interfaces |= stage->lobes[scene->shapes[k]->material] == SHEAF_LOBE_PASS;
+        stage->lets_through |=
+            stage->lobes[scene->shapes[k]->material] == SHEAF_LOBE_PASS && !is_ghost(scene, scene->shapes[k]);
         stage->disperses |= scene->shapes[k]->disperses;
         stage->charted |= scene->shapes[k]->charted;
-        stage->has_holes |= scene->shapes[k]->coverage != NULL;
+        stage->has_holes |= scene->shapes[k]->coverage || scene->shapes[k]->overlap;
     }
-    stage->has_interfaces |= stage->has_holes;
+    stage->lets_through |= stage->has_holes;
     stage->extinctions = find_extinctions(scene);
     stage->straddles_media = may_straddle_media(scene);
     study_lights(stage);
@@ -94,6 +100,7 @@ static void stage_free(Stage *stage) {
     g_free(stage->lobes);
     g_free(stage->extinctions);
     choice_free(&stage->lights);
+    light_tree_free(stage->light_tree);
     choice_free(&stage->focused_lights);
     choice_free(&stage->balls);
     g_free(stage->light_media);

@@ -41,12 +41,21 @@ static int32_t medium_at_light(sheaf_job *job, int32_t light, bool outward) {
     return worker_of(job)->stage->light_media[light];
 }
 
+/* A light that reaches into several media leaves each of its rays to ask for itself. */
+static void settle_media(sheaf_job *job, sheaf_walk *walk, const int32_t *light) {
+    sheaf_rays rays = walk->ray;
+    for (size_t i = 0; i < rays.count; i++)
+        rays.length[i] = job->scene->lights[light[walk->lane[i]]].straddles;
+    find_media(job, &rays, walk->ray.medium);
+}
+
 void launch(sheaf_job *job, sheaf_walk *walk, const int32_t *light, const sheaf_emission *from) {
     walk->from_light = true;
     walk->lured = false;
     walk->step = 0;
     walk->ray.count = from->count;
     Lanes lit = {0};
+    bool straddles = false;
     for (size_t i = 0; i < from->count; i++) {
         if (light[i] == SHEAF_NONE || vec3_is_zero(vec3_at(&walk->throughput, i)))
             continue;
@@ -59,6 +68,7 @@ void launch(sheaf_job *job, sheaf_walk *walk, const int32_t *light, const sheaf_
         sheaf_moment_copy(&walk->ray.moment, i, &from->moment, i);
         walk->ray.length[i] = SHEAF_FAR;
         walk->ray.medium[i] = medium_at_light(job, light[i], vec3_dot(direction, normal) >= 0);
+        straddles |= source->straddles;
         walk->lane[i] = (uint32_t)i;
         walk->state[i] = sheaf_after(job->own, SHEAF_START, source->event);
         walk->event[i] = source->event;
@@ -68,6 +78,8 @@ void launch(sheaf_job *job, sheaf_walk *walk, const int32_t *light, const sheaf_
         lanes_add_if(&lit, i, job->own->later[walk->state[i]] & walk->wanted);
     }
     keep_lanes(walk, ROWS(sheaf_walk, ray.moment, travelled), &lit);
+    if (straddles)
+        settle_media(job, walk, light);
     job->work += STEP_WORK * from->count;
 }
 

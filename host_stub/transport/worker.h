@@ -10,6 +10,7 @@
 #include "transport/transport.h"
 
 typedef struct Queue Queue;
+typedef struct LightTree LightTree;
 
 /* A choice among `count` things. */
 typedef struct {
@@ -28,11 +29,14 @@ struct Stage {
     uint32_t *lobes;    /* by scatterer: materials, then media */
     float *extinctions; /* by medium, if all are homogeneous; else NULL */
     Choice lights;
+    LightTree *light_tree;
     Choice focused_lights, balls; /* for the caustics of balls */
     bool straddles_media;         /* the camera may */
     int32_t *light_media;
     sheaf_cone *lobes_of_lights; /* as in sheaf_segments; a lamp's axis varies */
-    bool has_interfaces, has_holes, disperses, charted;
+    bool lets_through;           /* some surface may not stop a shadow ray */
+    bool has_holes;              /* some hit may have no material */
+    bool disperses, charted;
 };
 
 /* While job->splits; by lane of the samples or, from the light, of the deposits. */
@@ -97,6 +101,8 @@ void pick(sheaf_job *job, uint32_t count, const float *u, int32_t *light);
 void place(sheaf_job *job, const int32_t *light, sheaf_emission *batch);
 void emit(sheaf_job *job, const int32_t *light, sheaf_emission *batch);
 void shine(sheaf_job *job, const int32_t *light, sheaf_emission *batch);
+void approach(sheaf_job *job, const int32_t *light, sheaf_emission *batch);
+void shine_at(sheaf_job *job, const int32_t *light, sheaf_emission *batch);
 void transmit(sheaf_job *job, const int32_t *medium, sheaf_flight *batch);
 void collide(sheaf_job *job, const int32_t *medium, sheaf_flight *batch);
 void scatter_evaluate(sheaf_job *job, const int32_t *scatterer, sheaf_scatter *batch);
@@ -117,6 +123,13 @@ void find_focus(sheaf_job *job, Choice *lights, Choice *balls);
 
 sheaf_cone lobe_of(const sheaf_source *light);
 
+/* light_tree.c */
+LightTree *light_tree_new(const sheaf_scene *scene);
+void light_tree_free(LightTree *tree);
+void pick_for(sheaf_job *job, const sheaf_receivers *receivers, const float *u, const float *v,
+              int32_t *light, float *chance);
+void chance_for(sheaf_job *job, const sheaf_receivers *receivers, const int32_t *light, float *chance);
+
 /* outskirts.c */
 sheaf_extent extent_of(sheaf_job *job);
 /* The medium at infinity: one that is clear, if any ray from the eye ends in such. */
@@ -127,7 +140,8 @@ Probe probe(const Stage *stage);
 
 /* surroundings.c */
 int32_t medium_around(sheaf_job *job, int32_t light);
-void launch_into_media(sheaf_job *job, sheaf_walk *walk, const int32_t *light, const sheaf_emission *from);
+/* Gives the lanes of `rays` whose `length` is not 0 the medium that the eye would find at their origins. */
+void find_media(sheaf_job *job, sheaf_rays *rays, int32_t *medium);
 
 /* scatter.c */
 /* Fills in what a batch needs to know of the vertices, and of the rays that reach them. */

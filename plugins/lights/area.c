@@ -2,12 +2,16 @@
  *     {"type": "sphere", "radius": 0.1, "light": {"type": "area", "radiance": [40, 36, 30]}}
  *
  * With "two_sided" the inside glows too. The shape keeps its material. A mesh of two triangles that form
- * a parallelogram is sampled as one, and publishes SHEAF_TRAIT_PARALLELOGRAM. */
+ * a parallelogram is sampled as one, and publishes SHEAF_TRAIT_PARALLELOGRAM. A round sphere is sampled in
+ * the cone that its target sees. */
 #include <sheaf/light.h>
 #include <sheaf/maths/sampling.h>
 #include <sheaf/scene.h>
 #include <sheaf/traits.h>
 #include <stdlib.h>
+
+static const float WIDEST_CONE =
+    0.95F; /* an opening. Rounding must not make a point of the sphere a target outside it. */
 
 struct area {
     sheaf_vec3 radiance;
@@ -87,6 +91,59 @@ static void place_on_mesh(const void *self, sheaf_emission *batch) {
 static void place(const void *self, sheaf_emission *batch) {
     const struct area *light = self;
     light->place(self, batch);
+}
+
+/* The directions from a target to a round sphere that shines on it; an opening of 2 if that gains nothing. */
+SHEAF_INLINE sheaf_cone cone_from(const struct area *light, sheaf_vec3 target) {
+    sheaf_cone cone = sheaf_cone_to(light->shape.centre, light->shape.radius, target);
+    cone.opening = cone.opening < WIDEST_CONE ? cone.opening : 2;
+    return cone;
+}
+
+SHEAF_INLINE float cone_density(const struct area *light, sheaf_vec3 target, sheaf_site site) {
+    float opening = cone_from(light, target).opening;
+    sheaf_vec3 span = vec3_sub(target, site.position);
+    float square = vec3_dot(span, span);
+    float in_cone =
+        sheaf_max(vec3_dot(vec3_unit(span), site.normal), 0) / (2 * SHEAF_PI_F * opening * square);
+    return opening < 2 ? in_cone : 1 / light->area;
+}
+
+/* By the law of sines, the angle at the sphere's centre is that of incidence less that at the target. */
+SHEAF_INLINE sheaf_site in_view_of(const struct area *light, sheaf_vec3 target, sheaf_pair u) {
+    sheaf_cone cone = cone_from(light, target);
+    float drop = u.x * cone.opening;
+    float sine = sheaf_root(drop * (2 - drop));
+    float incidence = sheaf_min(u.x * (2 - drop) / (2 - cone.opening), 1); /* its squared sine */
+    sheaf_pair turned = {sheaf_root(1 - incidence), sqrtf(incidence)};
+    sheaf_pair polar = {turned.x * (1 - drop) + turned.y * sine, turned.y * (1 - drop) - turned.x * sine};
+    bool narrow = cone.opening < 2;
+    sheaf_vec3 normal =
+        sheaf_around(vec3_neg(cone.axis), narrow ? polar.x : 1 - drop, narrow ? polar.y : sine, u.y);
+    sheaf_site site = {vec3_step(light->shape.centre, normal, light->shape.radius), normal, 0};
+    site.density = cone_density(light, target, site);
+    return site;
+}
+
+static bool is_globe(const struct area *light) {
+    return light->shape.round && !light->shape.inverted && !light->two_sided;
+}
+
+static void place_for(const void *self, sheaf_emission *batch) {
+    if (!is_globe(self)) {
+        place(self, batch);
+        return;
+    }
+    const struct area light = *(const struct area *)self;
+    SHEAF_LANES(i, batch->count)
+        sheaf_site_put(batch, i, in_view_of(&light, vec3_at(&batch->target, i), sheaf_emission_u(batch, i)));
+}
+
+static void density_for(const void *self, sheaf_emission *batch) {
+    const struct area light = *(const struct area *)self;
+    SHEAF_LANES(i, is_globe(&light) ? batch->count : 0)
+        batch->position_density[i] =
+            cone_density(&light, vec3_at(&batch->target, i), sheaf_site_at(batch, i));
 }
 
 /* `cosine` is 0 on a side that is dark. */
@@ -224,7 +281,7 @@ static const sheaf_plugin area = {
     .init = init,
     .destroy = destroy,
     .trait = trait,
-    .table = &(const sheaf_light){sizeof(sheaf_light), power, place, emit, evaluate},
+    .table = &(const sheaf_light){sizeof(sheaf_light), power, place, emit, evaluate, place_for, density_for},
 };
 
 SHEAF_PLUGINS(&area);

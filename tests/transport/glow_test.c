@@ -55,7 +55,7 @@ static void walkers_agree(const char *name, const char *changes) {
     static const struct {
         const char *name;
         unsigned passes;
-    } plans[] = {{"splat", 6}, {"path+splat", 4}, {"naive", 12}, {"auto", 6}};
+    } plans[] = {{"splat", 6}, {"path+splat", 4}, {"naive", 16}, {"auto", 6}};
     Estimate walked = estimate(12, GLOWING_ROOM "%s strategies=path", changes);
     for (size_t k = 0; k < G_N_ELEMENTS(plans); k++)
         expect_same(estimate(plans[k].passes, GLOWING_ROOM "%s strategies=%s", changes, plans[k].name),

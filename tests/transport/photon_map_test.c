@@ -54,7 +54,7 @@ static void only_the_paths_asked_for_count(G_GNUC_UNUSED void **state) {
             g_strdup_printf(PANEL_LIT PANE(GLASS) "shapes.2.v.0=1.1; shapes.3=" PANEL
                                                   "; shapes.4=" SPHERE("0, -2.5, 0", 1, INTERFACE) "; %s;",
                             cuts[k]);
-        expect_as("path", scene, 48, 0.02, cuts[k]);
+        expect_as("path", scene, 64, 0.02, cuts[k]);
     }
 }
 

@@ -160,7 +160,7 @@ static void offer_route(sheaf_job *job, Queue *queue) {
 /* Whether all rays are in one even fog, and no path of the job has its last fog beyond them. */
 static bool is_last_stretch(sheaf_job *job, const sheaf_walk *walk) {
     const Stage *stage = worker_of(job)->stage;
-    if (stage->has_interfaces || !stage->extinctions || walk->ray.medium[0] == SHEAF_NONE ||
+    if (stage->lets_through || !stage->extinctions || walk->ray.medium[0] == SHEAF_NONE ||
         !row_is_alike(walk->state, walk->ray.count) || !row_is_alike(walk->ray.medium, walk->ray.count))
         return false;
     uint32_t later = 0;

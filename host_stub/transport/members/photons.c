@@ -29,7 +29,7 @@ static void launch_photons(sheaf_job *job, Found *found, sheaf_walk *walk) {
         walk->index[i] = segments->index[i];
     }
     walk->wanted = SHEAF_ANY_FOG;
-    launch_into_media(job, walk, segments->light, &lamp);
+    launch(job, walk, segments->light, &lamp);
 }
 
 /* A beam must be in the segment's fog, or a kernel would leak it through a surface. */

@@ -66,6 +66,14 @@ SHEAF_INLINE void sheaf_chart_copy(sheaf_scatter *batch, size_t k, const sheaf_v
     vec3_put(&batch->plane, k, vec3_at(&at->normal, i));
 }
 
+/* Points that are to be lit. */
+typedef struct SHEAF_ALIGNED sheaf_receivers {
+    uint32_t count;
+    float global_share; /* of the picks, from 0 to 1, that ignore the receiver and go as `pick` does */
+    sheaf_vec3s position;
+    sheaf_vec3s normal; /* on the side from which light matters most; zero if all sides do */
+} sheaf_receivers;
+
 /* Light that a light walker adds to the film: at a position in pixels, before the filter. */
 typedef struct SHEAF_ALIGNED sheaf_deposits {
     uint32_t count;
@@ -139,6 +147,16 @@ struct sheaf_host {
     /* Whether the job's results will be thrown away, so that it should return at once. `land` ends its walks
      * then. A loop that may run for milliseconds without `land` asks here. */
     bool (*halted)(sheaf_job *job);
+
+    /* Picks lights by what each would bring to the receiver, with two uniform numbers for each lane. Every
+     * light has a chance above 0. Lanes whose `light` comes in as SHEAF_NONE are skipped. */
+    void (*pick_for)(sheaf_job *job, const sheaf_receivers *receivers, const float *u, const float *v,
+                     int32_t *light, float *chance);
+    void (*chance_for)(sheaf_job *job, const sheaf_receivers *receivers, const int32_t *light, float *chance);
+    /* Draws a position for the batch's `target`, and evaluates the light from there toward it. In this and in
+     * `shine_at`, position_density is that of this draw, without the choice of the light. */
+    void (*approach)(sheaf_job *job, const int32_t *light, sheaf_emission *batch);
+    void (*shine_at)(sheaf_job *job, const int32_t *light, sheaf_emission *batch);
 };
 
 #endif

@@ -1,14 +1,16 @@
-/* Lights. A light that is attached to a shape (sheaf_setup.shape) is found by rays that hit the
- * shape, one with SHEAF_TRAIT_BOX by rays that cross its box, and one with SHEAF_TRAIT_DISTANT by rays that
- * leave the scene, unless it is parallel; any other is only ever sampled. */
+/* Lights. A light that is attached to a shape (sheaf_setup.shape) is found by rays that hit the shape, one
+ * with SHEAF_TRAIT_PANE or SHEAF_TRAIT_BOX by rays that cross that, and one with SHEAF_TRAIT_DISTANT by rays
+ * that leave the scene, unless it is parallel; any other is only ever sampled. */
 #ifndef SHEAF_LIGHT_H
 #define SHEAF_LIGHT_H
 
+#include <sheaf/maths/random.h>
 #include <sheaf/maths/vec3.h>
 #include <sheaf/plugin.h>
 
 typedef struct SHEAF_ALIGNED sheaf_emission {
     uint32_t count;
+    sheaf_vec3s target; /* place_for, density_for: the point to be lit */
     sheaf_moments moment;
     float u[2][SHEAF_BATCH]; /* place, emit: a stratified pair, uniform in [0, 1) */
     sheaf_vec3s position;    /* place: out; else in */
@@ -29,7 +31,27 @@ typedef struct sheaf_light {
     sheaf_emission_call *place;            /* draws a position */
     sheaf_emission_call *emit;             /* draws a direction at a position */
     sheaf_emission_call *evaluate;
+    /* Both or neither. As `place`, but it may leave out what the target cannot see. A target on the light
+     * itself gets the same as from `place`. */
+    sheaf_emission_call *place_for;
+    sheaf_emission_call *density_for; /* after `evaluate`: mends position_density */
 } sheaf_light;
+
+/* Fills a batch with rays of a light, always the same, to learn where it is and how it shines. */
+static inline __attribute__((unused)) void sheaf_sample_light(const sheaf_object *object,
+                                                              sheaf_emission *batch) {
+    const sheaf_light *light = (const sheaf_light *)object->plugin->table;
+    memset(batch, 0, sizeof *batch);
+    batch->count = SHEAF_BATCH;
+    for (uint32_t dimension = 0; dimension < 2; dimension++) {
+        SHEAF_LANES(i, SHEAF_BATCH) {
+            sheaf_pair u = sheaf_random(0, (uint32_t)i, dimension);
+            batch->u[0][i] = u.x;
+            batch->u[1][i] = u.y;
+        }
+        (dimension ? light->emit : light->place)(object->self, batch);
+    }
+}
 
 /* The scalar form: write one function for one lane, and SHEAF_PLACE, SHEAF_EMIT or SHEAF_SHINE defines the
  * batch call. Mark the function SHEAF_INLINE and choose with ?: so that the loop vectorises. */

@@ -2,6 +2,7 @@
 #ifndef SHEAF_MATERIAL_H
 #define SHEAF_MATERIAL_H
 
+#include <sheaf/maths/random.h>
 #include <sheaf/plugin.h>
 #include <sheaf/texture.h>
 
@@ -45,6 +46,22 @@ typedef struct sheaf_material {
      * light into an image's layers. NULL if no part is diffuse. */
     sheaf_scatter_call *diffuse;
 } sheaf_material;
+
+/* Fills a batch with what a material or a medium does to light that comes straight down the z axis. */
+static inline __attribute__((unused)) void
+sheaf_sample_head_on(const sheaf_object *object, sheaf_scatter_call *sample, sheaf_scatter *batch) {
+    memset(batch, 0, sizeof *batch);
+    batch->count = SHEAF_BATCH;
+    SHEAF_LANES(i, SHEAF_BATCH) {
+        sheaf_pair u = sheaf_random(0, (uint32_t)i, 0), more = sheaf_random(0, (uint32_t)i, 1);
+        batch->normal.z[i] = batch->plane.z[i] = batch->back.z[i] = batch->tangent.x[i] = 1;
+        batch->u[0][i] = u.x;
+        batch->u[1][i] = batch->uv.u[i] = u.y;
+        batch->u[2][i] = more.x;
+        batch->uv.v[i] = more.y;
+    }
+    sample(object->self, batch);
+}
 
 /* The scalar form: write one function for one lane, and SHEAF_EVALUATE or SHEAF_SAMPLE defines the
  * batch call. Mark the function SHEAF_INLINE and choose with ?: so that the loop vectorises. */

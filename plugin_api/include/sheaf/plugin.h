@@ -78,6 +78,8 @@ typedef struct sheaf_setup {
     /* Says why init fails, in printf's format. The host adds the file, line and plugin. Returns false. */
     bool (*refuse)(const struct sheaf_setup *setup, const char *format, ...);
     sheaf_box frame; /* the unit cube of the definition's own space, in render space */
+    /* For a material with SHEAF_TRAIT_REFRACTIVE: the index of what lies outside it; else 1 and 0. */
+    float outer_eta, outer_cauchy;
 } sheaf_setup;
 
 typedef struct sheaf_plugin {

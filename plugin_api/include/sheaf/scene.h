@@ -31,10 +31,13 @@ struct sheaf_shape {
     float reach;             /* of its material's SHEAF_TRAIT_THICKNESS, or 0 */
     sheaf_vec3 centre;       /* of a sphere that bounds the shape; a round sphere's own */
     float radius;
+    sheaf_vec3 low, high; /* the box around it */
 
     /* Each may be NULL. `intersect` applies them. */
     const sheaf_coverage *coverage;
     const sheaf_texture *normal_map;
+    /* The host's own. Where the shape overlaps other solids, each hit has its own material and media. */
+    const struct sheaf_overlap *overlap;
 
     /* A mesh. No triangle is degenerate, and (p1 - p0) x (p2 - p0) points outside. */
     uint32_t vertex_count, triangle_count;
@@ -67,11 +70,13 @@ typedef struct sheaf_mirror {
 
 typedef struct sheaf_source {
     sheaf_object object;
-    int32_t shape;     /* or SHEAF_NONE */
-    int32_t medium;    /* as declared. `launch` finds the true one from the geometry. */
-    uint32_t event;    /* one of SHEAF_ANY_LIGHT (paths.h) */
-    float probability; /* with which the host picks it; above 0 */
-    bool flame;        /* it is the SHEAF_TRAIT_FLAME of its medium, and shines only within that */
+    int32_t shape;        /* or SHEAF_NONE */
+    int32_t medium;       /* as declared. `launch` finds the true one from the geometry. */
+    uint32_t event;       /* one of SHEAF_ANY_LIGHT (paths.h) */
+    float probability;    /* with which the host picks it; above 0 */
+    sheaf_vec3 low, high; /* a box around it, or around 128 of its points; zero if it is distant */
+    bool straddles;       /* it may reach into several media */
+    bool flame;           /* it is the SHEAF_TRAIT_FLAME of its medium, and shines only within that */
 } sheaf_source;
 
 /* With h = to_image p, the point p has the depth h.z. A pinhole at the origin sees it at (h.x, h.y) / h.z, in
@@ -121,6 +126,7 @@ struct sheaf_scene {
     const sheaf_camera *camera;
     const sheaf_filter *filter[2]; /* along x and y */
     uint32_t min_depth, max_depth; /* scattering events on a path that counts */
+    uint32_t roulette_depth;       /* no walk is ended by chance before so many */
     float near_distance;           /* fog seen directly and closer than this is SHEAF_NEAR_FOG */
     float light_in_view; /* roughly, the share of the rays of plain light paths that the eye sees in fog */
     /* The distant lights that the eye sees. One that also lights the scene is among `lights` too. */

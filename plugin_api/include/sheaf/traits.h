@@ -18,6 +18,10 @@ typedef struct sheaf_parallelogram {
     sheaf_vec3 corner, edge_u, edge_v;
 } sheaf_parallelogram;
 
+/* A light without a shape that lies within a parallelogram, whose front has its normal. The host puts a shape
+ * there that stops no ray. The trait is a sheaf_parallelogram. */
+#define SHEAF_TRAIT_PANE "sheaf.pane/1"
+
 /* A light that glows alike in all directions, throughout a parallelepiped. Its `value` is
  * radiance per unit length, and its positions are drawn per unit volume. */
 #define SHEAF_TRAIT_BOX "sheaf.box/1"
@@ -63,6 +67,10 @@ typedef struct sheaf_distant {
 typedef struct sheaf_smooth_dielectric {
     float eta, cauchy;
 } sheaf_smooth_dielectric;
+
+/* A material that refracts light into a solid, smooth or rough. The trait is a sheaf_smooth_dielectric. For
+ * where that solid lies in another, the host makes a further instance, with sheaf_setup.outer_eta. */
+#define SHEAF_TRAIT_REFRACTIVE "sheaf.refractive/1"
 
 /* A material that bounds a solid. The trait is a string: the medium within as a scene would define it, or
  * empty for vacuum. A shape that names its `inside` overrides it. */

@@ -44,6 +44,16 @@ static void prepare_place(Instance *instance, Batch *any, bool edge) {
         fill_uniform(&instance->dice, any->emission.u[k], SHEAF_BATCH, edge);
 }
 
+static void prepare_approach(Instance *instance, Batch *any, bool edge) {
+    static const float distances[] = {0, 1e-6F, 1, 1e4F};
+    prepare_place(instance, any, edge);
+    for (size_t i = 0; i < SHEAF_BATCH; i++) {
+        float distance =
+            edge ? pick(&instance->dice, distances, COUNT(distances)) : 8 * roll(&instance->dice);
+        vec3_put(&any->emission.target, i, vec3_scale(roll_direction(&instance->dice), distance));
+    }
+}
+
 static void prepare_emission(Instance *instance, Batch *any, bool edge) {
     sheaf_emission *batch = &any->emission;
     prepare_place(instance, any, edge);
@@ -130,6 +140,7 @@ static const char *collide_fault(const Instance *instance, const Batch *any, siz
 
 static const Call calls[] = {
     {LIGHT(place), {FIELD(sheaf_emission, position, true), FIELD(sheaf_emission, normal, true), PLACED}, prepare_place},
+    {LIGHT(place_for), {FIELD(sheaf_emission, position, true), FIELD(sheaf_emission, normal, true), PLACED}, prepare_approach},
     {LIGHT(emit), {FIELD(sheaf_emission, direction, true), EMITTED}, prepare_emission, emit_fault},
     {LIGHT(evaluate), {EMITTED}, prepare_emission},
     {MATERIAL(evaluate), {SCATTERED}, prepare_scatter},

@@ -12,7 +12,7 @@ struct sky {
     sheaf_image file;
     sheaf_vec3 radiance, right, forward, up;
     float intensity;
-    bool equal_area, visible, lighting;
+    bool equal_area, visible, lighting, importance;
 
     sheaf_mat3 to_panorama; /* from the direction in which light travels */
     Panorama panorama;
@@ -70,12 +70,16 @@ static void evaluate(const void *self, sheaf_emission *batch) {
     SHEAF_LANES(i, batch->count)
         vec3_put(&toward, i, mat3_apply(&to_panorama, vec3_at(&batch->direction, i)));
     panorama_look(&sky->panorama, &toward, batch);
+    SHEAF_LANES(i, sky->importance ? 0 : batch->count)
+        batch->direction_density[i] = 1 / (4 * SHEAF_PI_F);
 }
 
 static void emit(const void *self, sheaf_emission *batch) {
     const struct sky *sky = self;
-    if (!sky->file.pixels) {
+    if (!sky->file.pixels || !sky->importance) {
         cap_emit(self, batch);
+        if (sky->file.pixels)
+            evaluate(self, batch);
         return;
     }
     const sheaf_mat3 to_panorama = sky->to_panorama;
@@ -93,6 +97,8 @@ static const sheaf_param params[] = {
     SHEAF_PARAM(struct sky, visible, BOOL, 0, 1, "whether the camera sees it directly", 1),
     SHEAF_PARAM(struct sky, lighting, BOOL, 0, 1,
                 "whether it lights the scene, and shows in mirrors and glass", 1),
+    SHEAF_PARAM(struct sky, importance, BOOL, 0, 1, "whether directions are drawn by their light, or evenly",
+                1),
     SHEAF_PARAM(struct sky, equal_area, BOOL, 0, 1, "the image is pbrt's equal-area square, not lat-long", 0),
     SHEAF_PARAM(struct sky, right, VECTOR, -INFINITY, INFINITY, "a quarter turn to the right of forward", 1,
                 0, 0),

@@ -20,6 +20,34 @@ static void weigh_hits(const Tracer *tracer, uint32_t event, const float *along,
     weigh_in_mixture(tracer, &ends, value);
 }
 
+/* The chance that the weights give to a connection from each ray's last vertex to its light. */
+static void find_chances(const Tracer *tracer, float *chance) {
+    const sheaf_walk *walk = &tracer->walk;
+    if (tracer->job->scene->light_count == 1) {
+        SHEAF_LANES(i, walk->ray.count)
+            chance[i] = 1;
+        return;
+    }
+    sheaf_receivers receivers;
+    SHEAF_ALIGNED int32_t picked[SHEAF_BATCH];
+    receivers.count = walk->ray.count;
+    receivers.global_share = tracer->path->global_share;
+    for (size_t i = 0; i < walk->ray.count; i++) {
+        const size_t lane = walk->lane[i];
+        const bool by_place =
+            tracer->light[i] != SHEAF_NONE && walk->event[i] == SHEAF_ROUGH && !tracer->each[lane];
+        picked[i] = by_place ? tracer->light[i] : SHEAF_NONE;
+        if (by_place) {
+            vec3_put(&receivers.position, i, vec3_at(&tracer->last.position, lane));
+            vec3_put(&receivers.normal, i, vec3_at(&tracer->last.normal, lane));
+        }
+    }
+    tracer->job->host->chance_for(tracer->job, &receivers, picked, chance);
+    for (size_t i = 0; i < walk->ray.count; i++)
+        if (tracer->light[i] != SHEAF_NONE && picked[i] == SHEAF_NONE)
+            chance[i] = walk->event[i] == SHEAF_ROUGH ? 1 : tracer->path->lamps[tracer->light[i]].probability;
+}
+
 /* Counts the light at tracer->lamp, which lies `along` each ray. `extent` turns the light's value into
  * radiance, and `nominal` is what the weights take it to be. */
 static void count_light(Tracer *tracer, uint32_t event, const float *along, const sheaf_vec3s *transmittance,
@@ -27,16 +55,23 @@ static void count_light(Tracer *tracer, uint32_t event, const float *along, cons
     sheaf_job *job = tracer->job;
     const sheaf_walk *walk = &tracer->walk;
     sheaf_emission *lamp = &tracer->lamp;
-    SHEAF_LANES(i, lamp->count)
-        vec3_put(&lamp->direction, i, vec3_neg(vec3_at(&walk->ray.direction, i)));
-    job->host->shine(job, tracer->light, lamp);
+    SHEAF_LANES(i, lamp->count) {
+        sheaf_vec3 back = vec3_neg(vec3_at(&walk->ray.direction, i));
+        float behind = walk->event[i] == SHEAF_ROUGH ? walk->travelled[i] + along[i] : 0;
+        vec3_put(&lamp->direction, i, back);
+        vec3_put(&lamp->target, i, vec3_step(vec3_at(&lamp->position, i), back, behind));
+    }
+    job->host->shine_at(job, tracer->light, lamp);
+    SHEAF_ALIGNED float chance[SHEAF_BATCH];
+    find_chances(tracer, chance);
 
+    const float trust = tracer->path->trust;
     sheaf_vec3s value;
     SHEAF_LANES(i, lamp->count) {
         float distance = walk->travelled[i] + along[i];
-        float connection = lamp->position_density[i] * distance * distance * nominal[i] *
+        float connection = chance[i] * lamp->position_density[i] * distance * distance * nominal[i] *
                            eagerness(sheaf_is_fog(walk->event[i]), distance, walk->extinction[i]);
-        float weight = walk->density[i] > 0 ? power_heuristic(walk->density[i], connection) : 1;
+        float weight = ray_weight(trust, connection, walk->density[i]);
         sheaf_vec3 carried = vec3_mul(vec3_at(&walk->throughput, i), vec3_at(transmittance, i));
         sheaf_vec3 radiance = vec3_scale(vec3_mul(carried, vec3_at(&lamp->value, i)), weight * extent[i]);
         vec3_put(&value, i, vec3_if(tracer->light[i] != SHEAF_NONE, radiance));
@@ -101,10 +136,13 @@ void count_sky(Tracer *tracer, int32_t light) {
     if (job->scene->lights[light].event != SHEAF_SKY_LIGHT || !leave_for(tracer, SHEAF_SKY_LIGHT, light))
         return;
     job->host->shine(job, tracer->light, lamp);
+    SHEAF_ALIGNED float chance[SHEAF_BATCH];
+    find_chances(tracer, chance);
+    const float trust = tracer->path->trust;
     sheaf_vec3s value;
     SHEAF_LANES(i, lamp->count) {
-        float connection = lamp->position_density[i] * lamp->direction_density[i];
-        float weight = walk->density[i] > 0 ? power_heuristic(walk->density[i], connection) : 1;
+        float connection = chance[i] * lamp->direction_density[i];
+        float weight = ray_weight(trust, connection, walk->density[i]);
         vec3_put(&value, i, from_sky(tracer, i, weight));
     }
     if (job->mixed)
@@ -166,7 +204,7 @@ void count_glow(Tracer *tracer, const Glow *glow) {
     SHEAF_ALIGNED float nominal[SHEAF_BATCH] = {0};
     if (!enter_box(tracer, glow, entry, extent))
         return;
-    float chord = tracer->path->chords[glow->light];
+    float chord = tracer->path->lamps[glow->light].chord;
     float connections = glow->density * chord;
     sheaf_flight flight = walk->flight;
     SHEAF_LANES(i, walk->ray.count) {

@@ -5,7 +5,7 @@
 #include <sheaf/maths/box.h>
 #include <sheaf/walk.h>
 
-enum { DRAW_LIGHT, DRAW_PLACE, DRAW_GLOW };
+enum { DRAW_LIGHT, DRAW_PLACE, DRAW_GLOW, DRAW_FOG, DRAW_LURE /* and the next */ };
 
 typedef struct {
     sheaf_slabs slabs;
@@ -14,12 +14,24 @@ typedef struct {
 } Glow;
 
 typedef struct {
+    uint32_t event;
+    float probability;
+    float clearance; /* of its shape; 0 if it has none */
+    float chord; /* a box's mean chord, else 0. A ray is weighed as if it drew one point from that length. */
+} Lamp;
+
+typedef struct {
+    const char *estimator;
+    float global_share;
+
+    float trust; /* in connections, over that in rays that hit a light: 0, 1 or infinite */
     uint32_t glow_count;
     Glow glows[SHEAF_MOST_BOXES];
-    /* By light: a box's mean chord, else 0. A ray is weighed as if it drew one point from that length. */
-    float *chords;
+    Lamp *lamps; /* by light */
     uint32_t distant_count;
-    int32_t *distant; /* the lights at infinity */
+    int32_t *distant;  /* the lights at infinity */
+    bool any_parallel; /* among them */
+    bool *translucent; /* by material: a rough lobe leads through the surface */
 } Path;
 
 typedef struct {
@@ -30,24 +42,21 @@ typedef struct {
     /* This step's point on a light for each lane, or the point that its ray hit. */
     sheaf_emission lamp;
     SHEAF_ALIGNED int32_t light[SHEAF_BATCH];
-    SHEAF_ALIGNED float clearance[SHEAF_BATCH]; /* of the light's shape; 0 if it has none */
-    SHEAF_ALIGNED float chord[SHEAF_BATCH];     /* the light's, as in Path */
-    SHEAF_ALIGNED float u[SHEAF_BATCH];         /* for the distance in fog */
-    float chance; /* the host allows for picking the light; this takes that back if it was not picked */
-    bool any_near, any_distant;              /* among the lanes' lights */
-    SHEAF_ALIGNED int32_t afar[SHEAF_BATCH]; /* the light again if it is distant, else SHEAF_NONE */
-    sheaf_emission sky;                      /* the direction that such a light has drawn */
+    /* By `lane`: the last rough surface, and whether it had a connection to each light. */
+    sheaf_receivers last;
+    bool each[SHEAF_BATCH];
 } Tracer;
 
-/* What a connection brings, if nothing is in its way. */
-typedef struct SHEAF_ALIGNED {
-    sheaf_vec3s value;          /* over its density */
-    float density[SHEAF_BATCH]; /* per steradian; infinite for a light that no ray hits */
-} Arrival;
+/* The weight of a connection against a ray that hits the light, by their densities per steradian. */
+SHEAF_INLINE float connection_weight(float trust, float connection, float ray) {
+    float ratio = ray / (trust * connection);
+    return (connection == INFINITY) | (ray == 0) ? 1 : 1 / (1 + ratio * ratio);
+}
 
-SHEAF_INLINE float power_heuristic(float own, float other) {
-    float ratio = other / own;
-    return 1 / (1 + ratio * ratio);
+/* What is left for that ray. It is alone if its density is 0, as from the eye or a specular lobe. */
+SHEAF_INLINE float ray_weight(float trust, float connection, float ray) {
+    float ratio = trust * connection / ray;
+    return (connection == 0) | (ray == 0) ? 1 : 1 / (1 + ratio * ratio);
 }
 
 /* How much likelier a connection is to come from a point of fog, at a distance from the light, than a walk is
@@ -57,9 +66,12 @@ SHEAF_INLINE float eagerness(bool in_fog, float distance, float extinction) {
 }
 
 /* path.c */
+void add_radiance(const Tracer *tracer, const sheaf_vec3s *value);
+
+/* mixture.c */
 /* Completes the ends of paths, given the light's end and the eye's end of those that have not turned yet. */
 void weigh_in_mixture(const Tracer *tracer, sheaf_ends *ends, sheaf_vec3s *value);
-void add_radiance(const Tracer *tracer, const sheaf_vec3s *value);
+void mixture_density(const void *self, sheaf_job *job, const sheaf_ends *ends, float *result);
 
 /* hits.c */
 void count_hits(Tracer *tracer);
@@ -67,10 +79,8 @@ void count_glow(Tracer *tracer, const Glow *glow);
 void count_sky(Tracer *tracer, int32_t light);
 void count_backdrops(Tracer *tracer);
 
-/* afar.c */
-/* After `place`: draws a direction for each lane whose light is distant. */
-void draw_afar(Tracer *tracer);
-/* Makes those lanes' connections endless. */
-void aim_afar(Tracer *tracer, const sheaf_vertices *at, sheaf_link *link, Arrival *arrival);
+/* connect.c */
+void connect_fog(Tracer *tracer);
+void connect_surfaces(Tracer *tracer);
 
 #endif

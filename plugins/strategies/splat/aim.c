@@ -52,16 +52,8 @@ SHEAF_INLINE bool holds(Cone cone, sheaf_vec3 direction) {
 }
 
 static float share_on_target(const Targets *targets, const sheaf_object *object) {
-    const sheaf_light *light = object->plugin->table;
-    sheaf_emission lamp = {.count = SHEAF_BATCH};
-    for (uint32_t dimension = 0; dimension < 2; dimension++) {
-        for (uint32_t i = 0; i < SHEAF_BATCH; i++) {
-            sheaf_pair u = sheaf_random(0, i, dimension);
-            lamp.u[0][i] = u.x;
-            lamp.u[1][i] = u.y;
-        }
-        (dimension ? light->emit : light->place)(object->self, &lamp);
-    }
+    sheaf_emission lamp;
+    sheaf_sample_light(object, &lamp);
     unsigned on_target = 0;
     for (size_t i = 0; i < SHEAF_BATCH; i++) {
         bool held = false;

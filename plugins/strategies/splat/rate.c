@@ -30,15 +30,8 @@ uint32_t count_distant(const sheaf_scene *scene) {
 
 /* Whether light that comes straight in leaves in a lobe much tighter than a diffuse one. */
 static bool is_peaked(const sheaf_object *object, sheaf_scatter_call *sample) {
-    sheaf_scatter batch = {.count = SHEAF_BATCH};
-    for (uint32_t i = 0; i < SHEAF_BATCH; i++) {
-        sheaf_pair u = sheaf_random(0, i, 0);
-        batch.normal.z[i] = batch.back.z[i] = 1;
-        batch.u[0][i] = u.x;
-        batch.u[1][i] = u.y;
-        batch.u[2][i] = sheaf_random(0, i, 1).x;
-    }
-    sample(object->self, &batch);
+    sheaf_scatter batch;
+    sheaf_sample_head_on(object, sample, &batch);
     float mean = 0;
     for (size_t i = 0; i < SHEAF_BATCH; i++)
         mean += batch.density[i] / SHEAF_BATCH;

@@ -44,4 +44,12 @@ SHEAF_INLINE float sheaf_index_at(sheaf_smooth_dielectric glass, float wavelengt
     return glass.eta + (wavelength > 0 ? glass.cauchy * beyond : 0);
 }
 
+/* The index of glass over that of what lies outside it, to first order in the dispersion. */
+SHEAF_INLINE sheaf_smooth_dielectric sheaf_immersed(sheaf_smooth_dielectric glass, float outer_eta,
+                                                    float outer_cauchy) {
+    sheaf_smooth_dielectric relative = {glass.eta / outer_eta,
+                                        (glass.cauchy - glass.eta / outer_eta * outer_cauchy) / outer_eta};
+    return relative;
+}
+
 #endif

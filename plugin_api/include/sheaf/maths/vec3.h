@@ -86,6 +86,14 @@ SHEAF_INLINE sheaf_vec3 dvec3_narrow(sheaf_dvec3 v) {
 SHEAF_INLINE sheaf_vec3 vec3_abs(sheaf_vec3 v) {
     return vec3_of(fabsf(v.x), fabsf(v.y), fabsf(v.z));
 }
+SHEAF_INLINE sheaf_vec3 vec3_min(sheaf_vec3 a, sheaf_vec3 b) {
+    return vec3_of(sheaf_min(a.x, b.x), sheaf_min(a.y, b.y), sheaf_min(a.z, b.z));
+}
+
+SHEAF_INLINE sheaf_vec3 vec3_max(sheaf_vec3 a, sheaf_vec3 b) {
+    return vec3_of(sheaf_max(a.x, b.x), sheaf_max(a.y, b.y), sheaf_max(a.z, b.z));
+}
+
 SHEAF_INLINE float vec3_sum(sheaf_vec3 v) {
     return v.x + v.y + v.z;
 }
