@@ -10,14 +10,12 @@ static void find_surfaces(sheaf_job *job, sheaf_walk *walk, bool *hazy) {
     bool passing = true;
     for (unsigned crossed = 0; passing && crossed < MOST_INTERFACES; crossed++) {
         intersect(job, &walk->ray, &walk->vertex);
-        passing = false;
-        for (size_t i = 0; i < count; i++) {
+        passing = sheaf_pass_interfaces(&walk->ray, &walk->vertex);
+        for (size_t i = 0; passing && i < count; i++) {
             if (walk->vertex.lobes[i] != SHEAF_LOBE_PASS)
                 continue;
-            sheaf_ray_leave(&walk->ray, i, &walk->vertex, vec3_at(&walk->ray.direction, i));
             const sheaf_shape *shape = job->scene->shapes[walk->vertex.shape[i]];
             hazy[i] |= walk->ray.medium[i] != SHEAF_NONE || (shape->light != SHEAF_NONE && !shape->coverage);
-            passing = true;
         }
     }
 }
@@ -109,7 +107,7 @@ void find_guides(sheaf_job *job, const sheaf_samples *samples, uint32_t wanted, 
     sheaf_walk_from_eye(&walk, samples, 0);
     bool hazy[SHEAF_BATCH] = {0};
     const uint32_t surfaceless =
-        AOV_BIT(GUIDE_CLEAR) | (worker_of(job)->stage->has_interfaces ? 0 : AOV_BIT(GUIDE_REACH));
+        AOV_BIT(GUIDE_CLEAR) | (worker_of(job)->stage->lets_through ? 0 : AOV_BIT(GUIDE_REACH));
     if (wanted & ~surfaceless)
         find_surfaces(job, &walk, hazy);
     for (AovKind guide = 0; guide < GUIDE_COUNT; guide++) {

@@ -2,6 +2,7 @@
  *     {"type": "diffuse", "reflectance": [0.7, 0.2, 0.2]} */
 #include <sheaf/material.h>
 #include <sheaf/maths/sampling.h>
+#include <sheaf/traits.h>
 
 struct diffuse {
     sheaf_map reflectance;
@@ -60,6 +61,10 @@ static void sample(const void *self, sheaf_scatter *batch) {
         paint(diffuse->reflectance.texture, batch);
 }
 
+static const void *trait(const void *self, const char *id) {
+    return strcmp(id, SHEAF_TRAIT_MATTE) == 0 ? self : NULL;
+}
+
 static const sheaf_param params[] = {
     SHEAF_PARAM(struct diffuse, reflectance, COLOR_MAP, 0, 1, "the share of light that it returns", 0.5, 0.5,
                 0.5),
@@ -73,6 +78,7 @@ static const sheaf_plugin diffuse = {
     .help = "a matte surface",
     .params = params,
     .instance_size = sizeof(struct diffuse),
+    .trait = trait,
     .table = &(const sheaf_material){sizeof(sheaf_material), lobes, evaluate, sample, .diffuse = evaluate},
 };
 

@@ -78,6 +78,17 @@ SHEAF_INLINE void sheaf_ray_leave(sheaf_rays *rays, size_t i, const sheaf_vertic
     rays->medium[i] = side < 0 ? inside : outside;
 }
 
+/* Moves each ray that has met an interface on past it, and returns whether any has. */
+SHEAF_INLINE bool sheaf_pass_interfaces(sheaf_rays *rays, const sheaf_vertices *hits) {
+    bool any = false;
+    for (size_t i = 0; i < rays->count; i++) {
+        if (hits->lobes[i] == SHEAF_LOBE_PASS)
+            sheaf_ray_leave(rays, i, hits, vec3_at(&rays->direction, i));
+        any |= hits->lobes[i] == SHEAF_LOBE_PASS;
+    }
+    return any;
+}
+
 /* Makes lane i run from its origin to `end`. */
 SHEAF_INLINE void sheaf_ray_aim(sheaf_rays *rays, size_t i, sheaf_vec3 end) {
     sheaf_vec3 span = vec3_sub(end, vec3_at(&rays->origin, i));

@@ -2,8 +2,6 @@
 #include "distance.h"
 #include "path.h"
 
-enum { FEW_LIGHTS = 4 };
-
 /* Of a box's mean chord. Fog closer than that to a point of it is left mostly to the rays that cross it. */
 static const float BOX_BLUR = 0.1F;
 static const float EVEN_BLUR = 4;           /* of a stretch, which a distant light lights evenly */

@@ -13,7 +13,7 @@ void add_radiance(const Tracer *tracer, const sheaf_vec3s *value) {
     sheaf_vec3s *radiance = &tracer->samples->radiance;
     for (size_t i = 0; i < tracer->walk.ray.count; i++) {
         size_t lane = tracer->walk.lane[i];
-        vec3_put(radiance, lane, vec3_add(vec3_at(radiance, lane), vec3_at(value, i)));
+        vec3_put(radiance, lane, vec3_step(vec3_at(radiance, lane), vec3_at(value, i), tracer->weight));
     }
 }
 
@@ -32,36 +32,46 @@ static void set_lures(Tracer *tracer) {
     walk->lure = tracer->lamp.position;
 }
 
-static void gather(const void *self, sheaf_job *job, sheaf_samples *samples) {
-    const Path *path = self;
-    const sheaf_scene *scene = job->scene;
-    Tracer tracer;
-    tracer.path = path;
-    tracer.job = job;
-    tracer.samples = samples;
-    sheaf_walk *walk = &tracer.walk;
-    sheaf_walk_from_eye(walk, samples,
+void begin_tracer(Tracer *tracer, const Path *path, sheaf_job *job, sheaf_samples *samples) {
+    tracer->path = path;
+    tracer->job = job;
+    tracer->samples = samples;
+    tracer->weight = 1;
+    sheaf_walk_from_eye(&tracer->walk, samples,
                         SHEAF_ANY_SCATTERING | SHEAF_BIT(SHEAF_AREA_LIGHT) | SHEAF_BIT(SHEAF_VOLUME_LIGHT) |
                             SHEAF_BIT(SHEAF_SKY_LIGHT) | SHEAF_BIT(SHEAF_BACKDROP));
-    while (walk->ray.count) {
-        job->host->trace(job, walk);
-        tracer.lamp.count = walk->ray.count;
-        tracer.lamp.moment = walk->ray.moment;
-        count_hits(&tracer);
-        for (uint32_t k = 0; k < path->glow_count; k++)
-            count_glow(&tracer, &path->glows[k]);
-        for (uint32_t k = 0; k < path->distant_count; k++)
-            count_sky(&tracer, path->distant[k]);
-        if (scene->backdrop_count)
-            count_backdrops(&tracer);
-        if (scene->light_count && scene->medium_count)
-            connect_fog(&tracer);
-        if (scene->light_count)
-            connect_surfaces(&tracer);
-        if (scene->medium_count && path->distant_count < scene->light_count)
-            set_lures(&tracer);
-        job->host->land(job, walk);
-        job->host->turn(job, walk);
+}
+
+void trace_and_count(Tracer *tracer) {
+    const Path *path = tracer->path;
+    sheaf_job *job = tracer->job;
+    const sheaf_scene *scene = job->scene;
+    sheaf_walk *walk = &tracer->walk;
+    job->host->trace(job, walk);
+    tracer->lamp.count = walk->ray.count;
+    tracer->lamp.moment = walk->ray.moment;
+    count_hits(tracer);
+    for (uint32_t k = 0; k < path->glow_count; k++)
+        count_glow(tracer, &path->glows[k]);
+    for (uint32_t k = 0; k < path->distant_count; k++)
+        count_sky(tracer, path->distant[k]);
+    if (scene->backdrop_count)
+        count_backdrops(tracer);
+    if (scene->light_count && scene->medium_count)
+        connect_fog(tracer);
+    if (scene->light_count)
+        connect_surfaces(tracer);
+    if (scene->medium_count && path->distant_count < scene->light_count)
+        set_lures(tracer);
+}
+
+static void gather(const void *self, sheaf_job *job, sheaf_samples *samples) {
+    Tracer tracer;
+    begin_tracer(&tracer, self, job, samples);
+    while (tracer.walk.ray.count) {
+        trace_and_count(&tracer);
+        job->host->land(job, &tracer.walk);
+        job->host->turn(job, &tracer.walk);
     }
 }
 
@@ -104,7 +114,7 @@ static bool choose_estimator(Path *path, const sheaf_setup *setup) {
     return setup->refuse(setup, "\"estimator\" must be \"mis\", \"light\" or \"bsdf\"");
 }
 
-static bool init(void *self, const sheaf_setup *setup) {
+bool path_init(void *self, const sheaf_setup *setup) {
     Path *path = self;
     const sheaf_scene *scene = setup->scene;
     path->lamps = calloc(scene->light_count + 1, sizeof *path->lamps);
@@ -119,7 +129,7 @@ static bool init(void *self, const sheaf_setup *setup) {
     return choose_estimator(path, setup);
 }
 
-static void destroy(void *self) {
+void path_destroy(void *self) {
     Path *path = self;
     free(path->lamps);
     free(path->distant);
@@ -151,8 +161,8 @@ static const sheaf_plugin path = {
     .help = "the camera walk, with light sampling in fog and on surfaces",
     .params = params,
     .instance_size = sizeof(Path),
-    .init = init,
-    .destroy = destroy,
+    .init = path_init,
+    .destroy = path_destroy,
     .table =
         &(const sheaf_strategy){
             .size = sizeof(sheaf_strategy),
@@ -166,4 +176,4 @@ static const sheaf_plugin path = {
         },
 };
 
-SHEAF_PLUGINS(&path);
+SHEAF_PLUGINS(&path, &grid_plugin);

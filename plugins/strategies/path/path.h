@@ -7,6 +7,8 @@
 
 enum { DRAW_LIGHT, DRAW_PLACE, DRAW_GLOW, DRAW_FOG, DRAW_LURE /* and the next */ };
 
+enum { FEW_LIGHTS = 4 }; /* each gets a connection in direct light */
+
 typedef struct {
     sheaf_slabs slabs;
     int32_t light;
@@ -38,6 +40,7 @@ typedef struct {
     const Path *path;
     sheaf_job *job;
     sheaf_samples *samples;
+    float weight; /* of the light that it adds to them */
     sheaf_walk walk;
     /* This step's point on a light for each lane, or the point that its ray hit. */
     sheaf_emission lamp;
@@ -66,7 +69,14 @@ SHEAF_INLINE float eagerness(bool in_fog, float distance, float extinction) {
 }
 
 /* path.c */
+bool path_init(void *self, const sheaf_setup *setup);
+void path_destroy(void *self);
+void begin_tracer(Tracer *tracer, const Path *path, sheaf_job *job, sheaf_samples *samples);
+void trace_and_count(Tracer *tracer); /* all of a step before `land` */
 void add_radiance(const Tracer *tracer, const sheaf_vec3s *value);
+
+/* grid.c */
+extern const sheaf_plugin grid_plugin;
 
 /* mixture.c */
 /* Completes the ends of paths, given the light's end and the eye's end of those that have not turned yet. */
