@@ -10,7 +10,7 @@ target_compile_definitions(host_settings INTERFACE _GNU_SOURCE SHEAF_VERSION="${
 target_link_libraries(host_settings INTERFACE sheaf::plugin_api PkgConfig::glib m)
 
 file(GLOB core CONFIGURE_DEPENDS base/*.c formats/*.c formats/*/*.c formats/*/*.cpp registry/*.c scene/*.c
-                                 plan/*.c render/*.c capture/*.c check/*.c)
+                                 plan/*.c render/*.c capture/*.c preview/*.c check/*.c)
 add_library(sheaf_core STATIC ${core})
 target_link_libraries(sheaf_core PUBLIC host_settings PkgConfig::formats Threads::Threads ${CMAKE_DL_LIBS})
 target_compile_definitions(sheaf_core PRIVATE EMBREE_RELEASE="${embree_VERSION}")
@@ -43,3 +43,9 @@ add_executable(sheaf main.c)
 target_link_libraries(sheaf PRIVATE sheaf_library)
 set_target_properties(sheaf PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} INSTALL_RPATH $ORIGIN)
 add_dependencies(product sheaf)
+
+add_executable(sheaf-denoise denoiser/main.c)
+target_link_libraries(sheaf-denoise PRIVATE ${CMAKE_DL_LIBS})
+set_target_properties(sheaf-denoise PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/host)
+add_dependencies(sheaf_library sheaf-denoise)
+install(TARGETS sheaf-denoise DESTINATION lib/sheaf/host)

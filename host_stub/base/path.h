@@ -10,4 +10,7 @@ bool has_extension(const char *path, const char *extension);
 /* Whether both exist and are one file or folder, through whatever links. */
 bool same_file(const char *first, const char *second);
 
+/* Whether writing to both would make one file, whether or not it exists yet. */
+bool same_destination(const char *first, const char *second);
+
 #endif

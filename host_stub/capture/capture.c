@@ -21,7 +21,7 @@ bool capture_check(const char *file, GError **error) {
 
 Capture *capture_new(const char *file, const char *name, const Scene *scene, const Plan *plan,
                      const Registry *registry, GError **error) {
-    if (!scene->settings.passes) {
+    if (!capture_passes(scene, plan)) {
         refuse(error, "%s: a capture needs a number of passes (--spp, or render.spp), not a time",
                scene->tree->file);
         return NULL;
@@ -40,9 +40,10 @@ void capture_free(Capture *capture) {
 }
 
 bool capture_write(Capture *capture, const Render *render, GError **error) {
-    if (render_passes(render) != capture->scene->settings.passes)
+    const uint32_t passes = capture_passes(capture->scene, capture->plan);
+    if (render_passes(render) != passes)
         return refuse(error, "cannot write %s: the render has %u of its %u passes", capture->file,
-                      render_passes(render), capture->scene->settings.passes);
+                      render_passes(render), passes);
     g_autoptr(Image) image = session_raw_image(render, capture->scene, capture->plan);
     image_add_text(image, "sheaf:signature", cJSON_GetObjectItem(capture->sidecar, "signature")->valuestring);
     g_autoptr(GBytes) pixels = image_encode(image, capture->file, error);

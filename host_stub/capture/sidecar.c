@@ -58,7 +58,10 @@ static void describe_scene(cJSON *object, const Scene *scene) {
     const Tree *tree = scene->tree;
     g_autofree char *name = g_path_get_basename(tree->file);
     add_text(object, "file", name);
-    add_lines(object, "changes", tree->changes);
+    if (tree->changes)
+        add_lines(object, "changes", tree->changes);
+    else
+        cJSON_AddNullToObject(object, "changes");
     cJSON *files = cJSON_AddObjectToObject(object, "files");
     add_files(files, tree, tree->files);
     add_files(files, tree, scene->files);
@@ -70,17 +73,19 @@ static void describe_scene(cJSON *object, const Scene *scene) {
             cJSON_AddItemToObject(given, item->string, cJSON_Duplicate(item, true));
 }
 
-static void describe_settings(cJSON *object, const Scene *scene) {
+static void describe_settings(cJSON *object, const Scene *scene, const Plan *plan) {
     const Settings *settings = &scene->settings;
     const sheaf_camera *camera = scene->view.camera;
     g_autofree char *seed = g_strdup_printf("%" G_GUINT64_FORMAT, settings->seed);
-    cJSON_AddNumberToObject(object, "spp", settings->passes);
+    cJSON_AddNumberToObject(object, "spp", capture_passes(scene, plan));
     add_text(object, "seed", seed);
-    cJSON_AddBoolToObject(object, "adaptive", settings->adaptive);
+    cJSON_AddNumberToObject(object, "frame", settings->frame);
+    cJSON_AddBoolToObject(object, "adaptive", plan->adaptive);
     cJSON_AddNumberToObject(object, "min_depth", scene->view.min_depth);
     cJSON_AddNumberToObject(object, "max_depth", scene->view.max_depth);
+    cJSON_AddNumberToObject(object, "roulette", scene->view.roulette_depth);
     add_text(object, "paths", settings->paths);
-    add_text(object, "sampler", "owen-sobol");
+    add_text(object, "sampler", plan->grid ? "grid" : "owen-sobol");
     add_text(object, "camera",
              camera->orthographic     ? "orthographic"
              : sheaf_has_lens(camera) ? "thin-lens"
@@ -132,7 +137,7 @@ static void describe_flags(cJSON *flags, const Scene *scene, const Plan *plan) {
 cJSON *sidecar_new(const char *name, const Scene *scene, const Plan *plan, const Registry *registry,
                    GError **error) {
     g_autofree char *signature =
-        manifest_seal(scene->tree->files, error) ? signature_of(scene, registry, error) : NULL;
+        manifest_seal(scene->tree->files, error) ? signature_of(scene, registry, NULL, error) : NULL;
     if (!signature)
         return NULL;
     cJSON *sidecar = cJSON_CreateObject();
@@ -143,7 +148,7 @@ cJSON *sidecar_new(const char *name, const Scene *scene, const Plan *plan, const
     cJSON_AddFalseToObject(sidecar, "reference");
     describe_flags(cJSON_AddObjectToObject(sidecar, "flags"), scene, plan);
     cJSON_AddObjectToObject(sidecar, "image");
-    describe_settings(cJSON_AddObjectToObject(sidecar, "settings"), scene);
+    describe_settings(cJSON_AddObjectToObject(sidecar, "settings"), scene, plan);
     describe_plan(cJSON_AddObjectToObject(sidecar, "plan"), plan, scene->tree);
     describe_scene(cJSON_AddObjectToObject(sidecar, "scene"), scene);
     if (describe_build(cJSON_AddObjectToObject(sidecar, "build"), scene, registry, error))

@@ -6,6 +6,11 @@
 
 enum { SIDECAR_VERSION = 1 };
 
+/* A plan with a grid has only one. */
+static inline uint32_t capture_passes(const Scene *scene, const Plan *plan) {
+    return plan->grid ? 1 : scene->settings.passes;
+}
+
 /* All that does not depend on the render. */
 cJSON *sidecar_new(const char *name, const Scene *scene, const Plan *plan, const Registry *registry,
                    GError **error);

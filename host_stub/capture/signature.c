@@ -1,17 +1,9 @@
 #include "capture/signature.h"
 
 /* They say when to stop, or how to show the result. A key that is not here counts, so a new one is safe. */
-static const char *const INERT[] = {"$schema",
-                                    "gates",
-                                    "render.spp",
-                                    "render.time",
-                                    "render.max_work",
-                                    "render.max_memory",
-                                    "film.exposure",
-                                    "film.tone",
-                                    "film.transparent",
-                                    "film.file",
-                                    NULL};
+static const char *const INERT[] = {
+    "$schema",           "frames",        "gates",     "render.spp",       "render.time", "render.max_work",
+    "render.max_memory", "film.exposure", "film.tone", "film.transparent", "film.file",   NULL};
 
 static char *digest_lines(GPtrArray *lines) {
     g_ptr_array_add(lines, NULL);
@@ -34,19 +26,21 @@ static void list_keys(GPtrArray *lines, const Tree *tree, const cJSON *object, c
     }
 }
 
-char *signature_of_tree(const Tree *tree, const char *const *ignored) {
+static char *signature_of_tree(const Tree *tree, const char *const *ignored) {
     g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func(g_free);
     list_keys(lines, tree, tree->root, "", ignored);
+    if (tree->frame > 1 && !(ignored && g_strv_contains(ignored, "frame")))
+        g_ptr_array_add(lines, g_strdup_printf("frame %u", tree->frame));
     g_ptr_array_sort(lines, compare_lines);
     return digest_lines(lines);
 }
 
-char *signature_of(const Scene *scene, const Registry *registry, GError **error) {
+char *signature_of(const Scene *scene, const Registry *registry, const char *const *ignored, GError **error) {
     if (!manifest_seal(scene->files, error))
         return NULL;
     g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(lines, g_strdup("sheaf " SHEAF_VERSION ", ABI " ABI_VERSION));
-    g_ptr_array_add(lines, signature_of_tree(scene->tree, NULL));
+    g_ptr_array_add(lines, signature_of_tree(scene->tree, ignored));
     for (GTreeNode *node = g_tree_node_first(scene->files); node; node = g_tree_node_next(node))
         g_ptr_array_add(lines, g_strdup(((const Listed *)g_tree_node_value(node))->sha256));
     for (guint i = 0; i < registry->plugins->len; i++)

@@ -4,12 +4,9 @@
 
 #include "scene/scene.h"
 
-/* Of the tree, but for the limits, the display and the keys in `ignored`, such as "camera" or "render.seed",
- * which ends with NULL or is NULL. The caller frees it. */
-char *signature_of_tree(const Tree *tree, const char *const *ignored);
-
-/* Of that, the files that the scene read, and the versions and names of the code. Fails if one of the files
- * has changed since. */
-char *signature_of(const Scene *scene, const Registry *registry, GError **error);
+/* Of the tree without its limits and display, of the files that the scene read, and of the versions and names
+ * of the code. `ignored` (may be NULL) lists more keys to leave out, such as "camera", "render.seed" or
+ * "frame", and then NULL. Fails if one of the files has changed. The caller frees it. */
+char *signature_of(const Scene *scene, const Registry *registry, const char *const *ignored, GError **error);
 
 #endif

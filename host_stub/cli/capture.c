@@ -93,8 +93,9 @@ static Status run(const Arguments *arguments, const Registry *registry, GError *
         !check_options(arguments, error))
         return STATUS_REFUSED;
     g_autoptr(Input) input = input_read(arguments, error);
-    if (!input || !sample_evenly(input->tree, error) || !input_build(input, registry, error))
+    if (!input || !sample_evenly(input->tree, error) || !input_build(input, arguments, registry, error))
         return STATUS_REFUSED;
+    input->scene->settings.shown = false;
     const char *output = argument(arguments, "--output");
     g_autoptr(Capture) capture =
         capture_new(output ? output : argument(arguments, "--verify"), argument(arguments, "--case"),

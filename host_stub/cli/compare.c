@@ -113,6 +113,8 @@ static bool read_reference(const char *file, Comparison *comparison, const Scene
     if (!image)
         return false;
     guint32 width = scene->view.camera->width, height = scene->view.camera->height;
+    if (image_is_preview(image))
+        return refuse(error, "%s: a preview cannot be a reference; use the raw image", file);
     if (image->clipped)
         return refuse(error, "%s: a PNG is clipped and rounded, so it cannot be a reference; use EXR or PFM",
                       file);

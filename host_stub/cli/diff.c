@@ -143,6 +143,13 @@ static Status run(const Arguments *arguments, const Registry *registry, GError *
     g_autoptr(Image) second = first ? image_read(names[1], error) : NULL;
     if (!second || !check_sizes(first, second, names, error))
         return STATUS_REFUSED;
+    if (image_is_preview(second)) {
+        refuse(error, "%s: a preview cannot be the reference, B; use the raw image", names[1]);
+        return STATUS_REFUSED;
+    }
+    if (image_is_preview(first))
+        say("%s is a preview: its error can be measured, but the test of agreement assumes raw noise",
+            names[0]);
     if (first->clipped != second->clipped) {
         say("clipping %s to 0..1, as the PNG is", names[first->clipped]);
         clip(first->clipped ? second : first);

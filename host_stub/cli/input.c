@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "cli/frames.h"
 #include "formats/read.h"
 
 const Option scene_options[] = {
@@ -22,6 +23,7 @@ const Option scene_options[] = {
     {"--max-depth", "N", "leave out paths that scatter more times"},
     {"--radius", "R", "the radius of kernels, for strategies that have one"},
     {"--frozen", "N", "show N primitives of each member as a picture, in place of their mean"},
+    {"--frames", "RANGE", "which of the scene's frames: 3, or for render also 2-5, 2- or all"},
     {"--set", "KEY=VALUE", "change the scene, as in media.fog.g=0.5; may be repeated"},
     {NULL},
 };
@@ -115,20 +117,22 @@ Input *input_read(const Arguments *arguments, GError **error) {
     return input->tree && apply_options(input->tree, arguments, error) ? g_steal_pointer(&input) : NULL;
 }
 
-bool input_build(Input *input, const Registry *registry, GError **error) {
-    input->scene = scene_build(input->tree, registry, error);
-    input->plan = input->scene ? plan_make(input->scene, registry, error) : NULL;
-    return input->plan != NULL;
+bool input_build(Input *input, const Arguments *arguments, const Registry *registry, GError **error) {
+    FrameRange range;
+    if (!frames_choose(arguments, input->tree, &range, error))
+        return false;
+    if (argument(arguments, "--frames") && range.first != range.last)
+        return refuse(error, "--frames: only render takes more than one frame");
+    return tree_seek(input->tree, range.first, error) && take_build(input, registry, error);
 }
 
 Input *input_load(const Arguments *arguments, const Registry *registry, GError **error) {
     g_autoptr(Input) input = input_read(arguments, error);
-    return input && input_build(input, registry, error) ? g_steal_pointer(&input) : NULL;
+    return input && input_build(input, arguments, registry, error) ? g_steal_pointer(&input) : NULL;
 }
 
 void input_free(Input *input) {
-    g_clear_pointer(&input->plan, plan_free);
-    g_clear_pointer(&input->scene, scene_free);
+    take_strike(input);
     g_clear_pointer(&input->tree, tree_free);
     g_free(input);
 }

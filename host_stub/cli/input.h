@@ -3,22 +3,18 @@
 #define CLI_INPUT_H
 
 #include "cli/arguments.h"
-#include "plan/plan.h"
+#include "render/take.h"
 
-typedef struct {
-    Tree *tree;
-    Scene *scene;
-    Plan *plan;
-} Input;
+typedef Take Input;
 
 extern const Option scene_options[];
 
-/* The first operand names the file. */
+/* The first operand names the file. Of its frames, it takes the first or the one that --frames names. */
 Input *input_load(const Arguments *arguments, const Registry *registry, GError **error);
 
 /* The same in two steps, between which the tree may be changed. */
 Input *input_read(const Arguments *arguments, GError **error);
-bool input_build(Input *input, const Registry *registry, GError **error);
+bool input_build(Input *input, const Arguments *arguments, const Registry *registry, GError **error);
 
 void input_free(Input *input);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Input, input_free)

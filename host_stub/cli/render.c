@@ -1,18 +1,22 @@
 #include <math.h>
-#include <string.h>
 #include <unistd.h>
 
-#include "base/path.h"
 #include "cli/bar.h"
 #include "cli/check.h"
 #include "cli/command.h"
+#include "cli/delivery.h"
 #include "cli/input.h"
 #include "cli/interrupt.h"
-#include "cli/outputs.h"
+#include "cli/previewer.h"
+#include "formats/read.h"
 
 static const Option options[] = {
     {"--output", "FILE", "write an .exr, .png or .pfm image; may be repeated", "-o"},
     {"--aov", "NAMES", "add layers to the .exr image, as in albedo,normal or all; may be repeated"},
+    {"--denoise", NULL, "make the outputs previews, with Open Image Denoise"},
+    {"--temporal", NULL, "make the outputs previews, by gathering light over the frames of a moving camera"},
+    {"--history", "N", "with --temporal, keep the light of up to N frames; the default is 32"},
+    {"--raw", "FILE", "beside a preview, write the image as it was rendered; may be repeated"},
     {"--threads", "N", "work on N threads; the default, 0, is one for each core"},
     {"--quiet", NULL, "print only warnings and errors", "-q"},
     {NULL},
@@ -21,60 +25,23 @@ static const Option options[] = {
 /* One run of the command. */
 typedef struct {
     const Arguments *arguments;
-    const char *scene_file;
-    const char *const *outputs;
-    bool follow_links; /* only among outputs that the user named */
+    const Registry *registry;
+    Delivery delivery;
+    Previewer previewer;
     unsigned threads;
     bool quiet, shows_bar;
     Bar bar;
+    gint64 began;    /* this frame */
+    char label[32];  /* of this frame, in messages */
+    char *told_plan; /* of an earlier frame, with its gaps */
 } Order;
 
-/* A name without a folder: a scene does not choose where files go. */
-static char *default_output(const Scene *scene, const char *scene_file, bool layered) {
-    const char *wish = scene->settings.output;
-    if (wish && (layered ? has_extension(wish, ".exr") : image_knows_format(wish, NULL))) {
-        g_autofree char *slashed = g_strdelimit(g_strdup(wish), "\\", '/');
-        return g_path_get_basename(slashed);
-    }
-    g_autofree char *name = g_path_get_basename(scene_file);
-    return g_strdup_printf("%.*s.%s", (int)(strrchr(name, '.') - name), name, layered ? "exr" : "png");
+static void order_clear(Order *order) {
+    previewer_clear(&order->previewer);
+    g_free(order->delivery.unnamed);
+    g_free(order->told_plan);
 }
-
-static bool any_output_is(const Order *order, const char *extension) {
-    for (const char *const *output = order->outputs; *output; output++)
-        if (has_extension(*output, extension))
-            return true;
-    return false;
-}
-
-static bool check_outputs(const Order *order, GError **error) {
-    for (const char *const *output = order->outputs; *output; output++)
-        if (!outputs_check(*output, order->follow_links, order->scene_file, "the scene itself", error) ||
-            !image_knows_format(*output, error))
-            return false;
-    return !*order->outputs || any_output_is(order, ".exr") || !argument(order->arguments, "--aov") ||
-           refuse(error, "--aov: only an .exr file holds layers, and no output is one");
-}
-
-static bool write_output(const Order *order, const Image *image, const char *output, GError **error) {
-    g_autoptr(GBytes) content = image_encode(image, output, error);
-    return content && outputs_write(output, order->follow_links, content, error);
-}
-
-/* One failure does not cost the other files. */
-static Status write_outputs(const Order *order, const Image *image) {
-    Status status = STATUS_DONE;
-    for (const char *const *output = order->outputs; *output; output++) {
-        g_autoptr(GError) error = NULL;
-        if (!write_output(order, image, *output, &error)) {
-            say("%s", error->message);
-            status = STATUS_REFUSED;
-        } else if (!order->quiet) {
-            say("wrote %s", *output);
-        }
-    }
-    return status;
-}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Order, order_clear)
 
 static SessionState watch(const Progress *progress, void *data) {
     Order *order = data;
@@ -90,12 +57,27 @@ static void report(const Order *order, const Render *render, bool completed) {
     say_each(faults);
     uint32_t passes = render_passes(render);
     const char *noun = passes == 1 ? "pass" : "passes";
-    double seconds = (double)(g_get_monotonic_time() - order->arguments->began) / G_USEC_PER_SEC;
+    double seconds = (double)(g_get_monotonic_time() - order->began) / G_USEC_PER_SEC;
     if (!completed)
-        say("interrupted after %.1f s; keeping %u finished %s", seconds, passes, noun);
+        say("%sinterrupted after %.1f s; keeping %u finished %s", order->label, seconds, passes, noun);
     else if (!order->quiet)
-        say("rendered %u %s in %.1f s, with %.3g units of work and %.0f MiB", passes, noun, seconds,
-            render_usage(render).work, ceil(render_usage(render).mebibytes));
+        say("%srendered %u %s in %.*f s, with %.3g units of work and %.0f MiB", order->label, passes, noun,
+            *order->label ? 3 : 1, seconds, render_usage(render).work, ceil(render_usage(render).mebibytes));
+}
+
+/* Unless the frame before had the same. */
+static void tell_plan(Order *order, const Plan *plan) {
+    GString *text = g_string_new(plan->summary);
+    g_string_append(text, plan->label);
+    for (guint i = 0; i < plan->gaps->len; i++)
+        g_string_append(text, plan->gaps->pdata[i]);
+    g_autofree char *before = order->told_plan;
+    order->told_plan = g_string_free(text, false);
+    if (g_strcmp0(before, order->told_plan) == 0)
+        return;
+    if (!order->quiet)
+        say("plan: %s (%s)", plan->summary, plan->label);
+    say_each(plan->gaps);
 }
 
 static Image *render_input(Order *order, const Input *input, GError **error) {
@@ -103,14 +85,11 @@ static Image *render_input(Order *order, const Input *input, GError **error) {
     if (!render)
         return NULL;
     interrupt_catch();
-    if (!order->quiet)
-        say("plan: %s (%s)", input->plan->summary, input->plan->label);
-    say_each(input->plan->gaps);
-    SessionState state =
-        session_run(render, &input->scene->settings, order->arguments->began, watch, order, error);
+    tell_plan(order, input->plan);
+    SessionState state = session_run(render, &input->scene->settings, order->began, watch, order, error);
     bar_erase(&order->bar);
     if (state == SESSION_CANCELLED) {
-        say("interrupted in the first pass, so there is no image");
+        say("%sinterrupted in the first pass, so there is no image", order->label);
         interrupt_obey();
     }
     if (state == SESSION_REFUSED)
@@ -119,31 +98,64 @@ static Image *render_input(Order *order, const Input *input, GError **error) {
     return session_image(render, input->scene, input->plan);
 }
 
+/* The raw files come first, and if the filter fails, the others get the raw image too. */
+static bool deliver(Order *order, const Scene *scene, Image *image) {
+    const unsigned frame = scene->settings.frame;
+    bool done = delivery_write(&order->delivery, "--raw", frame, image);
+    g_autoptr(GError) error = NULL;
+    if (order->delivery.previews &&
+        !previewer_filter(&order->previewer, image, scene, order->registry, order->threads, &error)) {
+        say("%s; writing the raw image instead", error->message);
+        done = false;
+    }
+    return delivery_write(&order->delivery, "--output", frame, image) && done;
+}
+
+static bool render_frame(Order *order, Input *input, unsigned frame, GError **error) {
+    if (order->delivery.range.listed)
+        g_snprintf(order->label, sizeof order->label, "frame %u: ", frame);
+    if (!tree_seek(input->tree, frame, error) || !take_build(input, order->registry, error) ||
+        (frame == order->delivery.range.first &&
+         !delivery_choose_name(&order->delivery, input->scene, error)))
+        return false;
+    input->scene->settings.shown = delivery_has_png(&order->delivery);
+    g_autoptr(Image) image = render_input(order, input, error);
+    bool delivered = image && deliver(order, input->scene, image);
+    order->began = g_get_monotonic_time();
+    return delivered;
+}
+
+static bool has_layers(const Tree *tree) {
+    const cJSON *aovs =
+        cJSON_GetObjectItemCaseSensitive(cJSON_GetObjectItemCaseSensitive(tree->root, "film"), "aovs");
+    return aovs && (aovs->child || aovs->valuestring);
+}
+
 static Status run(const Arguments *arguments, const Registry *registry, GError **error) {
-    g_autofree const char **named = argument_list(arguments, "--output");
-    Order order = {arguments, arguments->operands->pdata[0], named, .follow_links = *named != NULL};
+    g_auto(Order) order = {arguments, registry, {arguments, {1, 1}}, .began = arguments->began};
     order.quiet = argument(arguments, "--quiet") != NULL;
     order.shows_bar = !order.quiet && isatty(STDERR_FILENO);
     if (!argument_whole(arguments, "--threads", 0, MOST_THREADS, &order.threads, error) ||
-        !check_outputs(&order, error))
+        !previewer_open(&order.previewer, arguments, error))
         return STATUS_REFUSED;
-    g_autoptr(Input) input = input_load(arguments, registry, error);
-    if (!input)
+    order.delivery.previews = previewer_is_on(&order.previewer);
+    FrameRange *range = &order.delivery.range;
+    g_autoptr(Input) input = input_read(arguments, error);
+    if (!input || !frames_choose(arguments, input->tree, range, error) ||
+        !delivery_check(&order.delivery, error))
         return STATUS_REFUSED;
-
-    g_autofree char *unnamed =
-        default_output(input->scene, order.scene_file, input->scene->settings.aov_count);
-    const char *const defaults[] = {unnamed, NULL};
-    if (!*named) {
-        order.outputs = defaults;
-        if (!check_outputs(&order, error))
+    order.delivery.layered = has_layers(input->tree);
+    if (!previewer_ask_for_layers(&order.previewer, input->tree, error))
+        return STATUS_REFUSED;
+    for (unsigned frame = range->first; frame <= range->last; frame++) {
+        if (!render_frame(&order, input, frame, error)) {
+            g_prefix_error(error, "%s", order.label);
             return STATUS_REFUSED;
+        }
+        if (interrupt_asked())
+            return STATUS_DONE;
     }
-    input->scene->settings.shown = any_output_is(&order, ".png");
-    g_autoptr(Image) image = render_input(&order, input, error);
-    Status status = image ? write_outputs(&order, image) : STATUS_REFUSED;
-    return status == STATUS_DONE && !interrupt_asked() ? check_rendered(arguments, registry, input, error)
-                                                       : status;
+    return check_rendered(arguments, registry, input, error);
 }
 
 const Command render_command = {

@@ -44,9 +44,3 @@ const char *tree_digest(const Tree *tree, const cJSON *node) {
     g_hash_table_insert(tree->digests, (void *)node, digest);
     return digest;
 }
-
-void tree_forget(Tree *tree, const cJSON *node) {
-    g_hash_table_remove(tree->digests, node);
-    for (const cJSON *child = node ? node->child : NULL; child; child = child->next)
-        tree_forget(tree, child);
-}

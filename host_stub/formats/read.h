@@ -16,4 +16,18 @@ Tree *tree_from_pbrt(const char *text, size_t size, const char *file, GError **e
  * `source`, such as "--spp", takes the place of file and line in messages. */
 bool tree_set(Tree *tree, const char *assignment, const char *source, GError **error);
 
+/* Moves the members of an object into the tree, by keys as above. An object without a "type" is merged with
+ * what is there. */
+bool tree_merge(Tree *tree, cJSON *changes, GError **error);
+
+/* frames.c. How many frames the scene lists; 0 if none. */
+unsigned tree_frames(const Tree *tree);
+bool tree_check_frames(const Tree *tree, GError **error); /* their form, not their values */
+
+/* Makes the changes of the frames up to this one, from 1. It never goes back, and may go past the list. */
+bool tree_seek(Tree *tree, unsigned number, GError **error);
+
+/* Makes the changes of a frame that is given as text. */
+bool tree_change(Tree *tree, const char *changes, const char *source, GError **error);
+
 #endif

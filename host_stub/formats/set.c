@@ -37,36 +37,50 @@ static bool find_child(const cJSON *parent, const char *step, cJSON **child, GEr
     return true;
 }
 
-static void put_child(cJSON *parent, const char *step, cJSON *old, cJSON *child) {
-    if (cJSON_IsObject(parent)) {
-        cJSON_DeleteItemFromObjectCaseSensitive(parent, step);
-        cJSON_AddItemToObject(parent, step, child);
-    } else if (old) {
-        cJSON_ReplaceItemViaPointer(parent, old, child);
-    } else {
-        cJSON_AddItemToArray(parent, child);
-    }
+/* cJSON's own insertion fails in some builds of 1.7.15. */
+static void insert_after(cJSON *list, cJSON *item, cJSON *next) {
+    next->prev = item;
+    next->next = item->next;
+    item->next = next;
+    (next->next ? next->next : list->child)->prev = next;
 }
 
-static bool set_path(Tree *tree, const char *path, const char *value, const char *source, GError **error) {
-    cJSON *parent = tree->root;
+static void put_child(Tree *tree, cJSON *parent, const char *step, cJSON *old, cJSON *child) {
+    if (old && cJSON_IsArray(parent)) {
+        insert_after(parent, old, child);
+    } else if (cJSON_IsArray(parent)) {
+        cJSON_AddItemToArray(parent, child);
+    } else {
+        cJSON_AddItemToObject(parent, step, child);
+    }
+    if (old)
+        cJSON_AddItemToArray(tree->spare, cJSON_DetachItemViaPointer(parent, old));
+}
+
+/* Where a path leads. */
+typedef struct {
+    cJSON *parent, *child; /* the child is NULL if it is still to be made */
+    char *step;
+} Slot;
+
+/* Makes the missing objects on the way, with the place of `value`. The caller frees the slot's step. */
+static bool find_slot(Tree *tree, cJSON *from, const char *path, const cJSON *value, Slot *slot,
+                      GError **error) {
+    *slot = (Slot){from};
     for (int depth = 0; depth < JSON_DEEPEST; depth++) {
-        g_autofree char *step = first_step(parent, path);
-        cJSON *child = NULL;
-        if (!find_child(parent, step, &child, error))
+        g_free(slot->step);
+        slot->step = first_step(slot->parent, path);
+        if (!find_child(slot->parent, slot->step, &slot->child, error))
             return false;
-        path += strlen(step);
-        g_hash_table_remove(tree->digests, parent);
-        if (!*path++) {
-            tree_forget(tree, child);
-            put_child(parent, step, child, parse_value(tree, value, source));
+        g_hash_table_remove(tree->digests, slot->parent);
+        path += strlen(slot->step);
+        if (!*path++)
             return true;
+        if (!slot->child) {
+            slot->child = tree_place_like(tree, cJSON_CreateObject(), value);
+            put_child(tree, slot->parent, slot->step, NULL, slot->child);
         }
-        if (!child) {
-            child = tree_place(tree, cJSON_CreateObject(), source, 0);
-            put_child(parent, step, NULL, child);
-        }
-        parent = child;
+        slot->parent = slot->child;
     }
     return refuse(error, "the key has more than %d parts", JSON_DEEPEST);
 }
@@ -77,10 +91,46 @@ bool tree_set(Tree *tree, const char *assignment, const char *source, GError **e
         return refuse(error, "%s: expected KEY=VALUE, such as film.width=640, not \"%s\"", source,
                       assignment);
     g_autofree char *path = g_strndup(assignment, equals - assignment);
-    if (set_path(tree, path, equals + 1, source, error)) {
-        g_ptr_array_add(tree->changes, g_strdup(assignment));
-        return true;
+    cJSON *value = parse_value(tree, equals + 1, source);
+    Slot slot;
+    bool found = find_slot(tree, tree->root, path, value, &slot, error);
+    if (found) {
+        put_child(tree, slot.parent, slot.step, slot.child, value);
+        tree_record(tree, assignment);
+    } else {
+        cJSON_Delete(value);
+        g_prefix_error(error, "%s: cannot set \"%s\": ", source, path);
     }
-    g_prefix_error(error, "%s: cannot set \"%s\": ", source, path);
-    return false;
+    g_free(slot.step);
+    return found;
+}
+
+static bool merges(const cJSON *value, const cJSON *old) {
+    return cJSON_IsObject(value) && (cJSON_IsObject(old) || cJSON_IsArray(old)) &&
+           !cJSON_IsString(cJSON_GetObjectItemCaseSensitive(value, "type"));
+}
+
+/* Nodes are moved, not copied, so that they keep their places. */
+static bool merge_into(Tree *tree, cJSON *target, cJSON *changes, GError **error) {
+    for (cJSON *value = changes->child, *next = NULL; value; value = next) {
+        next = value->next;
+        g_autoptr(GError) cause = NULL;
+        Slot slot;
+        bool found = find_slot(tree, target, value->string, value, &slot, &cause);
+        g_autofree char *step = slot.step;
+        if (!found)
+            return tree_refuse(tree, value, error, "cannot set \"%s\": %s", value->string, cause->message);
+        if (!merges(value, slot.child)) {
+            cJSON_DetachItemViaPointer(changes, value);
+            g_clear_pointer(&value->string, cJSON_free);
+            put_child(tree, slot.parent, step, slot.child, value);
+        } else if (!merge_into(tree, slot.child, value, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool tree_merge(Tree *tree, cJSON *changes, GError **error) {
+    return merge_into(tree, tree->root, changes, error);
 }

@@ -9,11 +9,15 @@
 
 typedef struct {
     cJSON *root;
-    char *file;          /* the scene as the user named it */
-    GStringChunk *text;  /* of the file names in `places` */
-    GArray *places;      /* in the order recorded */
-    Manifest *files;     /* those that it was read from */
-    GPtrArray *changes;  /* of strings: what tree_set has done, in order */
+    char *file;         /* the scene as the user named it */
+    GStringChunk *text; /* of the file names in `places` */
+    GArray *places;     /* in the order recorded */
+    Manifest *files;    /* those that it was read from */
+    GPtrArray *changes; /* of strings: its edits, in order; NULL once they are too long to keep */
+    size_t changes_size;
+    cJSON *spare;        /* a list of nodes that edits have replaced, into which a scene may still point */
+    guint live_places;   /* at the last count */
+    unsigned frame;      /* whose changes were the last to be made; 0 before the first */
     GHashTable *digests; /* by node; those that were asked for */
 } Tree;
 
@@ -25,6 +29,15 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Tree, tree_free)
  * A node without a place has that of its nearest ancestor. */
 cJSON *tree_place(Tree *tree, cJSON *node, const char *file, unsigned line);
 
+/* The same with the place of another node. */
+cJSON *tree_place_like(Tree *tree, cJSON *node, const cJSON *other);
+
+/* Adds an edit to `changes`. */
+void tree_record(Tree *tree, const char *change);
+
+/* Frees what edits have left behind. */
+void tree_sweep(Tree *tree);
+
 /* Fails with "file:line: cause". */
 bool tree_refuse(const Tree *tree, const cJSON *node, GError **error, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
@@ -33,8 +46,7 @@ bool tree_refuse(const Tree *tree, const cJSON *node, GError **error, const char
 char *tree_path(const Tree *tree, const char *name);
 
 /* digest.c: the SHA-256 of a node's value, whatever the order of its keys; "" for NULL. It lasts until the
- * node changes, and then tree_forget must be called, which also covers what lies below. */
+ * node is edited. */
 const char *tree_digest(const Tree *tree, const cJSON *node);
-void tree_forget(Tree *tree, const cJSON *node);
 
 #endif

@@ -70,7 +70,19 @@ sheaf_status sheaf_renderer_load_text(sheaf_renderer *renderer, const char *text
  * a string. The render checks what it means. */
 sheaf_status sheaf_renderer_set(sheaf_renderer *renderer, const char *key, const char *value);
 
-/* Renders from the start to the scene's passes or time. After a refusal, as for "render.max_work" or
+/* How many "frames" the scene lists; 0 if none. A scene starts at frame 1. */
+uint32_t sheaf_renderer_frames(sheaf_renderer *renderer);
+
+/* Goes to the next frame, which has its own random numbers. Makes the changes that the scene lists for it, if
+ * any, and then `changes`: NULL, or a frame in JSON such as {"camera.from": [0, 1, 5]}. A refusal keeps those
+ * made before it. */
+sheaf_status sheaf_renderer_advance(sheaf_renderer *renderer, const char *changes);
+
+/* Drops the passes so far, and the history of sheaf_renderer_filter. */
+void sheaf_renderer_restart(sheaf_renderer *renderer);
+
+/* Adds passes up to "render.spp" in all, or for "render.time" more. It starts from none when the scene's
+ * signature has changed, or if it has more passes than that. After a refusal, as for "render.max_work" or
  * "render.max_memory", there is no film. `progress` may be NULL. */
 sheaf_status sheaf_renderer_render(sheaf_renderer *renderer, sheaf_progress_call *progress, void *data);
 
@@ -93,6 +105,23 @@ const char *sheaf_renderer_channel_name(const sheaf_renderer *renderer, uint32_t
 /* What an image file would say under a name such as "sheaf:samples", or NULL. It lasts as the film does:
  * until the next render. */
 const char *sheaf_renderer_attribute(const sheaf_renderer *renderer, const char *name);
+
+/* The SHA-256 of all that the film's passes depend on, in hexadecimal; NULL if there is no film. */
+const char *sheaf_renderer_signature(const sheaf_renderer *renderer);
+
+/* Writes the raw, unexposed passes to a new .exr file, and FILE.json beside it. There must be exactly
+ * "render.spp" of them, and nothing is overwritten. `name` is the case's, or NULL. */
+sheaf_status sheaf_renderer_capture(sheaf_renderer *renderer, const char *file, const char *name);
+
+/* These two replace the film's colours by a preview, and its "sheaf:bias" by "preview". The passes stay raw,
+ * and the next render shows them again. They need the layers of ("film.aovs", "all"), or for the first
+ * "albedo,normal". After a refusal the film is as it was. */
+sheaf_status sheaf_renderer_denoise(sheaf_renderer *renderer); /* with Open Image Denoise */
+
+/* Blends in the films of earlier calls, up to `history` (1 to 1024) of them while the camera moves. Advance
+ * the frame between renders. It starts afresh when more changes than the camera, the seed, the limits and the
+ * exposure. A film with depth of field stays raw. */
+sheaf_status sheaf_renderer_filter(sheaf_renderer *renderer, uint32_t history);
 
 /* Writes the film to an .exr, .png or .pfm file, whole or not at all. */
 sheaf_status sheaf_renderer_write(sheaf_renderer *renderer, const char *file);

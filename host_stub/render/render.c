@@ -160,6 +160,12 @@ bool render_pass(Render *render, RenderContinue *proceed, void *data) {
     return finished;
 }
 
+static void hire_workers(Render *render, unsigned threads) {
+    while (render->workers->len < threads)
+        g_ptr_array_add(render->workers, render->transport->worker_new(render->stage, &render->limits.leash,
+                                                                       !render->workers->len));
+}
+
 Render *render_new(const Scene *scene, const Plan *plan, unsigned threads, GError **error) {
     threads = threads ? threads : g_get_num_processors();
     const Transport *transport = plan->transport;
@@ -193,10 +199,21 @@ Render *render_new(const Scene *scene, const Plan *plan, unsigned threads, GErro
     if (scene->settings.aov_kinds & AOV_BIT(AOV_INVALID))
         render->invalid = g_new0(bool, film_pixels(render->film));
     render->budget = budget_new(render->film, plan->shares, plan->adaptive);
-    while (render->workers->len < threads)
-        g_ptr_array_add(render->workers,
-                        transport->worker_new(stage, &render->limits.leash, !render->workers->len));
+    hire_workers(render, threads);
     return render;
+}
+
+bool render_resume(Render *render, unsigned threads, GError **error) {
+    threads = threads ? threads : g_get_num_processors();
+    Pool *pool = limits_start(&render->limits, render->scene, render->plan, error)
+                     ? pool_new(threads, limits_consult, &render->limits, error)
+                     : NULL;
+    if (!pool)
+        return false;
+    pool_free(render->pool);
+    render->pool = pool;
+    hire_workers(render, threads);
+    return true;
 }
 
 void render_free(Render *render) {

@@ -9,6 +9,10 @@ typedef struct Render Render;
 
 /* The scene and the plan must outlive the render. `threads` 0 means one for each core. */
 Render *render_new(const Scene *scene, const Plan *plan, unsigned threads, GError **error);
+
+/* Before more passes are added: takes the threads and the scene's limits anew. The work counts from 0. */
+bool render_resume(Render *render, unsigned threads, GError **error);
+
 void render_free(Render *render);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Render, render_free)
 

@@ -15,6 +15,7 @@ typedef struct {
     gint64 began, first_pass_began;
     SessionWatch *watch;
     void *data;
+    uint32_t earlier;   /* passes, from before the session */
     SessionState state; /* as the watcher wishes */
 } Session;
 
@@ -32,8 +33,8 @@ static Progress progress_at(const Session *session, double of_pass) {
     double spent = seconds_since(session->first_pass_began);
     double work = passes + of_pass;
     double left = time_left(session);
-    if (session->settings->passes && work > 0)
-        left = fmin(left, spent * (session->settings->passes - work) / work);
+    if (session->settings->passes && work > session->earlier)
+        left = fmin(left, spent * (session->settings->passes - work) / (work - session->earlier));
     double units = render_usage(session->render).work;
     if (isinf(left))
         return (Progress){passes, 0, -1, units};
@@ -49,23 +50,21 @@ static bool may_proceed(double of_pass, void *data) {
     if (session->state == SESSION_CANCELLED)
         render_cancel(session->render);
     bool late = time_left(session) < -LARGEST_OVERSHOOT * session->settings->seconds;
-    return session->state == SESSION_GOOD && !(late && progress.passes);
+    return session->state == SESSION_GOOD && !(late && progress.passes > session->earlier);
 }
 
 static bool wants_another(const Session *session, double last_pass_seconds) {
     double overshoot = fmin(last_pass_seconds / 2, PLANNED_OVERSHOOT * session->settings->seconds);
-    return render_passes(session->render) != session->settings->passes &&
-           last_pass_seconds < time_left(session) + overshoot;
+    return last_pass_seconds < time_left(session) + overshoot;
 }
 
 SessionState session_run(Render *render, const Settings *settings, gint64 began, SessionWatch *watch,
                          void *data, GError **error) {
     const Settings single = {.passes = 1};
-    Session session = {render,      render_is_single(render) ? &single : settings,
-                       began,       g_get_monotonic_time(),
-                       watch,       data,
-                       SESSION_GOOD};
-    for (;;) {
+    settings = render_is_single(render) ? &single : settings;
+    Session session = {
+        render, settings, began, g_get_monotonic_time(), watch, data, render_passes(render), SESSION_GOOD};
+    while (!settings->passes || render_passes(render) < settings->passes) {
         gint64 pass_began = g_get_monotonic_time();
         if (!may_proceed(0, &session) || !render_pass(render, may_proceed, &session))
             break;
@@ -110,6 +109,8 @@ static Image *labelled(Image *image, const Render *render, const Scene *scene, c
     image_add_integer(image, "sheaf:minDepth", (int)scene->view.min_depth);
     image_add_integer(image, "sheaf:maxDepth", (int)scene->view.max_depth);
     image_add_text(image, "sheaf:seed", seed);
+    if (scene->settings.frame > 1 || cJSON_HasObjectItem(scene->tree->root, "frames"))
+        image_add_integer(image, "sheaf:frame", (int)scene->settings.frame);
     image_add_integer(image, "sheaf:samples", (int)render_passes(render));
     image_add_text(image, "sheaf:bias", bias_name(plan->bias));
     if (plan->bias != SHEAF_UNBIASED)

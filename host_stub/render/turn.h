@@ -47,7 +47,9 @@ typedef struct {
 
 static inline uint32_t seed_stream(const Render *render) {
     uint64_t seed = render->scene->settings.seed;
-    return sheaf_branch(sheaf_hash((uint32_t)seed), (uint32_t)(seed >> 32U));
+    uint32_t stream = sheaf_branch(sheaf_hash((uint32_t)seed), (uint32_t)(seed >> 32U));
+    uint32_t frame = render->scene->settings.frame;
+    return frame > 1 ? sheaf_branch(~stream, frame) : stream;
 }
 
 static inline bool may_proceed(const Turn *turn, unsigned thread, double done) {

@@ -19,7 +19,7 @@ static void check_root(Builder *builder, const cJSON *root) {
               version, FORMAT_VERSION);
     allow_keys(builder, root, "scene",
                NAMES("$schema", "version", "strategies", "gates", "parameters", "render", "film", "camera",
-                     "medium", "media", "materials", "lights", "shapes"));
+                     "medium", "media", "materials", "lights", "shapes", "frames"));
     read_string(builder, root, "$schema", NULL);
 }
 
@@ -102,6 +102,25 @@ Scene *scene_build(const Tree *tree, const Registry *registry, GError **error) {
     read_scene(&builder, tree->root);
     manifest_follow(outer);
     return succeeded(&builder, error) ? g_steal_pointer(&scene) : NULL;
+}
+
+bool scene_restate(Scene *scene, const Tree *tree, const Registry *registry) {
+    g_autoptr(Scene) trial = scene_new(tree);
+    Builder builder = {trial, registry};
+    check_root(&builder, tree->root);
+    read_settings(&builder, read_object(&builder, tree->root, "render"),
+                  read_object(&builder, tree->root, "film"));
+    if (!succeeded(&builder, NULL))
+        return false;
+    scene->tree = tree;
+    scene->settings.passes = trial->settings.passes;
+    scene->settings.seconds = trial->settings.seconds;
+    scene->settings.max_work = trial->settings.max_work;
+    scene->settings.max_memory = trial->settings.max_memory;
+    scene->settings.tone = trial->settings.tone;
+    scene->settings.transparent = trial->settings.transparent;
+    scene->settings.exposure = trial->settings.exposure;
+    return true;
 }
 
 bool scene_instantiate(Scene *scene, const sheaf_plugin *strategy, sheaf_object *object, GError **error) {

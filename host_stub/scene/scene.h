@@ -18,6 +18,7 @@ typedef struct {
     const char *output;       /* the film's "file": a default name for the image, or NULL */
     const char *const *gates; /* to run with the render, then NULL; NULL if there are none */
     uint64_t seed;
+    uint32_t frame;              /* from 1; each has its own random numbers */
     uint32_t passes;             /* stop after so many, */
     double seconds;              /* or after so long. At least one is set; 0 is no limit. */
     double max_work, max_memory; /* fail beyond these units and MiB; 0 is no limit, -1 the strategies' own */
@@ -59,6 +60,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scene, scene_free)
 
 /* The memory of its tree, shapes, images and instances. */
 size_t scene_bytes(const Scene *scene);
+
+/* Takes the limits and the display from a tree that is otherwise the same, and refers to that from now on.
+ * The first tree must still outlive the scene. False if they are wrong; scene_build says why. */
+bool scene_restate(Scene *scene, const Tree *tree, const Registry *registry);
 
 /* An instance of a strategy, with the parameters that the scene gives under its name. The scene owns it. */
 bool scene_instantiate(Scene *scene, const sheaf_plugin *strategy, sheaf_object *object, GError **error);

@@ -63,6 +63,7 @@ void read_settings(Builder *builder, const cJSON *render, const cJSON *film) {
     settings->paths = read_string(builder, render, "paths", NULL);
     settings->gates = read_gates(builder, builder->scene->tree->root);
     settings->seed = read_seed(builder, render);
+    settings->frame = MAX(builder->scene->tree->frame, 1);
     settings->passes = (uint32_t)read_limit(builder, render, "spp", WHOLE(1, MOST_PASSES));
     settings->seconds = read_limit(builder, render, "time", BETWEEN(1e-3, 1e9));
     if (settings->passes == 0 && settings->seconds == 0)

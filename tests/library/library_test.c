@@ -1,27 +1,7 @@
-#include <libsheaf.h>
 #include <string.h>
 
-#include "cli/fixture.h"
 #include "formats/image/image.h"
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(sheaf_renderer, sheaf_renderer_free)
-
-#define assert_ok(call) assert_int_equal(call, SHEAF_OK)
-#define assert_refused(renderer, call, text) \
-    (assert_int_equal(call, SHEAF_REFUSED), assert_contains(sheaf_renderer_error(renderer), text))
-
-static void collect(const char *line, void *lines) {
-    if (lines)
-        g_string_append_printf(lines, "%s\n", line);
-}
-
-static sheaf_renderer *loaded(const char *passes) {
-    sheaf_renderer *renderer = sheaf_renderer_new();
-    sheaf_renderer_on_warning(renderer, collect, NULL);
-    assert_ok(sheaf_renderer_load(renderer, "scene.json"));
-    assert_ok(sheaf_renderer_set(renderer, "render.spp", passes));
-    return renderer;
-}
+#include "library/fixture.h"
 
 static void it_renders_what_the_command_does(void **state) {
     (void)state;
@@ -147,6 +127,7 @@ static void a_stop_keeps_the_finished_passes(void **state) {
     g_autoptr(sheaf_renderer) renderer = loaded("5");
     assert_int_equal(sheaf_renderer_render(renderer, stop_at_three, renderer), SHEAF_STOPPED);
     assert_string_equal(sheaf_renderer_attribute(renderer, "sheaf:samples"), "3");
+    sheaf_renderer_restart(renderer);
     sheaf_renderer_stop(renderer);
     assert_int_equal(sheaf_renderer_render(renderer, NULL, NULL), SHEAF_CANCELLED);
 }

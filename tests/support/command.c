@@ -1,5 +1,6 @@
 #include "support/command.h"
 
+#include <errno.h>
 #include <ftw.h>
 #include <pty.h>
 #include <stdio.h>
@@ -25,6 +26,7 @@ int scratch_leave(void **state) {
 static void put_bytes(const char *path, const char *bytes, gssize size) {
     g_autofree char *folder = g_path_get_dirname(path);
     assert_int_equal(g_mkdir_with_parents(folder, 0777), 0);
+    assert_true(truncate(path, 0) == 0 || errno == ENOENT); /* which some versions of GLib leave out */
     assert_true(g_file_set_contents_full(path, bytes, size, G_FILE_SET_CONTENTS_NONE, 0666, NULL));
 }
 

@@ -54,14 +54,19 @@ float *image_channel(const Image *image, const char *name) {
     return NULL;
 }
 
-void image_add_text(Image *image, const char *name, const char *text) {
-    Attribute attribute = {g_strdup(name), g_utf8_make_valid(text, -1), false};
+static void put_attribute(Image *image, Attribute attribute) {
+    for (guint i = 0; i < image->attributes->len; i++)
+        if (g_str_equal(g_array_index(image->attributes, Attribute, i).name, attribute.name))
+            g_array_remove_index(image->attributes, i);
     g_array_append_val(image->attributes, attribute);
 }
 
+void image_add_text(Image *image, const char *name, const char *text) {
+    put_attribute(image, (Attribute){g_strdup(name), g_utf8_make_valid(text, -1), false});
+}
+
 void image_add_integer(Image *image, const char *name, int value) {
-    Attribute attribute = {g_strdup(name), g_strdup_printf("%d", value), true};
-    g_array_append_val(image->attributes, attribute);
+    put_attribute(image, (Attribute){g_strdup(name), g_strdup_printf("%d", value), true});
 }
 
 const char *image_attribute(const Image *image, const char *name) {
@@ -88,9 +93,20 @@ bool image_knows_format(const char *path, GError **error) {
     return encoder_for(path, error) != NULL;
 }
 
+bool image_is_preview(const Image *image) {
+    return g_strcmp0(image_attribute(image, "sheaf:bias"), "preview") == 0;
+}
+
+bool image_can_label(const char *path, GError **error) {
+    if (has_extension(path, ".pfm"))
+        return refuse(error, "cannot write %s: PFM cannot say that it holds a preview; use .exr or .png",
+                      path);
+    return image_knows_format(path, error);
+}
+
 GBytes *image_encode(const Image *image, const char *path, GError **error) {
     ImageEncoder *encode = encoder_for(path, error);
-    if (!encode)
+    if (!encode || (image_is_preview(image) && !image_can_label(path, error)))
         return NULL;
     g_autoptr(GString) file = g_string_new(NULL);
     if (encode(image, file, error))

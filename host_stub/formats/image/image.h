@@ -46,6 +46,7 @@ float *image_add_channel(Image *image, const char *name, float *values);
 /* The channel's values, or NULL. */
 float *image_channel(const Image *image, const char *name);
 
+/* Each replaces an attribute of that name. */
 void image_add_text(Image *image, const char *name, const char *text);
 void image_add_integer(Image *image, const char *name, int value);
 
@@ -54,6 +55,12 @@ const char *image_attribute(const Image *image, const char *name);
 
 /* Whether the path ends in .exr, .png or .pfm, in either case. */
 bool image_knows_format(const char *path, GError **error);
+
+/* Whether a filter has been over it, so that it must not serve as a reference. */
+bool image_is_preview(const Image *image);
+
+/* Whether the path names a format that can say so. */
+bool image_can_label(const char *path, GError **error);
 
 /* The content of a file of that name. */
 GBytes *image_encode(const Image *image, const char *path, GError **error);

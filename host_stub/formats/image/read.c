@@ -69,6 +69,9 @@ static Image *decode_png(const GString *file, GError **error) {
     for (size_t i = 0; i < count; i++)
         image->pixels[i] = srgb_decode((float)bytes[i] / 255);
     image->clipped = true;
+    static const char LABEL[] = "iTXtsheaf:bias\0\0\0\0\0preview"; /* libpng's simple reader skips all text */
+    if (memmem(file->str, file->len, LABEL, sizeof LABEL - 1))
+        image_add_text(image, "sheaf:bias", "preview");
     return g_steal_pointer(&image);
 }
 
