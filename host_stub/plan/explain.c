@@ -178,7 +178,7 @@ bool explain(Plan *plan, const GArray *bids, const Universe *universe, const Sce
         g_string_append_printf(summary, "%s%s", k ? "," : "", layer->name);
         describe_layer(table, plan, layer, bids);
         const char *omits = strategy_of(layer_part(layer, 0)->plugin)->omits;
-        if (omits)
+        if (omits && plan->shares->len)
             g_ptr_array_add(plan->gaps,
                             g_strdup_printf("missing light: \"%s\" leaves out %s", layer->name, omits));
     }

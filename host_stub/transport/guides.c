@@ -53,8 +53,7 @@ static bool crosses_glow(const sheaf_source *light, const sheaf_rays *rays, size
 static void find_reach(const sheaf_scene *scene, const sheaf_rays *rays, const bool *hazy,
                        const sheaf_vec3s *clear, sheaf_vec3s *reach) {
     for (size_t i = 0; i < rays->count; i++)
-        vec3_put(reach, i,
-                 vec3_all(hazy[i] || rays->medium[i] != SHEAF_NONE ? 1 : 1 - vec3_mean(vec3_at(clear, i))));
+        vec3_put(reach, i, vec3_all(hazy[i] ? 1 : 1 - vec3_mean(vec3_at(clear, i))));
     for (const sheaf_source *light = scene->lights; light < scene->lights + scene->light_count; light++)
         for (size_t i = 0; light->event == SHEAF_VOLUME_LIGHT && i < rays->count; i++)
             if (crosses_glow(light, rays, i))
@@ -106,9 +105,10 @@ void find_guides(sheaf_job *job, const sheaf_samples *samples, uint32_t wanted, 
     sheaf_walk walk = {0};
     sheaf_walk_from_eye(&walk, samples, 0);
     bool hazy[SHEAF_BATCH] = {0};
-    const uint32_t surfaceless =
-        AOV_BIT(GUIDE_CLEAR) | (worker_of(job)->stage->lets_through ? 0 : AOV_BIT(GUIDE_REACH));
-    if (wanted & ~surfaceless)
+    bool all_hazy = true;
+    for (size_t i = 0; i < walk.ray.count; i++)
+        all_hazy &= hazy[i] = walk.ray.medium[i] != SHEAF_NONE;
+    if (wanted & ~(AOV_BIT(GUIDE_CLEAR) | (all_hazy ? AOV_BIT(GUIDE_REACH) : 0)))
         find_surfaces(job, &walk, hazy);
     for (AovKind guide = 0; guide < GUIDE_COUNT; guide++) {
         if (!(wanted & AOV_BIT(guide)))

@@ -26,21 +26,29 @@ static bool is_reflective(const Grid *grid, const sheaf_vertices *at, size_t i) 
     return at->shape[i] != SHEAF_NONE && at->scatterer[i] != SHEAF_NONE && grid->reflective[at->scatterer[i]];
 }
 
-/* Returns how many rays are reflected. One that has arrived stays as it is, and finds the same surface again.
- */
-static uint32_t find_reflected(const Grid *grid, sheaf_job *job, const sheaf_samples *samples,
-                               bool *reflected) {
+/* What the camera rays of a batch meet first. */
+typedef struct {
+    bool reflected[SHEAF_BATCH];
+    uint32_t reflections;
+    bool empty; /* nothing at all, not even fog */
+} Sight;
+
+/* A ray that has arrived stays as it is, and so finds the same surface again. */
+static Sight look(const Grid *grid, sheaf_job *job, const sheaf_samples *samples) {
     sheaf_rays rays = samples->rays;
     sheaf_vertices hits;
+    Sight sight = {.empty = !grid->path.glow_count};
     bool passing = true;
     for (unsigned crossed = 0; passing && crossed < MOST_INTERFACES; crossed++) {
         job->host->intersect(job, &rays, &hits);
         passing = sheaf_pass_interfaces(&rays, &hits);
+        sight.empty &= !passing;
     }
-    uint32_t count = 0;
-    for (size_t i = 0; i < rays.count; i++)
-        count += reflected[i] = is_reflective(grid, &hits, i);
-    return count;
+    for (size_t i = 0; i < rays.count; i++) {
+        sight.reflections += sight.reflected[i] = is_reflective(grid, &hits, i);
+        sight.empty &= hits.shape[i] == SHEAF_NONE && rays.medium[i] == SHEAF_NONE;
+    }
+    return sight;
 }
 
 /* A ray that leaves a matte surface may still hit a light. It has no depth left for anything else. */
@@ -83,13 +91,13 @@ static void add_walks(const Grid *grid, sheaf_job *job, sheaf_samples *samples, 
 }
 
 /* Every attempt adds its light in turn, whether that is reused or found again. */
-static void add_direct(const Grid *grid, sheaf_job *job, sheaf_samples *samples, const bool *reflected) {
+static void add_direct(const Grid *grid, sheaf_job *job, sheaf_samples *samples, const Sight *sight) {
     const uint32_t count = samples->rays.count;
     sheaf_dvec3s sum = {0};
     for (int32_t attempt = 0; attempt < grid->reflection_attempts; attempt++) {
         if (!attempt || !grid->reuse) {
             samples->radiance = (sheaf_vec3s){0};
-            add_walks(grid, job, samples, reflected, false, grid->direct_walks);
+            add_walks(grid, job, samples, sight->reflected, false, sight->empty ? 1 : grid->direct_walks);
         }
         SHEAF_LANES(i, count)
             dvec3_put(&sum, i, dvec3_add(dvec3_at(&sum, i), vec3_widen(vec3_at(&samples->radiance, i))));
@@ -102,12 +110,12 @@ static void add_direct(const Grid *grid, sheaf_job *job, sheaf_samples *samples,
 
 static void gather(const void *self, sheaf_job *job, sheaf_samples *samples) {
     const Grid *grid = self;
-    bool reflected[SHEAF_BATCH] = {0};
-    const uint32_t count = grid->any_reflective ? find_reflected(grid, job, samples, reflected) : 0;
-    if (count < samples->rays.count)
-        add_direct(grid, job, samples, reflected);
-    if (count)
-        add_walks(grid, job, samples, reflected, true, (uint32_t)grid->reflection_attempts);
+    const Sight sight =
+        grid->any_reflective || grid->direct_walks > 1 ? look(grid, job, samples) : (Sight){0};
+    if (sight.reflections < samples->rays.count)
+        add_direct(grid, job, samples, &sight);
+    if (sight.reflections)
+        add_walks(grid, job, samples, sight.reflected, true, (uint32_t)grid->reflection_attempts);
 }
 
 static uint32_t side(const void *self) {
