@@ -174,7 +174,7 @@ static void it_finds_what_it_says(G_GNUC_UNUSED void **state) {
                          "'conductor', 'alpha': 0.5};"
                          "render.paths=A [DS]* E | L [DV] [DS]* E;";
     expect_same_energy(estimate(1, "%s%s%s" GRID, room, wide, glossy, 16, 2),
-                       estimate(48, "%s%s%s strategies=naive", room, wide, glossy), 0.01, "glossy");
+                       estimate(128, "%s%s%s strategies=naive", room, wide, glossy), 0.01, "glossy");
 }
 
 int main(void) {
