@@ -38,6 +38,11 @@ bool interrupt_asked(void) {
     return first_asked != 0;
 }
 
+void interrupt_uncatch(void) {
+    (void)signal(SIGINT, SIG_DFL);
+    (void)signal(SIGTERM, SIG_DFL);
+}
+
 void interrupt_obey(void) {
     fatal_signal = last_signal;
     end_if_due();

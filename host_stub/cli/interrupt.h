@@ -7,6 +7,9 @@
 void interrupt_catch(void);
 bool interrupt_asked(void);
 
+/* Until the next interrupt_catch there is nothing to keep, so the first signal ends the process. */
+void interrupt_uncatch(void);
+
 /* Ends the process by the signal that asked. */
 void interrupt_obey(void);
 

@@ -114,6 +114,7 @@ static bool deliver(Order *order, const Scene *scene, Image *image) {
 static bool render_frame(Order *order, Input *input, unsigned frame, GError **error) {
     if (order->delivery.range.listed)
         g_snprintf(order->label, sizeof order->label, "frame %u: ", frame);
+    interrupt_uncatch();
     if (!tree_seek(input->tree, frame, error) || !take_build(input, order->registry, error) ||
         (frame == order->delivery.range.first &&
          !delivery_choose_name(&order->delivery, input->scene, error)))

@@ -26,12 +26,13 @@ bool errand_is_left(void) {
 
 void errand_call(void (*call)(void *data), void *data) {
     Errand *errand = current;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&errand->lock);
+    g_mutex_lock(&errand->lock);
     errand->call = call;
     errand->call_data = data;
     g_cond_broadcast(&errand->changed);
     while (errand->call && !errand->left)
         g_cond_wait(&errand->changed, &errand->lock);
+    g_mutex_unlock(&errand->lock);
 }
 
 static void say_line(void *line) {

@@ -104,14 +104,11 @@ static Viewpoint *viewpoint_of(const Scene *scene) {
     return g_memdup2(&view, sizeof view);
 }
 
-/* Through a lens, a highlight is spread thin, and the whole pixel may show it. Light that the rays of the
- * guides all missed covers less than one of them. */
-static Cover cover_at(const Render *render, size_t pixel) {
-    float reach =
-        render->guides->wanted & AOV_BIT(GUIDE_REACH) ? guides_mean(render, GUIDE_REACH, pixel).x : 0;
-    float least =
-        sheaf_has_lens(render->scene->view.camera) ? 1 : 0.5F / (float)MAX(render->guides->samples, 1);
-    return (Cover){guides_mean(render, GUIDE_CLEAR, pixel), MAX(reach, least)};
+/* Through a lens, a highlight is spread thin, and the whole pixel may show it. */
+static float reach_at(const Render *render, size_t pixel) {
+    if (sheaf_has_lens(render->scene->view.camera))
+        return 1;
+    return render->guides->wanted & AOV_BIT(GUIDE_REACH) ? guides_mean(render, GUIDE_REACH, pixel).x : 0;
 }
 
 static Look look_of(const Render *render) {
@@ -122,7 +119,7 @@ static Look look_of(const Render *render) {
     if (settings->shown && render->guides->wanted & AOV_BIT(GUIDE_CLEAR))
         look.cover = g_new(Cover, film_pixels(render->film));
     for (size_t k = 0; look.cover && k < film_pixels(render->film); k++)
-        look.cover[k] = cover_at(render, k);
+        look.cover[k] = (Cover){guides_mean(render, GUIDE_CLEAR, k), reach_at(render, k)};
     return look;
 }
 

@@ -90,6 +90,11 @@ static void emit(const void *self, sheaf_emission *batch) {
     evaluate(self, batch);
 }
 
+static const void *trait(const void *self, const char *id) {
+    const struct sky *sky = self;
+    return strcmp(id, SHEAF_TRAIT_BYTES) == 0 ? &sky->panorama.bytes : cap_trait(self, id);
+}
+
 static const sheaf_param params[] = {
     SHEAF_PARAM(struct sky, file, IMAGE, 0, 0, "an image of all directions; without one they are alike", 0),
     SHEAF_PARAM(struct sky, radiance, COLOR, 0, INFINITY, "its radiance, or a tint on the image", 1, 1, 1),
@@ -116,6 +121,6 @@ const sheaf_plugin environment = {
     .instance_size = sizeof(struct sky),
     .init = init,
     .destroy = destroy,
-    .trait = cap_trait,
+    .trait = trait,
     .table = &(const sheaf_light){sizeof(sheaf_light), power, place_nowhere, emit, evaluate},
 };

@@ -65,6 +65,7 @@ bool panorama_prepare(Panorama *panorama) {
     panorama->by_row = calloc(rows, sizeof(float));
     panorama->by_column = calloc((size_t)rows * width, sizeof(float));
     panorama->heights = calloc(rows + 1, sizeof(double));
+    panorama->bytes = (size_t)rows * width * sizeof(float);
     if (!panorama->by_row || !panorama->by_column || !panorama->heights)
         return false;
     sheaf_dvec3 power = {0};

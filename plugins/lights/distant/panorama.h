@@ -20,6 +20,7 @@ typedef struct {
     double *heights;  /* of a lat-long image: z at the top of each row, and at the bottom of the last */
     float density;    /* per steradian, for a brightness of 1 */
     sheaf_vec3 power;
+    size_t bytes; /* of its tables */
 } Panorama;
 
 /* Completes a panorama that has its first three fields. False if memory is short. */

@@ -79,8 +79,9 @@ static void add_walks(const Grid *grid, sheaf_job *job, sheaf_samples *samples, 
         walk->wanted &= kind ? ~0U : SHEAF_ANY_LIGHT;
         for (size_t i = 0; i < walk->ray.count; i++) {
             walk->index[i] = walk->index[i] * walks + number;
-            walk->ray.length[i] *= reflected[i] == kind;
-            vec3_put(&walk->throughput, i, vec3_all(reflected[i] == kind));
+            const float taken = reflected[i] == kind ? 1.0F : 0.0F;
+            walk->ray.length[i] *= taken;
+            vec3_put(&walk->throughput, i, vec3_all(taken));
         }
         while (walk->ray.count) {
             trace_and_count(&tracer);
