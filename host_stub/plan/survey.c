@@ -86,7 +86,7 @@ static const struct {
     {SHEAF_NEEDS_BALL, has_ball, "ball",
      "a glass ball, and the scene has none: that is a round sphere of smooth dielectric, with an index above "
      "1 and no "
-     "fog in it, so one in a volume of fog must name that as its outside and vacuum as its inside"},
+     "fog in it, which crosses no other solid"},
     {SHEAF_NEEDS_QUADS, has_quads, "quads",
      "flat lamps, and the scene has none, or one of another form: make every shape with a light a "
      "parallelogram"},

@@ -24,9 +24,21 @@ typedef struct Definition {
     const sheaf_coverage *coverage;
     struct Definition *interior; /* what a material's traits imply, or NULL */
     const cJSON *glow;
-    struct Definition *tilted; /* the same for meshes with normals; NULL until one needs it */
-    Unsupported *unsupported;  /* the type that it stands in for, or NULL */
+    struct Definition *tilted;  /* the same for meshes with normals; NULL until one needs it */
+    Unsupported *unsupported;   /* the type that it stands in for, or NULL */
+    const sheaf_plugin *plugin; /* as registered, where `object` has a wrapper */
+    const cJSON *node;
+    sheaf_smooth_dielectric outer; /* the index around it */
+    struct Definition *immersed;   /* the same within another index: a list */
 } Definition;
+
+/* A shape that may bound a solid, as the scene gives it. */
+typedef struct {
+    sheaf_shape *shape;
+    Definition *material, *inside, *outside;
+    bool names_inside, names_outside;
+    int priority;
+} Skin;
 
 typedef struct {
     uint32_t kind;
@@ -46,6 +58,7 @@ typedef struct {
     GArray *lights;                                /* of sheaf_source */
     bool textured;                                 /* set by each parameter that has a texture */
     bool plain_normals;                            /* as in pbrt */
+    sheaf_smooth_dielectric outer;                 /* around the material being made; zero in air */
     GArray *backdrops;                             /* of sheaf_object */
     GTree *unsupported;                            /* by type */
 } Builder;
@@ -94,6 +107,9 @@ const sheaf_object *catalogue_close(Builder *builder, Catalogue *catalogue, uint
 int32_t catalogue_use(Catalogue *catalogue, Definition *definition);
 Definition *read_material(Builder *builder, const cJSON *shape); /* NULL after a fault */
 Definition *tilted_form(Builder *builder, Definition *material);
+/* The material within glass, which may be NULL for air. The second must have been made by the first. */
+Definition *immersed_form(Builder *builder, Definition *material, const sheaf_smooth_dielectric *glass);
+Definition *known_immersion(Definition *material, const sheaf_smooth_dielectric *glass);
 Definition *ghost_material(Builder *builder, const cJSON *node); /* stops no ray */
 Definition *read_medium(Builder *builder, const cJSON *object, const char *key, Definition *fallback);
 
@@ -117,6 +133,11 @@ bool read_quad(Builder *builder, const cJSON *object, Affine to_render, bool fli
 bool place_quad(Builder *builder, const cJSON *object, const sheaf_dvec3 corner_u_v[3], Affine to_render,
                 bool flip, sheaf_shape *shape);
 bool read_ply(Builder *builder, const cJSON *object, Affine to_render, bool flip, sheaf_shape *shape);
+
+/* solids.c and nesting.c */
+void solids_free(Solids *solids);
+void nest(Builder *builder);
+Definition *medium_at(const Builder *builder, sheaf_vec3 point); /* after that */
 
 /* lights.c. `shape` is NULL or the latest shape. Returns the light's index, or SHEAF_NONE if it is dark. */
 int32_t read_light(Builder *builder, const cJSON *object, Affine to_world, const sheaf_shape *shape,

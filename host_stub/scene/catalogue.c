@@ -34,6 +34,8 @@ static const cJSON *implied_by(Builder *builder, const sheaf_object *material, c
 static Definition *instance_of(Builder *builder, const sheaf_plugin *plugin, const cJSON *object) {
     Definition definition = {instantiate(builder, plugin, object, read_transform(builder, object), NULL),
                              SHEAF_NONE};
+    definition.plugin = plugin;
+    definition.node = object;
     if (!builder->error && plugin->kind == SHEAF_MATERIAL)
         read_finish(builder, object, &definition);
     return builder->error ? NULL : keep(builder, g_memdup2(&definition, sizeof definition));
@@ -99,6 +101,29 @@ Definition *tilted_form(Builder *builder, Definition *material) {
         material->tilted->index = SHEAF_NONE;
     }
     return material->tilted;
+}
+
+Definition *known_immersion(Definition *material, const sheaf_smooth_dielectric *glass) {
+    if (!glass || (glass->eta == 1 && glass->cauchy == 0))
+        return material;
+    while (material && (material->outer.eta != glass->eta || material->outer.cauchy != glass->cauchy))
+        material = material->immersed;
+    return material;
+}
+
+Definition *immersed_form(Builder *builder, Definition *material, const sheaf_smooth_dielectric *glass) {
+    Definition *form = known_immersion(material, glass);
+    if (form)
+        return form;
+    builder->outer = *glass;
+    form = instance_of(builder, material->plugin, material->node);
+    builder->outer = (sheaf_smooth_dielectric){0};
+    if (!form)
+        return material;
+    form->object.name = material->object.name;
+    form->outer = *glass;
+    form->immersed = material->immersed;
+    return material->immersed = form;
 }
 
 static Definition *look_up(Builder *builder, const Catalogue *catalogue, const cJSON *name) {

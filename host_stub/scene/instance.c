@@ -131,7 +131,9 @@ sheaf_object instantiate(Builder *builder, const sheaf_plugin *plugin, const cJS
     g_array_append_val(builder->scene->objects, instance);
     g_autofree char *cause = NULL;
     const sheaf_scene *view = plugin->kind == SHEAF_STRATEGY ? &builder->scene->view : NULL;
-    Setup setup = {{sizeof(sheaf_setup), view, shape, record_cause, affine_box(to_render), 1, 0}, &cause};
+    Setup setup = {{sizeof(sheaf_setup), view, shape, record_cause, affine_box(to_render),
+                    builder->outer.eta > 0 ? builder->outer.eta : 1, builder->outer.cauchy},
+                   &cause};
     if (plugin->init && !plugin->init(self, &setup.setup))
         fault(builder, object, "%s %s: %s", plugin->name, kind_name(plugin->kind),
               cause ? cause : "failed to start, and gave no reason");

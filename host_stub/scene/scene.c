@@ -33,7 +33,7 @@ static void check_strategies(Builder *builder, const cJSON *parameters) {
     }
 }
 
-static void read_lights_and_shapes(Builder *builder, const cJSON *root) {
+static void read_lights_and_shapes(Builder *builder, const cJSON *root, sheaf_camera *camera) {
     sheaf_scene *view = &builder->scene->view;
     builder->lights = g_array_new(false, false, sizeof(sheaf_source));
     builder->backdrops = g_array_new(false, false, sizeof(sheaf_object));
@@ -43,6 +43,9 @@ static void read_lights_and_shapes(Builder *builder, const cJSON *root) {
     for (const cJSON *item = read_items(builder, root, "shapes"); item && !builder->error; item = item->next)
         read_shape(builder, item);
     weigh_lights(builder);
+    nest(builder);
+    camera->medium = catalogue_use(&builder->media, read_medium(builder, field(root, "camera"), "medium",
+                                                                medium_at(builder, vec3_all(0))));
     find_optics(builder);
     view->light_count = builder->lights->len;
     view->lights = keep(builder, g_array_free(builder->lights, false));
@@ -68,9 +71,7 @@ static void read_scene(Builder *builder, const cJSON *root) {
     catalogue_open(builder, &builder->media, SHEAF_MEDIUM, "media");
     catalogue_open(builder, &builder->materials, SHEAF_MATERIAL, "materials");
     builder->default_medium = read_medium(builder, root, "medium", NULL);
-    camera->medium = catalogue_use(
-        &builder->media, read_medium(builder, field(root, "camera"), "medium", builder->default_medium));
-    read_lights_and_shapes(builder, root);
+    read_lights_and_shapes(builder, root, camera);
     report_unsupported(builder, read_bool(builder, field(root, "render"), "mark_unsupported", false));
     view->materials = catalogue_close(builder, &builder->materials, &view->material_count);
     view->media = catalogue_close(builder, &builder->media, &view->medium_count);
@@ -89,6 +90,7 @@ static Scene *scene_new(const Tree *tree) {
     scene->owned = g_ptr_array_new_with_free_func(g_free);
     scene->objects = g_array_new(false, false, sizeof(sheaf_object));
     scene->implied = cJSON_CreateArray();
+    scene->skins = g_array_new(false, false, sizeof(Skin));
     scene->album = album_new();
     scene->files = manifest_new();
     return scene;
@@ -146,6 +148,8 @@ void scene_free(Scene *scene) {
         g_aligned_free((void *)object->self);
     }
     g_array_unref(scene->objects);
+    g_clear_pointer(&scene->solids, solids_free);
+    g_array_unref(scene->skins);
     cJSON_Delete(scene->implied);
     g_ptr_array_unref(scene->owned);
     g_hash_table_unref(scene->album);

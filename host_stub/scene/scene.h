@@ -39,6 +39,8 @@ typedef struct {
     uint32_t aov_kinds; /* by AOV_BIT */
 } Settings;
 
+typedef struct Solids Solids;
+
 typedef struct {
     sheaf_scene view;
     Settings settings;
@@ -50,6 +52,8 @@ typedef struct {
     cJSON *implied;          /* the definitions that materials gave, into which instances may point */
     const char *unsupported; /* the materials that are marked in magenta, with their counts; or NULL */
     unsigned unsupported_types, unsupported_shapes;
+    GArray *skins;   /* the shapes that may bound solids, */
+    Solids *solids;  /* and those */
     Manifest *files; /* those that the tree names */
 } Scene;
 

@@ -4,13 +4,14 @@
 
 #include "scene/fields.h"
 
-#define SHARED_KEYS "type", "material", "inside", "outside", "light", "flip", "transform", "opacity", "cutoff"
+#define SHARED_KEYS \
+    "type", "material", "inside", "outside", "light", "priority", "flip", "transform", "opacity", "cutoff"
 
 static const char *const type_names[] = {"sphere", "mesh", "quad", "ply", NULL};
 
 static const struct {
     bool (*read)(Builder *builder, const cJSON *object, Affine to_render, bool flip, sheaf_shape *shape);
-    const char *keys[14];
+    const char *keys[15];
 } types[] = {
     {read_sphere, {SHARED_KEYS, "center", "radius", "pole"}},
     {read_mesh, {SHARED_KEYS, "positions", "indices", "normals", "uvs"}},
@@ -34,7 +35,7 @@ bool only_bounds_media(const sheaf_object *material) {
 
 /* A solid keeps the fog out unasked. Any other shape that names no side has the same medium on both. */
 static Definition *default_inside(const Builder *builder, const cJSON *object, const Definition *material) {
-    bool hollow = field(object, "outside") || sheaf_trait(&material->object, SHEAF_TRAIT_SMOOTH_DIELECTRIC) ||
+    bool hollow = field(object, "outside") || sheaf_trait(&material->object, SHEAF_TRAIT_REFRACTIVE) ||
                   sheaf_trait(&material->object, SHEAF_TRAIT_INTERIOR);
     return hollow ? material->interior : builder->default_medium;
 }
@@ -84,6 +85,7 @@ void read_shape(Builder *builder, const cJSON *object) {
         return;
     Definition *inside = read_medium(builder, object, "inside", default_inside(builder, object, material));
     Definition *outside = read_medium(builder, object, "outside", builder->default_medium);
+    const int priority = (int)read_number(builder, object, "priority", WHOLE(-1e6, 1e6), 0);
     const cJSON *light = read_object(builder, object, "light");
     light = light ? light : material->glow;
     if (light && only_bounds_media(&material->object))
@@ -96,6 +98,11 @@ void read_shape(Builder *builder, const cJSON *object) {
         return;
     }
     count_unsupported(material);
+    const Skin skin = {shape,   material, inside, outside, field(object, "inside"), field(object, "outside"),
+                       priority};
+    if (inside != outside || (skin.names_inside && !skin.names_outside) ||
+        sheaf_trait(&material->object, SHEAF_TRAIT_REFRACTIVE))
+        g_array_append_val(builder->scene->skins, skin);
     if (shape->normals && !builder->plain_normals && !only_bounds_media(&material->object)) {
         shape->sways = find_sways(builder, shape);
         material = tilted_form(builder, material);

@@ -96,8 +96,9 @@ static void split(Cluster *all, size_t total, size_t from, size_t to) {
         high = vec3_max(high, vec3_add(clusters[k].low, clusters[k].high));
     }
     sheaf_vec3 size = vec3_sub(high, low);
-    sheaf_vec3 axis =
-        size.x == vec3_largest(size) ? vec3_of(1, 0, 0) : vec3_of(0, size.y >= size.z, size.y < size.z);
+    sheaf_vec3 axis = size.x == vec3_largest(size)
+                          ? vec3_of(1, 0, 0)
+                          : vec3_choose(size.y >= size.z, vec3_of(0, 1, 0), vec3_of(0, 0, 1));
     g_qsort_with_data(clusters, (int)count, sizeof *clusters, along, &axis);
     split(all, total, from, (from + to) / 2);
     split(all, total, (from + to) / 2, to);

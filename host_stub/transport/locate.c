@@ -8,7 +8,7 @@ bool may_straddle_media(const sheaf_scene *scene) {
     const sheaf_camera *camera = scene->camera;
     for (uint32_t k = 0; (sheaf_has_lens(camera) || camera->orthographic) && k < scene->shape_count; k++) {
         const sheaf_shape *shape = scene->shapes[k];
-        if (shape->inside != shape->outside &&
+        if ((shape->inside != shape->outside || shape->overlap) &&
             fabsf(sheaf_depth(camera, shape->centre)) <= shape->radius * vec3_length(camera->to_image.row[2]))
             return true;
     }

@@ -1,9 +1,10 @@
 /* Hits, completed from the scene's own geometry, and transmittance along shadow rays. */
+#include "scene/overlap.h"
 #include "transport/worker.h"
 
 enum { MOST_INTERFACES = 1024 }; /* on one shadow ray */
 
-static const double HIT_WORK = 10; /* nanoseconds */
+static const double HIT_WORK = 10, OVERLAP_WORK = 100; /* nanoseconds */
 
 /* The tangent plane of each hit, as the look-up of its shape leaves it. */
 typedef struct {
@@ -71,6 +72,24 @@ static void settle_on_planes(uint32_t count, const Planes *planes, sheaf_vertice
     }
 }
 
+static void settle_overlaps(sheaf_job *job, uint32_t count, sheaf_vertices *hits) {
+    for (size_t i = 0; i < count; i++) {
+        const struct sheaf_overlap *overlap =
+            hits->shape[i] == SHEAF_NONE ? NULL : job->scene->shapes[hits->shape[i]]->overlap;
+        if (!overlap)
+            continue;
+        const sheaf_vec3 position = vec3_at(&hits->position, i), normal = vec3_at(&hits->normal, i);
+        const Sides sides = overlap->sides(overlap, vec3_step(position, normal, -hits->offset[i]),
+                                           vec3_step(position, normal, hits->offset[i]));
+        hits->scatterer[i] = sides.material;
+        hits->lobes[i] =
+            sides.material == SHEAF_NONE ? SHEAF_LOBE_PASS : worker_of(job)->stage->lobes[sides.material];
+        hits->inside[i] = sides.inside;
+        hits->outside[i] = sides.outside;
+        job->work += OVERLAP_WORK;
+    }
+}
+
 void meet_surfaces(sheaf_job *job, const sheaf_rays *rays, bool shaded, sheaf_vertices *hits) {
     const Stage *stage = worker_of(job)->stage;
     Nearest nearest;
@@ -87,6 +106,8 @@ void meet_surfaces(sheaf_job *job, const sheaf_rays *rays, bool shaded, sheaf_ve
     }
     bool smooth = look_up(stage, rays, &nearest, hits, &planes);
     settle_on_planes(rays->count, &planes, hits);
+    if (stage->has_holes)
+        settle_overlaps(job, rays->count, hits);
     if (shaded ? smooth || stage->charted : stage->has_holes)
         chart_hits(job, rays->count, nearest.triangle, shaded, hits);
 }

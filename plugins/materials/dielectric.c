@@ -1,5 +1,4 @@
-/* dielectric: clear glass or water. `eta` is the index inside over the index outside, so a bubble in water
- * has 0.75. For a tint, put a medium inside.
+/* dielectric: clear glass or water. `eta` is the index of its inside. For a tint, put a medium inside.
  *     {"type": "dielectric", "eta": 1.33}
  *
  * `alpha` is the width of its GGX facets' slopes. Below 0.001, or with an eta too near 1 to bend light, the
@@ -28,12 +27,16 @@ static bool init(void *self, const sheaf_setup *setup) {
         return setup->refuse(setup, "only smooth glass disperses: set \"alpha\" or \"cauchy\" to 0");
     if (sheaf_index_at(glass->trait, SHEAF_LONGEST) < glass->eta / 2)
         return setup->refuse(setup, "\"cauchy\" is too large for this \"eta\"; it is in square micrometres");
+    glass->trait = sheaf_immersed(glass->trait, setup->outer_eta, is_smooth(glass) ? setup->outer_cauchy : 0);
+    glass->eta = glass->trait.eta;
     return true;
 }
 
 static const void *trait(const void *self, const char *id) {
     const struct dielectric *glass = self;
-    return is_smooth(glass) && strcmp(id, SHEAF_TRAIT_SMOOTH_DIELECTRIC) == 0 ? &glass->trait : NULL;
+    bool holds = !strcmp(id, SHEAF_TRAIT_REFRACTIVE) ||
+                 (is_smooth(glass) && !strcmp(id, SHEAF_TRAIT_SMOOTH_DIELECTRIC));
+    return holds ? &glass->trait : NULL;
 }
 
 static uint32_t lobes(const void *self) {
@@ -135,7 +138,7 @@ static void sample(const void *self, sheaf_scatter *batch) {
 }
 
 static const sheaf_param params[] = {
-    SHEAF_PARAM(struct dielectric, eta, FLOAT, 0.01, 100, "the index inside over the index outside", 1.5),
+    SHEAF_PARAM(struct dielectric, eta, FLOAT, 0.01, 100, "the index of its inside", 1.5),
     SHEAF_PARAM(struct dielectric, alpha, FLOAT, 0, 10, "GGX roughness; smooth below 0.001", 0),
     SHEAF_PARAM(struct dielectric, cauchy, FLOAT, 0, 0.5,
                 "dispersion: the index's rise with 1 / micrometres^2", 0),

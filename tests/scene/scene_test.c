@@ -47,18 +47,19 @@ static void settings_are_read(G_GNUC_UNUSED void **state) {
 }
 
 static void sides_get_their_media(G_GNUC_UNUSED void **state) {
-    const char *const cases[][3] = {
-        {"", "-", "-"},
-        {GLASS, "-", "fog"},
-        {", 'inside': 'ink'", "ink", "fog"},
-        {", 'inside': null", "-", "fog"},
-        {", 'outside': 'ink'", "-", "ink"},
-        {", 'inside': 'fog', 'outside': null", "fog", "-"},
-        {", 'inside': 'ink', 'outside': 'ink'", "-", "-"},
+    /* The inside, the outside, and what the eye finds at the centre. */
+    const char *const cases[][4] = {
+        {"", "-", "-", "fog"},
+        {GLASS, "-", "fog", "-"},
+        {", 'inside': 'ink'", "ink", "fog", "ink"},
+        {", 'inside': null", "-", "fog", "-"},
+        {", 'outside': 'ink'", "-", "ink", "-"},
+        {", 'inside': 'fog', 'outside': null", "fog", "-", "fog"},
+        {", 'inside': 'ink', 'outside': 'ink'", "-", "-", "fog"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         const sheaf_scene *scene = with_sphere(IN_FOG, cases[i][0]);
-        assert_string_equal(medium_name(scene->camera->medium), "fog");
+        assert_string_equal(medium_name(scene->camera->medium), cases[i][3]);
         assert_string_equal(medium_name(scene->shapes[0]->inside), cases[i][1]);
         assert_string_equal(medium_name(scene->shapes[0]->outside), cases[i][2]);
     }
@@ -83,7 +84,7 @@ static void only_clear_round_glass_is_a_ball(G_GNUC_UNUSED void **state) {
         {"'medium': 'ink', ", GLASS ", 'inside': 'ink'", true},
         {IN_FOG, GLASS ", 'transform': [0.707107,-0.707107,0,0, 0.707107,0.707107,0,0, 0,0,-1,0, 0,0,0,1]",
          true},
-        {IN_FOG, GLASS ", 'inside': null, 'outside': null", false},
+        {IN_FOG "'camera': {'from': [0, 0, 3]}, ", GLASS ", 'inside': null, 'outside': null", false},
         {"", GLASS ", 'inside': 'fog'", false},
         {"", GLASS ", 'flip': true", false},
         {"", GLASS ", 'light': {'type': 'area'}", false},

@@ -65,9 +65,9 @@ static void a_lamp_below_a_pixel_is_seen(G_GNUC_UNUSED void **state) {
 static void contradictory_media_are_named(G_GNUC_UNUSED void **state) {
     g_autoptr(Setup) sound = setup_new(FOG_CUBE);
     assert_false(warns(sound, "contradict"));
-    g_autoptr(Setup) unnamed =
-        setup_new(FOG_CUBE "camera.from=[0, 0, -0.9]; camera.fov=90; lights.0.position.1=0.5");
-    assert_true(warns(unnamed, "the camera finds vacuum, but light arrives in \"fog\""));
+    g_autoptr(Setup) misnamed = setup_new(
+        FOG_CUBE "camera.from=[0, 0, -0.9]; camera.fov=90; camera.medium=null; lights.0.position.1=0.5");
+    assert_true(warns(misnamed, "the camera finds vacuum, but light arrives in \"fog\""));
 
     const char *open = OUTSIDE POINT_LIGHT
         "shapes=[" FLOOR(-1) "," FLOOR(1) "]; shapes.1.material=" INTERFACE ";"

@@ -90,15 +90,19 @@ static bool is_plain_glass(const Surface *surface) {
 static bool find_glass(Surface *surface, const sheaf_setup *setup) {
     const float index = modulated(surface->specular_ior, surface->most[STRENGTH]);
     const float lines = 1 / (0.4861F * 0.4861F) - 1 / (0.6563F * 0.6563F);
-    const float cauchy = (index - 1) * surface->transmission_dispersion_scale /
+    const float cauchy = (index * setup->outer_eta - 1) * surface->transmission_dispersion_scale /
                          (surface->transmission_dispersion_abbe_number * lines);
     const bool disperses = surface->solid && most_of(&surface->transmission_weight) > 0 && cauchy != 0;
+    surface->refraction.eta = index;
     if (!is_plain_glass(surface))
         return !disperses ||
                setup->refuse(
                    setup, "only plain, smooth glass disperses: set \"transmission_dispersion_scale\" to 0, "
                           "or remove the roughness, the other layers and any tint at the surface");
-    surface->glass = (sheaf_smooth_dielectric){index, disperses ? cauchy : 0};
+    surface->glass =
+        sheaf_immersed((sheaf_smooth_dielectric){index * setup->outer_eta, disperses ? cauchy : 0},
+                       setup->outer_eta, setup->outer_cauchy);
+    surface->refraction = surface->glass;
     return sheaf_min(sheaf_index_at(surface->glass, SHEAF_LONGEST),
                      sheaf_index_at(surface->glass, SHEAF_SHORTEST)) > index / 2 ||
            setup->refuse(setup, "\"transmission_dispersion_abbe_number\" is too small for this index");
@@ -106,6 +110,9 @@ static bool find_glass(Surface *surface, const sheaf_setup *setup) {
 
 bool surface_init(void *self, const sheaf_setup *setup) {
     Surface *surface = self;
+    surface->specular_ior /= setup->outer_eta;
+    surface->coat_ior = sheaf_max(surface->coat_ior / setup->outer_eta, 1);
+    surface->thin_film_ior = sheaf_max(surface->thin_film_ior / setup->outer_eta, 1);
     find_ranges(surface, least_of, surface->least);
     find_ranges(surface, most_of, surface->most);
     find_parts(surface);
@@ -139,6 +146,7 @@ const void *surface_trait(const void *self, const char *id) {
     } traits[] = {
         {SHEAF_TRAIT_MIRROR, mirror, self},
         {SHEAF_TRAIT_SMOOTH_DIELECTRIC, surface->glass.eta > 0, &surface->glass},
+        {SHEAF_TRAIT_REFRACTIVE, surface->solid, &surface->refraction},
         {SHEAF_TRAIT_TANGENT, surface->anisotropic, self},
         {SHEAF_TRAIT_THICKNESS, surface->ear, &surface->reach},
         {SHEAF_TRAIT_INTERIOR, surface->solid || surface->ear, surface->interior},
