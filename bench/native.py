@@ -121,7 +121,7 @@ def listed_mesh(node: Node) -> Mesh:
 class Scene:
     def __init__(self, file: Path) -> None:
         self.folder = file.parent
-        self.tree: Node = json.loads(file.read_text("utf-8"))
+        self.tree: Node = {"lights": []} | json.loads(file.read_text("utf-8"))
         self.width: int = self.tree["film"]["width"]
         self.height: int = self.tree["film"]["height"]
         self.depth: int = self.tree["render"].get("max_depth", 1024)
@@ -140,6 +140,13 @@ class Scene:
             up = np.cross(right, forward)
         proper = np.cross(forward, up)
         return affine(proper, up, -forward, eye), bool(proper @ right < 0)
+
+    def sky_file(self, light: Node) -> Path:
+        if set(light) != {"type", "file"}:
+            raise ValueError(
+                "the converters take no light but a plain image of the sky"
+            )
+        return self.folder / str(light["file"])
 
     def material(self, shape: Node) -> Node:
         material = shape.get("material", {"type": "diffuse"})

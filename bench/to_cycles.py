@@ -134,11 +134,9 @@ def add_shape(scene: Scene, shape: Node) -> None:
 
 
 def add_sky(scene: Scene, light: Node) -> None:
-    if set(light) != {"type", "file"}:
-        raise ValueError("only a plain image of the sky becomes a light for Cycles")
     bpy.context.scene.world = bpy.data.worlds.new("sky")
     graph = Graph(bpy.context.scene.world, scene.folder)
-    image = bpy.data.images.load(str(scene.folder / light["file"]))
+    image = bpy.data.images.load(str(scene.sky_file(light)))
     colour = graph.node("TexEnvironment", {}, image=image)
     graph.node("OutputWorld", {"Surface": graph.node("Background", {"Color": colour})})
 
@@ -180,7 +178,7 @@ def main(file: str, result: str, seconds: str, settings: str) -> None:
     configure(scene, json.loads(settings))
     for shape in scene.tree["shapes"]:
         add_shape(scene, shape)
-    for light in scene.tree.get("lights", []):
+    for light in scene.tree["lights"]:
         add_sky(scene, light)
 
     def render(samples: int, seed: int) -> tuple[Array, float]:

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 from harness import Array
-from native import Mesh, Node, Scene, Sphere, rgb, transform_of
+from native import Mesh, Node, Scene, Sphere, rgb
 from race import race
 
 mi: Any = importlib.import_module("mitsuba")
@@ -101,18 +101,13 @@ class Converter:
             return {"type": "rectangle", "to_world": matrix(frame), **parts}
         return self.mesh(geometry, parts)
 
-    def sky(self, light: Node) -> Array:
-        return np.array(mi.Bitmap(str(self.scene.folder / light["file"])))[..., :3]
-
     def light(self, light: Node) -> Node:
-        if light["type"] != "environment":
-            raise ValueError(f"no light {light['type']} for Mitsuba")
-        tint = rgb(light.get("radiance", 1)) * light.get("intensity", 1)
-        if "file" not in light:
-            return {"type": "constant", "radiance": colour(tint)}
-        texels = (np.maximum(self.sky(light), 0) * tint).astype(np.float32)
-        turn = matrix(transform_of(light) @ HALF_TURN)
-        return {"type": "envmap", "bitmap": mi.Bitmap(texels), "to_world": turn}
+        texels = np.array(mi.Bitmap(str(self.scene.sky_file(light))))[..., :3]
+        bitmap = mi.Bitmap(np.maximum(texels, 0))
+        return {"type": "envmap", "bitmap": bitmap, "to_world": matrix(HALF_TURN)}
+
+    def lights(self) -> list[Any]:
+        return [self.light(light) for light in self.scene.tree["lights"]]
 
     def load(self, sampler: str, **integrator: Any) -> Any:
         scene = self.scene
@@ -127,7 +122,7 @@ class Converter:
         }
         walk = {"type": "path", "max_depth": scene.depth + 1, **integrator}
         parts = [sensor, walk, *map(self.shape, scene.tree["shapes"])]
-        parts += map(self.light, scene.tree.get("lights", []))
+        parts += self.lights()
         named = {f"part{i}": part for i, part in enumerate(parts)}
         dr.set_thread_count(1)  # no sooner: reading an EXR would deadlock
         return mi.load_dict({"type": "scene", **named})

@@ -12,3 +12,8 @@ foreach(entry IN LISTS entries)
     sheaf_install_plugin(${name} lib/sheaf/plugins)
   endif()
 endforeach()
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(corpus REQUIRED IMPORTED_TARGET glib-2.0 libcjson)
+target_link_libraries(corpus-settings INTERFACE PkgConfig::corpus)
+target_sources(corpus-settings INTERFACE gates/conformance/common.c gates/conformance/statistics.c)

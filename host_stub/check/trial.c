@@ -57,6 +57,16 @@ static const sheaf_object *make(sheaf_trial *lent, const char *parameters, const
     return instance ? instance : failure(trial);
 }
 
+static const sheaf_picture *show(Trial *trial, Image *image) {
+    if (!image)
+        return failure(trial);
+    trial->image = image;
+    trial->picture =
+        (sheaf_picture){sizeof(sheaf_picture), image->width, image->height, (const sheaf_vec3 *)image->pixels,
+                        image_attribute(image, "sheaf:dropped")};
+    return &trial->picture;
+}
+
 static const sheaf_picture *render(sheaf_trial *lent, const sheaf_order *given) {
     Trial *trial = begin(lent);
     sheaf_order order = {0};
@@ -68,13 +78,13 @@ static const sheaf_picture *render(sheaf_trial *lent, const sheaf_order *given) 
     }
     g_autoptr(Rig) rig = rig_new(trial->terms, trial->test->subject, &order, &trial->error);
     Image *image = rig ? rig_render(rig, CLAMP(order.threads, 1, MOST_THREADS), &trial->error) : NULL;
-    if (!image)
-        return failure(trial);
-    trial->image = image;
-    trial->picture =
-        (sheaf_picture){sizeof(sheaf_picture), image->width, image->height, (const sheaf_vec3 *)image->pixels,
-                        image_attribute(image, "sheaf:dropped")};
-    return &trial->picture;
+    return show(trial, image);
+}
+
+static const sheaf_picture *open_image(sheaf_trial *lent, const char *path) {
+    Trial *trial = begin(lent);
+    g_clear_pointer(&trial->image, image_free);
+    return show(trial, image_read(path, &trial->error));
 }
 
 static int32_t matches(sheaf_trial *lent, const char *text, const char *path) {
@@ -120,7 +130,7 @@ uint32_t trial_cases(const Terms *terms, const sheaf_plugin *gate, const sheaf_p
     g_autoptr(Rig) rig = open_gate(terms, gate, &instance, NULL);
     if (!rig)
         return 1; /* which will say why */
-    if (!table->applies(instance.self, subject))
+    if ((table->only_scenes && !terms->scene) || !table->applies(instance.self, subject))
         return 0;
     uint32_t cases = table->cases ? table->cases(instance.self, subject) : 1;
     return MIN(cases, MOST_CASES);
@@ -133,6 +143,7 @@ bool trial_hold(const Terms *terms, const Test *test, Hearing *hearing, void *da
         return false;
     g_autoptr(GPtrArray) rigs = g_ptr_array_new_with_free_func((GDestroyNotify)rig_free);
     g_autoptr(GPtrArray) blocks = g_ptr_array_new_with_free_func(g_free);
+    char *text = terms->scene ? cJSON_PrintUnformatted(terms->scene->root) : NULL;
     sheaf_trial lent = {
         .size = sizeof lent,
         .index = test->index,
@@ -150,11 +161,17 @@ bool trial_hold(const Terms *terms, const Test *test, Hearing *hearing, void *da
         .save = save,
         .load = load,
         .effort = terms->effort,
+        .scene_file = terms->scene ? terms->scene->file : NULL,
+        .scene_text = text,
+        .signature = terms->signature,
+        .folder = terms->folder,
+        .open = open_image,
     };
     Trial trial = {lent, terms, test, NULL, rigs, blocks};
     hearing(instance.self, &trial.lent, data);
     g_clear_pointer(&trial.image, image_free);
     g_clear_error(&trial.error);
+    cJSON_free(text);
     return true;
 }
 

@@ -16,6 +16,7 @@ typedef struct {
     const Tree *scene;       /* the user's, if its plan is the subject */
     const char *folder;      /* for evidence and stored films */
     bool store;
+    const char *signature; /* of that scene */
 } Terms;
 
 /* How many tests the gate has for the subject; 0 if it does not apply. */

@@ -1,6 +1,7 @@
 /* Gates on a user's scene. */
 #include <signal.h>
 
+#include "capture/signature.h"
 #include "cli/check.h"
 #include "plan/layers.h"
 
@@ -22,6 +23,10 @@ Status check_scene(Suite *suite, const Arguments *arguments, const Input *input,
                              .preset = settings->strategies};
     g_autofree char *name = g_path_get_basename(input->tree->file);
     sheaf_plugin plan = {sizeof plan, SHEAF_STRATEGY, name, "the plan of a scene", .table = &preset};
+    g_autofree char *signature = signature_of(input->scene, suite->terms.registry, NULL, error);
+    if (!signature)
+        return STATUS_REFUSED;
+    suite->terms.signature = signature;
     g_ptr_array_add(suite->subjects, &plan);
     suite->operand = input->tree->file;
     suite->terms.scene = input->tree;

@@ -660,7 +660,7 @@ FIELD(sheaf_picture, height, 8, uint32_t);
 FIELD(sheaf_picture, pixels, 16, const sheaf_vec3 *);
 FIELD(sheaf_picture, dropped, 24, const char *);
 
-SIZED(sheaf_trial, 96, 8);
+SIZED(sheaf_trial, 136, 8);
 FIELD(sheaf_trial, size, 0, uint32_t);
 FIELD(sheaf_trial, index, 4, uint32_t);
 FIELD(sheaf_trial, seed, 8, uint32_t);
@@ -677,6 +677,11 @@ FIELD(sheaf_trial, matches, 64, int32_t (*)(sheaf_trial *, const char *, const c
 FIELD(sheaf_trial, save, 72, const char *(*)(sheaf_trial *, const char *, const void *, size_t));
 FIELD(sheaf_trial, load, 80, const void *(*)(sheaf_trial *, const char *, size_t *));
 FIELD(sheaf_trial, effort, 88, double);
+FIELD(sheaf_trial, scene_file, 96, const char *);
+FIELD(sheaf_trial, scene_text, 104, const char *);
+FIELD(sheaf_trial, signature, 112, const char *);
+FIELD(sheaf_trial, folder, 120, const char *);
+FIELD(sheaf_trial, open, 128, const sheaf_picture *(*)(sheaf_trial *, const char *));
 
 FROZEN(sheaf_row, 136, 8);
 FIELD(sheaf_row, scene, 0, char[24]);
@@ -686,7 +691,7 @@ FIELD(sheaf_row, oracle, 96, char[24]);
 FIELD(sheaf_row, shared, 120, bool);
 FIELD(sheaf_row, radius, 128, double);
 
-SIZED(sheaf_gate, 56, 8);
+SIZED(sheaf_gate, 64, 8);
 FIELD(sheaf_gate, size, 0, uint32_t);
 FIELD(sheaf_gate, applies, 8, bool (*)(const void *, const sheaf_plugin *));
 FIELD(sheaf_gate, run, 16, sheaf_verdict (*)(const void *, const sheaf_plugin *, sheaf_trial *));
@@ -694,6 +699,7 @@ FIELD(sheaf_gate, cases, 24, uint32_t (*)(const void *, const sheaf_plugin *));
 FIELD(sheaf_gate, takes_scenes, 32, bool);
 FIELD(sheaf_gate, row, 40, bool (*)(const void *, const sheaf_plugin *, sheaf_trial *, sheaf_row *));
 FIELD(sheaf_gate, measure, 48, double (*)(const void *, const sheaf_plugin *, sheaf_trial *, bool, uint32_t));
+FIELD(sheaf_gate, only_scenes, 56, bool);
 
 FROZEN(sheaf_bounds, 5184, 64);
 FIELD(sheaf_bounds, count, 0, uint32_t);

@@ -10,8 +10,6 @@ from typing import Any
 import mitsuba as mi
 import numpy as np
 
-mi.set_variant("scalar_rgb")
-
 Array = Any
 COLOUR = np.array([0.9, 0.5, 0.1])
 PAINT = "'base_color': [0.9, 0.5, 0.1]"
@@ -333,5 +331,14 @@ def fuzz_rows() -> None:
         )
 
 
-for rows in (mitsuba_rows, diffuse_rows, glossy_rows, coat_rows, film_rows, fuzz_rows):
-    rows()
+if __name__ == "__main__":
+    mi.set_variant("scalar_rgb")
+    for rows in (
+        mitsuba_rows,
+        diffuse_rows,
+        glossy_rows,
+        coat_rows,
+        film_rows,
+        fuzz_rows,
+    ):
+        rows()

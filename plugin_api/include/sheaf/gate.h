@@ -77,6 +77,12 @@ struct sheaf_trial {
     const char *(*save)(sheaf_trial *trial, const char *name, const void *bytes, size_t size);
     const void *(*load)(sheaf_trial *trial, const char *name, size_t *size);
     double effort; /* the user's factor on the usual number of samples */
+    /* If `on_scene`: the file as the user named it; with the options' changes, its native JSON and its
+     * signature, as in a capture. */
+    const char *scene_file, *scene_text, *signature;
+    const char *folder; /* that of `save` and `load` */
+    /* An image file, in place of the last render. NULL if it is damaged or not finite. */
+    const sheaf_picture *(*open)(sheaf_trial *trial, const char *path);
 };
 
 /* A row of `sheaf ledger`: one quantity, as the subject and an oracle measure it. */
@@ -102,6 +108,7 @@ typedef struct sheaf_gate {
     bool (*row)(const void *self, const sheaf_plugin *subject, sheaf_trial *trial, sheaf_row *row);
     double (*measure)(const void *self, const sheaf_plugin *subject, sheaf_trial *trial, bool oracle,
                       uint32_t passes);
+    bool only_scenes; /* it takes scenes, and has no test for a plugin */
 } sheaf_gate;
 
 #endif
