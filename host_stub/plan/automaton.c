@@ -99,7 +99,9 @@ static void find_examples(Automaton *automaton, const Subsets *subsets, const Un
 static GArray *oriented_patterns(const Universe *universe, const GArray *patterns, bool from_light) {
     GArray *all = g_array_new(false, false, sizeof(Pattern));
     Pattern any_path;
-    pattern_compile("[PFAGU] [SDO]* N? E | H ([SDO]+ N? | N) E | K E", &any_path, NULL);
+    pattern_compile(universe->fog_is_lit ? "([PFAGU] | [UH] O | H [SD]) [SD]* E | K E"
+                                         : "[PFAGU] [SDO]* N? E | H ([SDO]+ N? | N) E | K E",
+                    &any_path, NULL);
     g_array_append_val(all, any_path);
     g_array_append_val(all, universe->filter);
     g_array_append_vals(all, patterns->data, patterns->len);

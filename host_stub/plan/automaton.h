@@ -8,6 +8,8 @@
 typedef struct {
     uint32_t events; /* that can happen in the scene */
     uint32_t min_depth, max_depth;
+    bool
+        fog_is_lit; /* all of it has SHEAF_TRAIT_LIT, so it is only ever the first event of a distant light */
     Pattern filter;
 } Universe;
 

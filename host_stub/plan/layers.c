@@ -154,10 +154,10 @@ static int by_rank(const void *a, const void *b) {
     return rank(b) - rank(a);
 }
 
-static bool shoots(const Layer *layer) {
+static bool walks_from_lights(const Layer *layer, bool into_map) {
     for (unsigned k = 0; k < layer->parts->len; k++) {
         const sheaf_walker *walker = strategy_of(layer_part(layer, k)->plugin)->walker;
-        if (walker && walker->shoot)
+        if (walker && (walker->shoot || (into_map && walker->prepare)))
             return true;
     }
     return false;
@@ -177,7 +177,7 @@ static bool add_automatic(Auction *auction, GError **error) {
     for (unsigned k = 0; k < ranked->len; k++) {
         Bid *bid = &g_array_index(ranked, Bid, k);
         bid->automatic = true;
-        if (auction->disputed && shoots(bid->layer))
+        if (auction->disputed && walks_from_lights(bid->layer, false))
             bid->quality = MIN(bid->quality, SHEAF_BY_CHANCE + 1);
     }
     g_array_sort(ranked, by_rank);
@@ -200,6 +200,9 @@ GArray *layers_parse(const char *text, Scene *scene, const Registry *registry, b
             parsed = strcmp(names[k], "auto") ? add_layer(&auction, names[k], error)
                                               : add_automatic(&auction, error);
     }
+    for (unsigned k = 0; parsed && scene->view.ground && k < bids->len; k++)
+        if (walks_from_lights(g_array_index(bids, Bid, k).layer, true))
+            pattern_narrow(&g_array_index(bids, Bid, k).pattern, SHEAF_ANY_DISTANT, SHEAF_ANY_SPECULAR);
     return parsed ? g_steal_pointer(&bids) : NULL;
 }
 

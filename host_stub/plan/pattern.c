@@ -155,6 +155,29 @@ Pattern pattern_reversed(const Pattern *pattern) {
     return reversed;
 }
 
+/* Copies of the positions, each with fewer events. Those that find no room are left out. */
+static Positions copy_positions(Pattern *pattern, Positions positions, uint32_t events) {
+    Positions copies = 0;
+    for (unsigned k = 0; k < pattern->count && pattern->count < PATTERN_POSITIONS; k++) {
+        if (!(positions >> k & 1U) || !(pattern->events[k] & events))
+            continue;
+        const unsigned copy = pattern->count++;
+        pattern->events[copy] = pattern->events[k] & events;
+        pattern->follow[copy] = pattern->follow[k];
+        pattern->last |= (pattern->last >> k & 1U) << copy;
+        copies |= (Positions)1 << copy;
+    }
+    return copies;
+}
+
+void pattern_narrow(Pattern *pattern, uint32_t first, uint32_t second) {
+    const Positions narrowed = copy_positions(pattern, pattern->follow[0], first);
+    pattern->follow[0] = narrowed | copy_positions(pattern, pattern->follow[0], ~first);
+    for (unsigned k = 0; k < pattern->count; k++)
+        if (narrowed >> k & 1U)
+            pattern->follow[k] = copy_positions(pattern, pattern->follow[k], second);
+}
+
 Positions pattern_step(const Pattern *pattern, Positions from, unsigned event) {
     Positions reached = 0;
     for (; from; from &= from - 1)

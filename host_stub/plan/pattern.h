@@ -26,6 +26,9 @@ bool pattern_compile(const char *text, Pattern *pattern, GError **error);
 /* The same paths, read from the eye to the light. */
 Pattern pattern_reversed(const Pattern *pattern);
 
+/* Leaves out the paths that begin with one of the events `first`, unless one of `second` comes next. */
+void pattern_narrow(Pattern *pattern, uint32_t first, uint32_t second);
+
 Positions pattern_step(const Pattern *pattern, Positions from, unsigned event);
 
 /* `path` is a string of EVENT_LETTERS. */

@@ -176,7 +176,15 @@ static void find_grid(Plan *plan, const Scene *scene) {
 
 static void label_plan(Plan *plan, const Scene *scene) {
     const Settings *settings = &scene->settings;
-    GString *label = g_string_new(bias_name(plan->bias));
+    GString *label = g_string_new(NULL);
+    for (const sheaf_object *medium = scene->view.media;
+         medium < scene->view.media + scene->view.medium_count; medium++) {
+        const char *how = sheaf_trait(medium, SHEAF_TRAIT_BIASED);
+        if (how)
+            g_string_append_printf(label, "; the medium \"%s\" is %s", medium->name, how);
+    }
+    plan->bias = label->len ? SHEAF_BIASED : plan->bias;
+    g_string_prepend(label, bias_name(plan->bias));
     for (unsigned k = 0; k < plan->layers->len; k++)
         if (((const Layer *)plan->layers->pdata[k])->kernel)
             plan->radius = settings->radius > 0 ? settings->radius : survey_radius(&scene->view);
@@ -243,7 +251,8 @@ Plan *plan_make(Scene *scene, const Registry *registry, GError **error) {
     g_autofree char *dispute = describe_dispute(scene, &probe);
 
     g_autoptr(GError) cause = NULL;
-    Universe universe = {survey_events(&scene->view), scene->view.min_depth, scene->view.max_depth};
+    Universe universe = {survey_events(&scene->view), scene->view.min_depth, scene->view.max_depth,
+                         survey_fog_is_lit(&scene->view)};
     if (!pattern_compile(scene->settings.paths ? scene->settings.paths : "L .* E", &universe.filter, &cause))
         return blame(scene, paths, cause, error);
     g_autoptr(Sorter) sorter = sorter_new(scene, error);

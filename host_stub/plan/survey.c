@@ -6,11 +6,22 @@
 
 static const float NEAR_FRACTION = 0.15F, RADIUS_FRACTION = 0.01F;
 
+static bool scatters(const sheaf_object *medium) {
+    return ((const sheaf_medium *)medium->plugin->table)->scatters(medium->self);
+}
+
 static bool has_fog(const sheaf_scene *scene) {
     for (uint32_t k = 0; k < scene->medium_count; k++)
-        if (((const sheaf_medium *)scene->media[k].plugin->table)->scatters(scene->media[k].self))
+        if (scatters(&scene->media[k]))
             return true;
     return false;
+}
+
+bool survey_fog_is_lit(const sheaf_scene *scene) {
+    for (const sheaf_object *medium = scene->media; medium < scene->media + scene->medium_count; medium++)
+        if (scatters(medium) && !sheaf_trait(medium, SHEAF_TRAIT_LIT))
+            return false;
+    return has_fog(scene);
 }
 
 static bool is_homogeneous(const sheaf_scene *scene) {

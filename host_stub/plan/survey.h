@@ -8,6 +8,7 @@
 
 /* The set of events that can happen. */
 uint32_t survey_events(const sheaf_scene *scene);
+bool survey_fog_is_lit(const sheaf_scene *scene); /* as in Universe */
 
 /* Whether the scene meets the strategy's needs. The error says what it lacks, and what would fix that. */
 bool survey_suits(const sheaf_scene *scene, const sheaf_plugin *strategy, GError **error);

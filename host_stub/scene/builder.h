@@ -77,6 +77,7 @@ const sheaf_plugin *read_plugin(Builder *builder, const cJSON *object, uint32_t 
 void check_parameters(Builder *builder, const sheaf_plugin *plugin, const cJSON *object);
 sheaf_object instantiate(Builder *builder, const sheaf_plugin *plugin, const cJSON *object, Affine to_world,
                          const sheaf_shape *shape);
+void settle_medium(Builder *builder, const sheaf_object *medium);
 
 /* maps.c */
 sheaf_map read_map(Builder *builder, const cJSON *object, const sheaf_param *param);
@@ -122,6 +123,7 @@ void read_filter(Builder *builder, const cJSON *object);
 
 /* shapes.c, sphere.c and triangles.c. The last two return false if nothing is left of the shape. */
 void read_shape(Builder *builder, const cJSON *object);
+void add_ground(Builder *builder); /* after all other shapes */
 sheaf_shape *add_pane(Builder *builder, const cJSON *light,
                       const sheaf_parallelogram *pane); /* NULL after a fault */
 bool only_bounds_media(const sheaf_object *material);

@@ -1,4 +1,5 @@
 /* Instances of plugins, with their parameters bound from the declarations. */
+#include <sheaf/medium.h>
 #include <string.h>
 
 #include "registry/descriptor.h"
@@ -117,6 +118,15 @@ void check_parameters(Builder *builder, const sheaf_plugin *plugin, const cJSON 
         g_aligned_free(bind_parameters(builder, plugin, object, to_render_space(builder, AFFINE_IDENTITY)));
 }
 
+static void start(Builder *builder, const cJSON *object, const sheaf_object *instance,
+                  bool (*call)(void *self, const sheaf_setup *setup), sheaf_setup terms) {
+    g_autofree char *cause = NULL;
+    Setup setup = {terms, &cause};
+    if (call && !call((void *)instance->self, &setup.setup))
+        fault(builder, object, "%s %s: %s", instance->plugin->name, kind_name(instance->plugin->kind),
+              cause ? cause : "failed to start, and gave no reason");
+}
+
 sheaf_object instantiate(Builder *builder, const sheaf_plugin *plugin, const cJSON *object, Affine to_world,
                          const sheaf_shape *shape) {
     if (builder->error)
@@ -129,13 +139,16 @@ sheaf_object instantiate(Builder *builder, const sheaf_plugin *plugin, const cJS
     }
     sheaf_object instance = {plugin, self, plugin->name};
     g_array_append_val(builder->scene->objects, instance);
-    g_autofree char *cause = NULL;
     const sheaf_scene *view = plugin->kind == SHEAF_STRATEGY ? &builder->scene->view : NULL;
-    Setup setup = {{sizeof(sheaf_setup), view, shape, record_cause, affine_box(to_render),
-                    builder->outer.eta > 0 ? builder->outer.eta : 1, builder->outer.cauchy},
-                   &cause};
-    if (plugin->init && !plugin->init(self, &setup.setup))
-        fault(builder, object, "%s %s: %s", plugin->name, kind_name(plugin->kind),
-              cause ? cause : "failed to start, and gave no reason");
+    start(builder, object, &instance, plugin->init,
+          (sheaf_setup){sizeof(sheaf_setup), view, shape, record_cause, affine_box(to_render),
+                        builder->outer.eta > 0 ? builder->outer.eta : 1, builder->outer.cauchy});
     return instance;
+}
+
+void settle_medium(Builder *builder, const sheaf_object *medium) {
+    const cJSON *object = field(builder->media.section, medium->name);
+    start(builder, object ? object : builder->scene->tree->root, medium,
+          ((const sheaf_medium *)medium->plugin->table)->settle,
+          (sheaf_setup){sizeof(sheaf_setup), &builder->scene->view, NULL, record_cause});
 }

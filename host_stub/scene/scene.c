@@ -46,6 +46,7 @@ static void read_lights_and_shapes(Builder *builder, const cJSON *root, sheaf_ca
     nest(builder);
     camera->medium = catalogue_use(&builder->media, read_medium(builder, field(root, "camera"), "medium",
                                                                 medium_at(builder, vec3_all(0))));
+    add_ground(builder);
     find_optics(builder);
     view->light_count = builder->lights->len;
     view->lights = keep(builder, g_array_free(builder->lights, false));
@@ -75,6 +76,8 @@ static void read_scene(Builder *builder, const cJSON *root) {
     report_unsupported(builder, read_bool(builder, field(root, "render"), "mark_unsupported", false));
     view->materials = catalogue_close(builder, &builder->materials, &view->material_count);
     view->media = catalogue_close(builder, &builder->media, &view->medium_count);
+    for (uint32_t k = 0; k < view->medium_count && !builder->error; k++)
+        settle_medium(builder, &view->media[k]);
 }
 
 static bool succeeded(Builder *builder, GError **error) {

@@ -74,6 +74,27 @@ sheaf_shape *add_pane(Builder *builder, const cJSON *light, const sheaf_parallel
     return builder->error ? NULL : shape;
 }
 
+void add_ground(Builder *builder) {
+    sheaf_scene *view = &builder->scene->view;
+    for (guint k = 0; k < builder->media.used->len && !builder->error; k++) {
+        const sheaf_object *medium = &g_array_index(builder->media.used, sheaf_object, k);
+        const sheaf_ground *ground = sheaf_trait(medium, SHEAF_TRAIT_GROUND);
+        if (!ground)
+            continue;
+        if (view->ground)
+            fault(builder, field(builder->media.section, medium->name),
+                  "only one of a scene's media may have a ground");
+        view->ground = ground;
+        sheaf_shape *shape = shape_new(builder);
+        Definition material = {{ground->material, medium->self, ground->material->name}, SHEAF_NONE};
+        shape->kind = SHEAF_GROUND;
+        shape->material = catalogue_use(&builder->materials, &material);
+        shape->centre = dvec3_narrow(ground->centre);
+        shape->radius = (float)ground->radius;
+        g_ptr_array_add(builder->shapes, shape);
+    }
+}
+
 void read_shape(Builder *builder, const cJSON *object) {
     if (!expect_object(builder, object, "shape"))
         return;

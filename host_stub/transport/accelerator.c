@@ -28,6 +28,8 @@ struct Accelerator {
     uint32_t facet_count, sphere_count;
     Facet facets[MOST_LISTED];
     int32_t spheres[MOST_LISTED];
+    const sheaf_ground *ground;
+    int32_t ground_shape;
     Index *solids, *ghosts; /* of the shapes that are not listed; NULL if there are none */
 };
 
@@ -83,7 +85,7 @@ static void list_shapes(Accelerator *accelerator, const sheaf_scene *scene, bool
     float largest = 0;
     for (uint32_t k = 0; k < scene->shape_count; k++) {
         simple += size_of(scene->shapes[k]) <= MOST_IN_SHAPE ? size_of(scene->shapes[k]) : 0;
-        largest = sheaf_max(largest, scene->shapes[k]->radius);
+        largest = sheaf_max(largest, scene->shapes[k]->kind == SHEAF_GROUND ? 0 : scene->shapes[k]->radius);
     }
     for (uint32_t k = 0, room = MOST_LISTED; k < scene->shape_count; k++) {
         const sheaf_shape *shape = scene->shapes[k];
@@ -113,6 +115,8 @@ Accelerator *accelerator_new(const sheaf_scene *scene, GError **error) {
     Accelerator *accelerator = g_new0(Accelerator, 1);
     g_autofree bool *listed = g_new(bool, scene->shape_count);
     accelerator->shapes = scene->shapes;
+    accelerator->ground = scene->ground;
+    accelerator->ground_shape = (int32_t)scene->shape_count - 1;
     list_shapes(accelerator, scene, listed);
     if (index_rest(scene, listed, false, &accelerator->solids, error) &&
         index_rest(scene, listed, true, &accelerator->ghosts, error))
@@ -199,6 +203,23 @@ SHEAF_INLINE double query_list(const Accelerator *accelerator, const sheaf_rays 
     return work * rays->count;
 }
 
+/* A floor that touches the ground comes first. */
+static double query_ground(const Accelerator *accelerator, const sheaf_rays *rays, bool any,
+                           Nearest *nearest) {
+    const sheaf_ground ground = *accelerator->ground;
+    const int32_t shape = accelerator->ground_shape;
+    const float least = ground.yields ? SHEAF_FAR / 2 : 0;
+    SHEAF_ALIGNED float distance[SHEAF_BATCH];
+    SHEAF_LANES(i, rays->count) {
+        float found = ground_distance(&ground, vec3_at(&rays->origin, i), vec3_at(&rays->direction, i));
+        distance[i] =
+            sheaf_max(found * (1 + 16 * SHEAF_ROUNDING), least) < nearest->distance[i] ? found : INFINITY;
+    }
+    SHEAF_LANES(i, rays->count)
+        note_hit(nearest, i, distance[i] < INFINITY, any, distance[i], shape, 0);
+    return 2 * SPHERE_WORK * rays->count;
+}
+
 double accelerator_query(const Accelerator *accelerator, const sheaf_rays *rays, bool any, Nearest *nearest) {
     uint32_t count = rays->count;
     SHEAF_LANES(i, count) {
@@ -210,5 +231,6 @@ double accelerator_query(const Accelerator *accelerator, const sheaf_rays *rays,
     double work =
         any ? query_list(accelerator, rays, true, nearest) : query_list(accelerator, rays, false, nearest);
     work += accelerator->solids ? index_query(accelerator->solids, rays, any, nearest) : 0;
-    return work + (accelerator->ghosts && !any ? index_query(accelerator->ghosts, rays, false, nearest) : 0);
+    work += accelerator->ghosts && !any ? index_query(accelerator->ghosts, rays, false, nearest) : 0;
+    return work + (accelerator->ground ? query_ground(accelerator, rays, any, nearest) : 0);
 }

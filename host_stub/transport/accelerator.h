@@ -51,4 +51,14 @@ SHEAF_INLINE float sphere_distance(const sheaf_shape *sphere, sheaf_vec3 origin,
     return (room > 0) & (distance > 0) ? distance : INFINITY;
 }
 
+/* The same for a ground. This form of the root subtracts nothing but the two squares, in doubles. */
+SHEAF_INLINE float ground_distance(const sheaf_ground *ground, sheaf_vec3 origin, sheaf_vec3 direction) {
+    sheaf_dvec3 from = dvec3_sub(vec3_widen(origin), ground->centre);
+    double excess = sheaf_dmax(dvec3_dot(from, from) - ground->radius * ground->radius, 0);
+    double descent = -dvec3_dot(from, vec3_widen_unit(direction));
+    double room = descent * descent - excess;
+    float distance = (float)(excess / (descent + sheaf_droot(room)));
+    return ((float)descent > 0) & ((float)room > 0) ? distance : INFINITY;
+}
+
 #endif

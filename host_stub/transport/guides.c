@@ -34,13 +34,41 @@ static void hide_behind(const sheaf_object *backdrop, const sheaf_rays *rays, sh
             vec3_put(clear, i, vec3_all(0));
 }
 
+/* It takes all the way to the first surface for the camera's medium. */
+static void add_holdouts(sheaf_job *job, const sheaf_samples *samples, const sheaf_object *medium,
+                         const sheaf_holdout *holdout, sheaf_vec3s *clear) {
+    sheaf_walk walk = {0};
+    sheaf_flight flight = {0};
+    sheaf_walk_from_eye(&walk, samples, 0);
+    find_surfaces(job, &walk, (bool[SHEAF_BATCH]){0});
+    begin_flight(&samples->rays, walk.vertex.distance, &flight);
+    for (size_t i = 0; i < flight.count; i++) {
+        flight.length[i] += vec3_length(vec3_sub(vec3_at(&walk.ray.origin, i), vec3_at(&flight.origin, i)));
+        flight.seed[i] = sheaf_branch(samples->stream[i], samples->index[i]);
+    }
+    holdout->measure(medium->self, &flight);
+    for (size_t i = 0; i < flight.count; i++) {
+        int32_t shape = walk.vertex.shape[i];
+        bool hole =
+            holdout->clear_ground && shape != SHEAF_NONE && job->scene->shapes[shape]->kind == SHEAF_GROUND;
+        sheaf_vec3 behind = hole ? vec3_at(&flight.transmittance, i) : vec3_at(clear, i);
+        vec3_put(clear, i, vec3_add(behind, vec3_at(&flight.scattering, i)));
+    }
+}
+
 static void find_clear(sheaf_job *job, const sheaf_samples *samples, sheaf_vec3s *clear) {
+    const sheaf_scene *scene = job->scene;
+    const sheaf_object *medium =
+        scene->camera->medium == SHEAF_NONE ? NULL : &scene->media[scene->camera->medium];
+    const sheaf_holdout *holdout = medium ? sheaf_trait(medium, SHEAF_TRAIT_HOLDOUT) : NULL;
     sheaf_rays rays = samples->rays;
     SHEAF_LANES(i, rays.count)
-        vec3_put(clear, i, vec3_all(1));
-    for (uint32_t k = 0; k < job->scene->backdrop_count; k++)
-        hide_behind(&job->scene->backdrops[k], &rays, clear);
+        vec3_put(clear, i, vec3_all(holdout && holdout->black_beyond ? 0 : 1));
+    for (uint32_t k = 0; k < scene->backdrop_count; k++)
+        hide_behind(&scene->backdrops[k], &rays, clear);
     attenuate(job, &rays, clear);
+    if (holdout && holdout->measure)
+        add_holdouts(job, samples, medium, holdout, clear);
 }
 
 static bool crosses_glow(const sheaf_source *light, const sheaf_rays *rays, size_t i) {

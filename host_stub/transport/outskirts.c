@@ -6,7 +6,7 @@ enum { MOST_SURFACES = 1024, MOST_IN_VIEW = 8 }; /* along one ray */
 
 static void find_box(const sheaf_scene *scene, sheaf_extent *extent) {
     extent->low = extent->high = scene->shapes[0]->centre;
-    for (uint32_t k = 0; k < scene->shape_count; k++) {
+    for (uint32_t k = 0; k < scene->shape_count && scene->shapes[k]->kind != SHEAF_GROUND; k++) {
         extent->low = vec3_min(extent->low, scene->shapes[k]->low);
         extent->high = vec3_max(extent->high, scene->shapes[k]->high);
     }
@@ -22,9 +22,10 @@ static bool advance(sheaf_job *job, sheaf_rays *rays, sheaf_vertices *hits) {
     bool unfinished = false;
     for (size_t i = 0; i < rays->count; i++) {
         rays->length[i] = 0;
-        if (hits->shape[i] != SHEAF_NONE)
-            sheaf_ray_leave(rays, i, hits, vec3_at(&rays->direction, i));
-        unfinished |= hits->shape[i] != SHEAF_NONE;
+        if (hits->shape[i] == SHEAF_NONE || job->scene->shapes[hits->shape[i]]->kind == SHEAF_GROUND)
+            continue;
+        sheaf_ray_leave(rays, i, hits, vec3_at(&rays->direction, i));
+        unfinished = true;
     }
     return unfinished;
 }
@@ -115,7 +116,9 @@ int32_t outermost_medium(sheaf_job *job, bool *clear) {
     int best = -1;
     int32_t medium = SHEAF_NONE;
     for (size_t i = 0; i < SHEAF_BATCH; i++) {
-        bool lets_through = vec3_sum(vec3_at(&flight.transmittance, i)) == 3;
+        bool lets_through = vec3_sum(vec3_at(&flight.transmittance, i)) == 3 ||
+                            (rays.medium[i] != SHEAF_NONE &&
+                             sheaf_trait(&job->scene->media[rays.medium[i]], SHEAF_TRAIT_GROUND));
         int rank = 2 * !walled[i] + lets_through;
         if (rank > best) {
             best = rank;

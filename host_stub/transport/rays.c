@@ -31,6 +31,12 @@ SHEAF_INLINE void look_up_sphere(const sheaf_shape *sphere, sheaf_vec3 near, siz
     vec3_put(&planes->size, i, vec3_all(sphere->radius));
 }
 
+SHEAF_INLINE void look_up_ground(const sheaf_ground *ground, sheaf_vec3 near, size_t i, Planes *planes) {
+    sheaf_dvec3 up = dvec3_unit(dvec3_sub(vec3_widen(near), ground->centre));
+    vec3_put(&planes->base, i, dvec3_narrow(dvec3_step(ground->centre, up, ground->radius)));
+    vec3_put(&planes->normal, i, dvec3_narrow(up));
+}
+
 /* Returns whether any of the shapes has normals of its own. */
 static bool look_up(const Stage *stage, const sheaf_rays *rays, const Nearest *nearest, sheaf_vertices *hits,
                     Planes *planes) {
@@ -41,6 +47,8 @@ static bool look_up(const Stage *stage, const sheaf_rays *rays, const Nearest *n
         const sheaf_shape *shape = stage->scene->shapes[nearest->shape[i]];
         if (shape->kind == SHEAF_SPHERE)
             look_up_sphere(shape, vec3_at(&hits->position, i), i, planes);
+        else if (shape->kind == SHEAF_GROUND)
+            look_up_ground(stage->scene->ground, vec3_at(&hits->position, i), i, planes);
         else
             look_up_triangle(shape, nearest->triangle[i], i, planes);
         hits->scatterer[i] = shape->material;

@@ -18,6 +18,7 @@ void face(sheaf_job *job, const sheaf_walk *walk, const sheaf_vertices *at, shea
     scatter->from_light = walk->from_light;
     SHEAF_LANES(i, walk->ray.count) {
         sheaf_moment_copy(&scatter->moment, i, &walk->ray.moment, i);
+        vec3_put(&scatter->position, i, vec3_at(&at->position, i));
         vec3_put(&scatter->normal, i, vec3_at(&at->shading, i));
         vec3_put(&scatter->back, i, vec3_neg(vec3_at(&walk->ray.direction, i)));
     }

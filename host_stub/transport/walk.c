@@ -49,6 +49,20 @@ static void settle_media(sheaf_job *job, sheaf_walk *walk, const int32_t *light)
     find_media(job, &rays, walk->ray.medium);
 }
 
+/* Light from afar has come through the air, and past the ground, to where its walk starts. */
+static void come_from_afar(sheaf_job *job, sheaf_walk *walk) {
+    sheaf_rays back = walk->ray;
+    sheaf_vec3s share;
+    SHEAF_LANES(i, back.count) {
+        vec3_put(&back.direction, i, vec3_neg(vec3_at(&back.direction, i)));
+        vec3_put(&share, i, vec3_all(sheaf_is_distant(walk->event[i]) ? 1.0F : 0.0F));
+    }
+    attenuate(job, &back, &share);
+    for (size_t i = 0; i < back.count; i++)
+        if (sheaf_is_distant(walk->event[i]))
+            vec3_put(&walk->throughput, i, vec3_mul(vec3_at(&walk->throughput, i), vec3_at(&share, i)));
+}
+
 void launch(sheaf_job *job, sheaf_walk *walk, const int32_t *light, const sheaf_emission *from) {
     walk->from_light = true;
     walk->lured = false;
@@ -80,6 +94,8 @@ void launch(sheaf_job *job, sheaf_walk *walk, const int32_t *light, const sheaf_
     keep_lanes(walk, ROWS(sheaf_walk, ray.moment, travelled), &lit);
     if (straddles)
         settle_media(job, walk, light);
+    if (job->scene->ground)
+        come_from_afar(job, walk);
     job->work += STEP_WORK * from->count;
 }
 

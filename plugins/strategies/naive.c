@@ -134,6 +134,7 @@ static struct ray leave(const struct vertex *at, sheaf_vec3 direction) {
 static void scatter(struct tools *t, const struct vertex *at, sheaf_scatter_call *call, uint32_t lanes) {
     t->scatter.count = lanes;
     for (uint32_t i = 0; i < lanes; i++) {
+        vec3_put(&t->scatter.position, i, at->position);
         vec3_put(&t->scatter.normal, i, at->shading);
         vec3_put(&t->scatter.back, i, at->back);
         vec3_put(&t->scatter.tangent, i, at->tangent);
@@ -390,6 +391,19 @@ static void count(const struct tools *t, struct path *path, sheaf_vec3 light) {
     path->diffuse = vec3_add(path->diffuse, vec3_mul(light, path->diffuse_share));
 }
 
+/* What a medium has worked out by itself for the path's ray, up to `length`. */
+static void count_lit(struct tools *t, struct path *path, float length) {
+    const sheaf_object *medium = path->ray.medium == SHEAF_NONE ? NULL : &t->scene->media[path->ray.medium];
+    const sheaf_lit *lit = medium ? sheaf_trait(medium, SHEAF_TRAIT_LIT) : NULL;
+    if (!lit || !sheaf_owns_via(t->job->own, path->state, SHEAF_FOG, t->scene->lights[lit->light].event))
+        return;
+    transmittance(t, path->ray, length);
+    lit->gather(medium->self, &t->flight);
+    path->depth++;
+    count(t, path, vec3_at(&t->flight.scattering, 0));
+    path->depth--;
+}
+
 static void split(struct tools *t, const struct vertex *at, sheaf_vec3 onward, struct path *path) {
     if (!t->job->splits || path->depth > 1 || !at->shape)
         return;
@@ -433,6 +447,7 @@ static struct path walk(struct tools *t, struct ray ray) {
         t->job->work += 500;
         float length = intersect(t, path.ray, SHEAF_FAR);
         count(t, &path, box_glow(t, &path, length));
+        count_lit(t, &path, length);
         float distance = fly(t, path.ray, length, &path.throughput);
         if (distance == length && t->hit.shape[0] == SHEAF_NONE) {
             count(t, &path, sky(t, &path));

@@ -84,6 +84,7 @@ static void bounce_off_mirrors(sheaf_job *job, sheaf_rays *rays, const int32_t *
         hits.scatterer[i] |= -(int32_t)(hits.shape[i] != job->scene->mirrors[mirror[i]].shape);
         vec3_put(&bounce.back, i, vec3_neg(vec3_at(&rays->direction, i)));
     }
+    bounce.position = hits.position;
     bounce.normal = hits.normal;
     SHEAF_LANES(i, worker_of(job)->stage->charted ? rays->count : 0)
         sheaf_chart_copy(&bounce, i, &hits, i);

@@ -46,6 +46,9 @@ static void carry_to_eye(sheaf_job *job, Queue *queue, sheaf_vec3s *value) {
         reflect_rows(job->scene, queue->record_sights.after, count, true, &flight.origin);
         reflect_rows(job->scene, queue->record_sights.after, count, false, &flight.direction);
     }
+    SHEAF_LANES(k, count)
+        vec3_put(&phase.position, k,
+                 vec3_step(vec3_at(&flight.origin, k), vec3_at(&flight.direction, k), flight.length[k]));
     transmit(job, segment->medium, &flight);
     scatter_evaluate(job, scatterer, &phase);
     SHEAF_LANES(k, count) {

@@ -24,6 +24,7 @@ typedef struct SHEAF_ALIGNED sheaf_scatter {
     float sway[SHEAF_BATCH];      /* the sine by which the facets nearby lean from that, at most */
     sheaf_vec3s plane;            /* the geometric normal, on the outside */
     sheaf_moments moment;
+    sheaf_vec3s position;    /* of the vertex */
     sheaf_vec3s normal;      /* the shading normal, on the outside; unused in a medium */
     sheaf_vec3s back;        /* to where the walk came from */
     float u[3][SHEAF_BATCH]; /* sample: uniform in [0, 1). u[0], u[1] are a stratified pair. */

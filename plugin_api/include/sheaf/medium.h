@@ -36,6 +36,29 @@ typedef struct sheaf_medium {
     /* The phase function. Light goes straight on when `onward` is opposite to `back`. */
     sheaf_scatter_call *evaluate;
     sheaf_scatter_call *sample;
+    /* Once, for a medium that the scene uses, with setup->scene: its camera, lights and shapes are known. It
+     * is the last call that may change the instance, or refuse. May be NULL. */
+    bool (*settle)(void *self, const sheaf_setup *setup);
 } sheaf_medium;
+
+/* A medium that works out by itself what it scatters of one distant light, to all orders. Its other calls
+ * scatter nothing. A camera walk takes that for the light and one event in fog, and no light walk finds it.
+ */
+#define SHEAF_TRAIT_LIT "sheaf.lit/1"
+typedef struct sheaf_lit {
+    int32_t light;
+    sheaf_flight_call
+        *gather; /* gives only `scattering`: the radiance that the stretch sends to its origin */
+} sheaf_lit;
+
+/* A medium with a say in the image's alpha, when the camera is in it. */
+#define SHEAF_TRAIT_HOLDOUT "sheaf.holdout/1"
+typedef struct sheaf_holdout {
+    /* On a camera ray, `scattering` is the share of it that ends in parts which are holes in the alpha, and
+     * `transmittance` the share that gets through. NULL if nothing is a hole. */
+    sheaf_flight_call *measure;
+    bool black_beyond; /* the clear colour does not show through the medium */
+    bool clear_ground; /* its SHEAF_TRAIT_GROUND is such a hole */
+} sheaf_holdout;
 
 #endif

@@ -73,7 +73,7 @@ typedef struct sheaf_shape sheaf_shape;
 /* What `init` is given. `scene` and `shape` outlive the instance; the rest expires on return. */
 typedef struct sheaf_setup {
     uint32_t size;
-    const sheaf_scene *scene; /* for a strategy, else NULL */
+    const sheaf_scene *scene; /* for a strategy, or a medium's `settle`; else NULL */
     const sheaf_shape *shape; /* for a light that is attached to a shape, else NULL */
     /* Says why init fails, in printf's format. The host adds the file, line and plugin. Returns false. */
     bool (*refuse)(const struct sheaf_setup *setup, const char *format, ...);

@@ -9,7 +9,7 @@
 #include <sheaf/texture.h>
 #include <sheaf/traits.h>
 
-enum sheaf_shape_kind { SHEAF_MESH = 1, SHEAF_SPHERE = 2 };
+enum sheaf_shape_kind { SHEAF_MESH = 1, SHEAF_SPHERE = 2, SHEAF_GROUND = 3 };
 
 /* The share of a surface that is there. With a cutoff above 0, it is 1 where the opacity reaches that, else
  * 0. */
@@ -133,6 +133,9 @@ struct sheaf_scene {
     uint32_t backdrop_count;
     const sheaf_object *backdrops;
     sheaf_extent extent; /* zero unless one of `lights` is distant */
+    /* NULL, or the last of the shapes. It and its medium reach beyond the extent, where light paths start. So
+     * the plan gives those only such paths of distant lights as begin with a specular event. */
+    const sheaf_ground *ground;
 };
 
 #endif

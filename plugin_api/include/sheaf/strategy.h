@@ -49,7 +49,7 @@ typedef struct sheaf_strategy {
     const char *sweeps;   /* what it draws, and what it sweeps */
     const char *singular; /* where its density vanishes */
     const char *use;      /* when to choose it */
-    bool distant; /* it handles lights at infinity; otherwise its claims leave out SHEAF_ANY_DISTANT */
+    bool distant; /* it handles lights at infinity and SHEAF_TRAIT_LIT; else its claims leave them out */
     /* Defaults for the scene's keys of these names, in units of work and MiB; 0 for no limit. */
     double max_work, max_memory;
     const char *omits; /* light within its claims that it leaves out, for the plan to name; or NULL */

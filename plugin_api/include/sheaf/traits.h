@@ -87,6 +87,19 @@ typedef struct sheaf_smooth_dielectric {
  * scene, and puts out wherever the medium is not. */
 #define SHEAF_TRAIT_FLAME "sheaf.flame/1"
 
+/* A medium that lies on a round ground, too vast for floats, and thins out above it. The host adds that
+ * ground to the shapes. Rays meet it only on their way in, and at once if they start below it. */
+#define SHEAF_TRAIT_GROUND "sheaf.ground/1"
+typedef struct sheaf_ground {
+    sheaf_dvec3 centre;
+    double radius;
+    const struct sheaf_plugin *material; /* its calls get the medium's instance */
+    bool yields;                         /* it stops only endless rays that meet nothing else */
+} sheaf_ground;
+
+/* A medium that approximates. The trait is a string: how, in a few words. It makes every plan biased. */
+#define SHEAF_TRAIT_BIASED "sheaf.biased/1"
+
 /* A medium that is the same everywhere, with a Henyey-Greenstein phase function. Per unit length. */
 #define SHEAF_TRAIT_HOMOGENEOUS "sheaf.homogeneous/1"
 typedef struct sheaf_homogeneous {

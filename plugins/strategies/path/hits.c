@@ -166,6 +166,34 @@ void count_backdrops(Tracer *tracer) {
     }
 }
 
+/* No light path finds this either. */
+void count_lit(Tracer *tracer, int32_t medium) {
+    sheaf_job *job = tracer->job;
+    const sheaf_walk *walk = &tracer->walk;
+    const sheaf_object *object = &job->scene->media[medium];
+    const sheaf_lit *lit = sheaf_trait(object, SHEAF_TRAIT_LIT);
+    if (!lit)
+        return;
+    sheaf_flight flight = walk->flight;
+    bool any = false;
+    for (size_t i = 0; i < walk->ray.count; i++) {
+        bool counts =
+            walk->ray.medium[i] == medium && sheaf_counts_depth(job->scene, walk->depth[i] + 1) &&
+            sheaf_owns_via(job->own, walk->state[i], SHEAF_FOG, job->scene->lights[lit->light].event);
+        flight.length[i] = counts ? flight.length[i] : 0;
+        any |= counts;
+    }
+    if (!any)
+        return;
+    flight.work = 0;
+    lit->gather(object->self, &flight);
+    job->work += flight.work;
+    SHEAF_LANES(i, flight.count)
+        vec3_put(&flight.scattering, i,
+                 vec3_mul(vec3_at(&flight.scattering, i), vec3_at(&walk->throughput, i)));
+    add_radiance(tracer, &flight.scattering);
+}
+
 /* Finds where each ray enters the box and how far it runs in it, and returns whether any does that counts. */
 static bool enter_box(Tracer *tracer, const Glow *glow, float *entry, float *length) {
     const sheaf_walk *walk = &tracer->walk;

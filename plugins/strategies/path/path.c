@@ -57,6 +57,8 @@ void trace_and_count(Tracer *tracer) {
         count_sky(tracer, path->distant[k]);
     if (scene->backdrop_count)
         count_backdrops(tracer);
+    for (uint32_t k = 0; path->distant_count && k < scene->medium_count; k++)
+        count_lit(tracer, (int32_t)k);
     if (scene->light_count && scene->medium_count)
         connect_fog(tracer);
     if (scene->light_count)

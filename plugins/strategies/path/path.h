@@ -88,6 +88,7 @@ void count_hits(Tracer *tracer);
 void count_glow(Tracer *tracer, const Glow *glow);
 void count_sky(Tracer *tracer, int32_t light);
 void count_backdrops(Tracer *tracer);
+void count_lit(Tracer *tracer, int32_t medium);
 
 /* connect.c */
 void connect_fog(Tracer *tracer);

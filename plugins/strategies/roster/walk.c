@@ -26,6 +26,7 @@ static void stop_and_turn(sheaf_job *job, const sheaf_segments *segments, double
         float flown = sheaf_optical_depth(stop.x) / segments->extinction[i];
         distance[i] = flown;
         vec3_put(&rays->origin, i, vec3_step(vec3_at(&segments->origin, i), direction, flown));
+        vec3_put(&phase.position, i, vec3_at(&rays->origin, i));
         rays->length[i] = flown < segments->length[i] ? SHEAF_FAR : 0;
         rays->medium[i] = segments->medium[i];
         vec3_put(&phase.back, i, vec3_neg(direction));

@@ -120,6 +120,7 @@ static void scatter_to_eye(sheaf_scatter_call *lobe, const sheaf_job *job, const
     scatter->from_light = false;
     SHEAF_LANES(k, scatter->count) {
         sheaf_moment_copy(&scatter->moment, k, &walk->ray.moment, i);
+        vec3_put(&scatter->position, k, vec3_at(&walk->vertex.position, i));
         vec3_put(&scatter->normal, k, shading);
         vec3_put(&scatter->back, k, back);
     }
