@@ -132,6 +132,17 @@ static void a_stop_keeps_the_finished_passes(void **state) {
     assert_int_equal(sheaf_renderer_render(renderer, NULL, NULL), SHEAF_CANCELLED);
 }
 
+static void a_render_over_its_budget_has_no_film(void **state) {
+    (void)state;
+    g_autoptr(sheaf_renderer) renderer = loaded("5");
+    assert_ok(sheaf_renderer_set(renderer, "render.max_work", "100"));
+    assert_refused(renderer, sheaf_renderer_render(renderer, NULL, NULL), "render.max_work");
+    assert_refused(renderer, sheaf_renderer_write(renderer, "a.png"), "nothing has been rendered");
+    assert_ok(sheaf_renderer_set(renderer, "render.max_work", "0"));
+    assert_ok(sheaf_renderer_render(renderer, NULL, NULL));
+    assert_string_equal(sheaf_renderer_attribute(renderer, "sheaf:samples"), "5");
+}
+
 static void a_cancelled_load_leaves_no_scene(void **state) {
     (void)state;
     g_autoptr(sheaf_renderer) renderer = loaded("1");
@@ -167,6 +178,7 @@ int main(void) {
         scene_test(the_callback_cancels),
         scene_test(a_cancel_from_any_thread_stops_one_render),
         scene_test(a_stop_keeps_the_finished_passes),
+        scene_test(a_render_over_its_budget_has_no_film),
         scene_test(a_cancelled_load_leaves_no_scene),
         scene_test(renderers_work_side_by_side),
     };
