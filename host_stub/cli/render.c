@@ -148,6 +148,7 @@ static Status run(const Arguments *arguments, const Registry *registry, GError *
     order.delivery.layered = has_layers(input->tree);
     if (!previewer_ask_for_layers(&order.previewer, input->tree, error))
         return STATUS_REFUSED;
+    input->lasting = range->first < range->last;
     for (unsigned frame = range->first; frame <= range->last; frame++) {
         if (!render_frame(&order, input, frame, error)) {
             g_prefix_error(error, "%s", order.label);

@@ -11,12 +11,15 @@ enum { COARSEST_CLOCK = 2, CHUNK = 1 << 16 }; /* seconds, on FAT; bytes */
 
 static _Thread_local Manifest *followed;
 
-static void listed_free(void *data) {
+static void listed_clear(void *data) {
     Listed *listed = data;
     g_free(listed->path);
     g_free(listed->sha256);
     g_free(listed->stamp);
-    g_free(listed);
+}
+
+static void listed_release(void *listed) {
+    g_rc_box_release_full(listed, listed_clear);
 }
 
 static int compare_paths(const void *a, const void *b, void *unused) {
@@ -25,7 +28,7 @@ static int compare_paths(const void *a, const void *b, void *unused) {
 }
 
 Manifest *manifest_new(void) {
-    return g_tree_new_full(compare_paths, NULL, NULL, listed_free);
+    return g_tree_new_full(compare_paths, NULL, NULL, listed_release);
 }
 
 Manifest *manifest_follow(Manifest *manifest) {
@@ -66,13 +69,19 @@ void manifest_note(const char *file) {
     Listed listed = {.stamp = stamp_of(path)};
     listed.sha256 = listed.stamp ? NULL : file_sha256(path, NULL);
     listed.path = g_steal_pointer(&path);
-    g_tree_insert(followed, listed.path, g_memdup2(&listed, sizeof listed));
+    g_tree_insert(followed, listed.path, g_rc_box_dup(sizeof listed, &listed));
 }
 
-static bool seal(Listed *listed) {
+void manifest_note_all(Manifest *other) {
+    for (GTreeNode *node = g_tree_node_first(other); followed && node; node = g_tree_node_next(node))
+        if (!g_tree_lookup(followed, g_tree_node_key(node)))
+            g_tree_insert(followed, g_tree_node_key(node), g_rc_box_acquire(g_tree_node_value(node)));
+}
+
+static bool is_unchanged(Listed *listed, bool wants_hash) {
     g_autofree char *stamp = stamp_of(listed->path);
     bool vouched = stamp && g_strcmp0(stamp, listed->stamp) == 0;
-    if (vouched && listed->sha256)
+    if (vouched && (listed->sha256 || !wants_hash))
         return true;
     g_autofree char *sha256 = file_sha256(listed->path, NULL);
     if (!sha256 || !(vouched || g_strcmp0(sha256, listed->sha256) == 0))
@@ -84,9 +93,16 @@ static bool seal(Listed *listed) {
     return true;
 }
 
+bool manifest_holds(Manifest *manifest) {
+    for (GTreeNode *node = g_tree_node_first(manifest); node; node = g_tree_node_next(node))
+        if (!is_unchanged(g_tree_node_value(node), false))
+            return false;
+    return true;
+}
+
 bool manifest_seal(Manifest *manifest, GError **error) {
     for (GTreeNode *node = g_tree_node_first(manifest); node; node = g_tree_node_next(node))
-        if (!seal(g_tree_node_value(node)))
+        if (!is_unchanged(g_tree_node_value(node), true))
             return refuse(error, "%s has changed since it was read", (const char *)g_tree_node_key(node));
     return true;
 }

@@ -21,6 +21,10 @@ Manifest *manifest_follow(Manifest *manifest);
 
 /* Whoever reads a file for a scene, other than through contents_read, calls this first. */
 void manifest_note(const char *file);
+void manifest_note_all(Manifest *other);
+
+/* Whether each file is still what was read. */
+bool manifest_holds(Manifest *manifest);
 
 /* Gives each file its SHA-256. Fails if one is no longer what was read. */
 bool manifest_seal(Manifest *manifest, GError **error);

@@ -33,9 +33,13 @@ bool accumulation_is_current(Accumulation *accumulation, const Registry *registr
 static bool rebuild(Accumulation *accumulation, const Registry *registry, GError **error) {
     accumulation_restart(accumulation);
     g_clear_pointer(&accumulation->signature, g_free);
-    if (take_build(&accumulation->take, registry, error))
-        accumulation->signature = signature_of(accumulation->take.scene, registry, NULL, error);
-    g_clear_pointer(&accumulation->origin, tree_free);
+    Take *take = &accumulation->take;
+    const Scene *before = take->scene;
+    take->lasting = true;
+    if (take_build(take, registry, error))
+        accumulation->signature = signature_of(take->scene, registry, NULL, error);
+    if (take->scene != before)
+        g_clear_pointer(&accumulation->origin, tree_free);
     return accumulation->signature != NULL;
 }
 

@@ -215,14 +215,18 @@ static Plan *blame(const Scene *scene, const cJSON *setting, const GError *cause
     return NULL;
 }
 
-static bool stage_scene(Plan *plan, const Scene *scene, GError **error) {
+static bool stage_scene(Plan *plan, const Scene *scene, Handover *handover, GError **error) {
     g_autofree char *folder = g_build_filename(module_home(), "host", NULL);
     plan->transport = module_load(folder, "transport.so", "sheaf_transport", error);
-    plan->stage = plan->transport ? plan->transport->stage_new(&scene->view, error) : NULL;
+    plan->stage = plan->transport ? plan->transport->stage_new(&scene->view, handover, error) : NULL;
     return plan->stage;
 }
 
 Plan *plan_make(Scene *scene, const Registry *registry, GError **error) {
+    return plan_remake(scene, registry, &(Handover){0}, error);
+}
+
+Plan *plan_remake(Scene *scene, const Registry *registry, Handover *handover, GError **error) {
     g_autoptr(Plan) plan = g_new(Plan, 1);
     *plan = (Plan){
         .layers = g_ptr_array_new(),
@@ -237,7 +241,7 @@ Plan *plan_make(Scene *scene, const Registry *registry, GError **error) {
     const cJSON *strategies = cJSON_GetObjectItemCaseSensitive(root, "strategies");
     const cJSON *paths =
         cJSON_GetObjectItemCaseSensitive(cJSON_GetObjectItemCaseSensitive(root, "render"), "paths");
-    if (!stage_scene(plan, scene, error))
+    if (!stage_scene(plan, scene, handover, error))
         return NULL;
     scene->view.near_distance = survey_near_distance(&scene->view);
     Probe probe = plan->transport->probe(plan->stage);

@@ -5,6 +5,7 @@
 #include <sheaf/paths.h>
 #include <sheaf/strategy.h>
 
+#include "plan/handover.h"
 #include "plan/join.h"
 #include "plan/outlets.h"
 
@@ -62,6 +63,7 @@ static inline const sheaf_walker *walker_of(const sheaf_object *part) {
 
 /* Follows scene->settings. The scene must outlive the plan. */
 Plan *plan_make(Scene *scene, const Registry *registry, GError **error);
+Plan *plan_remake(Scene *scene, const Registry *registry, Handover *handover, GError **error);
 void plan_free(Plan *plan);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plan, plan_free)
 

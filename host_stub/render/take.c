@@ -3,13 +3,19 @@
 #include "formats/read.h"
 
 bool take_build(Take *take, const Registry *registry, GError **error) {
-    take_strike(take);
     if (!tree_seek(take->tree, 1, error))
         return false;
+    Scene *scene = take->lasting ? scene_rebuild(take->tree, registry, take->scene, error)
+                                 : scene_build(take->tree, registry, error);
+    if (!scene)
+        return false;
+    take->handover = (Handover){take->plan ? take->plan->stage : NULL, tree_frames(take->tree) > 1};
+    Plan *plan = plan_remake(scene, registry, &take->handover, error);
+    take_strike(take);
     tree_sweep(take->tree);
-    take->scene = scene_build(take->tree, registry, error);
-    take->plan = take->scene ? plan_make(take->scene, registry, error) : NULL;
-    return take->plan != NULL;
+    take->scene = scene;
+    take->plan = plan;
+    return plan != NULL;
 }
 
 void take_strike(Take *take) {

@@ -8,9 +8,12 @@ typedef struct {
     Tree *tree;
     Scene *scene;
     Plan *plan;
+    bool lasting;      /* it may be built again, and then keeps what has not changed */
+    Handover handover; /* of the last build */
 } Take;
 
-/* Makes them for the tree as it is now, and at its first frame at least. After a refusal there is no plan. */
+/* Makes them for the tree as it is now, and at its first frame at least. After a refusal they are not to be
+ * rendered. */
 bool take_build(Take *take, const Registry *registry, GError **error);
 
 /* Leaves only the tree. */

@@ -4,7 +4,7 @@
 typedef struct {
     Bitmap *bitmap;
     Texels *texels[2]; /* linear and sRGB; NULL until asked for */
-    const float *floats;
+    float *floats;     /* likewise, and only if the bitmap is of another kind */
 } Entry;
 
 static void entry_free(void *data) {
@@ -12,45 +12,37 @@ static void entry_free(void *data) {
     g_clear_pointer(&entry->texels[0], texels_free);
     g_clear_pointer(&entry->texels[1], texels_free);
     bitmap_free(entry->bitmap);
+    g_free(entry->floats);
     g_free(entry);
 }
 
-GHashTable *album_new(void) {
-    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, entry_free);
+static Ware ware_of(Bitmap *bitmap) {
+    return (Ware){g_memdup2(&(Entry){bitmap}, sizeof(Entry)), entry_free,
+                  (size_t)bitmap->width * bitmap->height * bitmap->channels * bitmap->depth};
 }
 
-size_t album_bytes(GHashTable *album) {
-    g_autoptr(GList) entries = g_hash_table_get_values(album);
-    size_t bytes = 0;
-    for (const GList *link = entries; link; link = link->next) {
-        const Bitmap *bitmap = ((const Entry *)link->data)->bitmap;
-        bytes += (size_t)bitmap->width * bitmap->height * bitmap->channels * bitmap->depth;
-    }
-    return bytes;
+typedef struct {
+    const char *file;
+    GError **error;
+} Request;
+
+static Ware load(void *context) {
+    const Request *request = context;
+    Bitmap *bitmap = bitmap_read(request->file, request->error);
+    return bitmap ? ware_of(bitmap) : (Ware){0};
 }
 
-static Entry *add_entry(Builder *builder, char *key, Bitmap *bitmap) {
-    Entry *entry = g_new0(Entry, 1);
-    entry->bitmap = bitmap;
-    g_hash_table_insert(builder->scene->album, key, entry);
-    return entry;
-}
-
-static Entry *read_entry(Builder *builder, const cJSON *object, const char *key) {
+static Ware *read_ware(Builder *builder, const cJSON *object, const char *key) {
     const char *name = read_string(builder, object, key, NULL);
     if (!name || builder->error)
         return NULL;
     g_autofree char *file = tree_path(builder->scene->tree, name);
     g_autofree char *canonical = g_canonicalize_filename(file, NULL);
-    Entry *entry = g_hash_table_lookup(builder->scene->album, canonical);
-    if (entry)
-        return entry;
     g_autoptr(GError) error = NULL;
-    Bitmap *bitmap = bitmap_read(file, &error);
-    if (bitmap)
-        return add_entry(builder, g_steal_pointer(&canonical), bitmap);
-    fault(builder, field(object, key), "%s", error->message);
-    return NULL;
+    Ware *ware = stock_obtain(&builder->scene->stock, WARE_IMAGE, canonical, load, &(Request){file, &error});
+    if (!ware)
+        fault(builder, field(object, key), "%s", error->message);
+    return ware;
 }
 
 static const Texels *texels_of(Entry *entry, bool srgb) {
@@ -61,25 +53,33 @@ static const Texels *texels_of(Entry *entry, bool srgb) {
 }
 
 const Texels *read_texels(Builder *builder, const cJSON *object, const char *key, bool srgb) {
-    Entry *entry = read_entry(builder, object, key);
-    return entry ? texels_of(entry, srgb) : NULL;
+    const Ware *ware = read_ware(builder, object, key);
+    return ware ? texels_of(ware->data, srgb) : NULL;
+}
+
+static Ware draw_checker(void *squares) {
+    Bitmap bitmap = {2, 2, 3, sizeof(float), g_memdup2(squares, 4 * sizeof(sheaf_vec3))};
+    return ware_of(g_memdup2(&bitmap, sizeof bitmap));
 }
 
 const Texels *checker_texels(Builder *builder, sheaf_vec3 even, sheaf_vec3 odd) {
-    const sheaf_vec3 squares[] = {odd, even, even, odd};
-    Bitmap bitmap = {2, 2, 3, sizeof(float), g_memdup2(squares, sizeof squares)};
-    char *key = g_strdup_printf("checker %u", g_hash_table_size(builder->scene->album));
-    return texels_of(add_entry(builder, key, g_memdup2(&bitmap, sizeof bitmap)), false);
+    sheaf_vec3 squares[] = {odd, even, even, odd};
+    g_autofree char *key = stock_key("checker", squares, sizeof squares);
+    return texels_of(stock_obtain(&builder->scene->stock, WARE_OTHER, key, draw_checker, squares)->data,
+                     false);
 }
 
 sheaf_image read_image(Builder *builder, const cJSON *object, const char *key) {
-    Entry *entry = read_entry(builder, object, key);
-    if (!entry)
+    Ware *ware = read_ware(builder, object, key);
+    if (!ware)
         return (sheaf_image){0};
+    Entry *entry = ware->data;
     const Bitmap *bitmap = entry->bitmap;
-    if (!entry->floats)
-        entry->floats = bitmap->depth == sizeof(float) && bitmap->channels == 3
-                            ? bitmap->samples
-                            : keep(builder, texels_to_floats(texels_of(entry, true)));
+    if (bitmap->depth == sizeof(float) && bitmap->channels == 3)
+        return (sheaf_image){bitmap->width, bitmap->height, bitmap->samples};
+    if (!entry->floats) {
+        entry->floats = texels_to_floats(texels_of(entry, true));
+        ware->bytes += sizeof(float[3]) * bitmap->width * bitmap->height;
+    }
     return (sheaf_image){bitmap->width, bitmap->height, entry->floats};
 }

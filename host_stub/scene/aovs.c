@@ -30,6 +30,7 @@ static const Aov KNOWN[] = {
     {"environment", AOV_LIGHT, RGB, "[HK] .* E", .debugging = true},
     {"environment_diffuse_direct", AOV_LIGHT, RGB, "H [DS] E", LIGHT_DIFFUSE, .debugging = true},
     {"environment_specular_direct", AOV_LIGHT, RGB, "H [DS] E", LIGHT_SPECULAR, .debugging = true},
+    {"environment_indirect", AOV_LIGHT, RGB, "[HK] . .+ E", .debugging = true},
     {"invalid", AOV_INVALID, {".Y"}, .debugging = true},
     {"geometric_normal", GUIDE_GEOMETRIC_NORMAL, XYZ, .debugging = true},
     {"facing", GUIDE_FACING, RGB, .debugging = true},

@@ -7,6 +7,7 @@
 
 #include <sheaf/material.h>
 
+#include "formats/mesh.h"
 #include "scene/affine.h"
 #include "scene/scene.h"
 #include "scene/texture.h"
@@ -78,6 +79,7 @@ void check_parameters(Builder *builder, const sheaf_plugin *plugin, const cJSON 
 sheaf_object instantiate(Builder *builder, const sheaf_plugin *plugin, const cJSON *object, Affine to_world,
                          const sheaf_shape *shape);
 void settle_medium(Builder *builder, const sheaf_object *medium);
+void instance_destroy(const sheaf_object *instance);
 
 /* maps.c */
 sheaf_map read_map(Builder *builder, const cJSON *object, const sheaf_param *param);
@@ -85,8 +87,6 @@ const sheaf_coverage *read_coverage(Builder *builder, const cJSON *object); /* N
 const sheaf_texture *read_normal_map(Builder *builder, const cJSON *material);
 
 /* album.c. Those that read give nothing after a fault. */
-GHashTable *album_new(void);
-size_t album_bytes(GHashTable *album);
 const Texels *read_texels(Builder *builder, const cJSON *object, const char *key, bool srgb);
 const Texels *checker_texels(Builder *builder, sheaf_vec3 even, sheaf_vec3 odd);
 sheaf_image read_image(Builder *builder, const cJSON *object, const char *key);
@@ -140,6 +140,10 @@ bool read_ply(Builder *builder, const cJSON *object, Affine to_render, bool flip
 void solids_free(Solids *solids);
 void nest(Builder *builder);
 Definition *medium_at(const Builder *builder, sheaf_vec3 point); /* after that */
+
+/* placing.c. `name` stands for the mesh's content, and is NULL unless the stock is lasting. */
+bool place_mesh(Builder *builder, const cJSON *object, const Mesh *mesh, const char *name, Affine to_render,
+                bool flip, sheaf_shape *shape);
 
 /* lights.c. `shape` is NULL or the latest shape. Returns the light's index, or SHEAF_NONE if it is dark. */
 int32_t read_light(Builder *builder, const cJSON *object, Affine to_world, const sheaf_shape *shape,

@@ -11,7 +11,7 @@ static size_t nodes_in(const cJSON *node) {
 }
 
 size_t scene_bytes(const Scene *scene) {
-    size_t bytes = nodes_in(scene->tree->root) * sizeof(cJSON) + album_bytes(scene->album);
+    size_t bytes = nodes_in(scene->tree->root) * sizeof(cJSON) + stock_bytes(&scene->stock);
     for (guint k = 0; k < scene->owned->len; k++)
         bytes += malloc_usable_size(scene->owned->pdata[k]);
     for (guint k = 0; k < scene->objects->len; k++) {

@@ -1,5 +1,6 @@
 /* Instances of plugins, with their parameters bound from the declarations. */
 #include <sheaf/medium.h>
+#include <sheaf/traits.h>
 #include <string.h>
 
 #include "registry/descriptor.h"
@@ -127,6 +128,32 @@ static void start(Builder *builder, const cJSON *object, const sheaf_object *ins
               cause ? cause : "failed to start, and gave no reason");
 }
 
+void instance_destroy(const sheaf_object *instance) {
+    if (instance->plugin->destroy)
+        instance->plugin->destroy((void *)instance->self);
+    g_aligned_free((void *)instance->self);
+}
+
+static void sky_free(void *instance) {
+    instance_destroy(instance);
+    g_free(instance);
+}
+
+/* A distant light has no place, so it depends only on its parameters and its axes. NULL if it need not be
+ * kept. */
+static char *sky_key(const Builder *builder, const sheaf_plugin *plugin, const void *self, Affine to_render) {
+    if (!builder->scene->stock.lasting || plugin->kind != SHEAF_LIGHT)
+        return NULL;
+    g_autofree char *axes = stock_key(plugin->name, to_render.row, sizeof to_render.row);
+    return stock_key(axes, self, plugin->instance_size);
+}
+
+static sheaf_object lend_sky(Builder *builder, const Ware *ware) {
+    const sheaf_object *sky = ware->data;
+    g_hash_table_add(builder->scene->stocked, (void *)sky->self);
+    return *sky;
+}
+
 sheaf_object instantiate(Builder *builder, const sheaf_plugin *plugin, const cJSON *object, Affine to_world,
                          const sheaf_shape *shape) {
     if (builder->error)
@@ -137,12 +164,21 @@ sheaf_object instantiate(Builder *builder, const sheaf_plugin *plugin, const cJS
         g_aligned_free(self);
         return (sheaf_object){0};
     }
-    sheaf_object instance = {plugin, self, plugin->name};
+    g_autofree char *key = shape ? NULL : sky_key(builder, plugin, self, to_render);
+    const Ware *kept = key ? stock_find(&builder->scene->stock, key) : NULL;
+    sheaf_object instance = kept ? lend_sky(builder, kept) : (sheaf_object){plugin, self, plugin->name};
     g_array_append_val(builder->scene->objects, instance);
+    if (kept) {
+        g_aligned_free(self);
+        return instance;
+    }
     const sheaf_scene *view = plugin->kind == SHEAF_STRATEGY ? &builder->scene->view : NULL;
     start(builder, object, &instance, plugin->init,
           (sheaf_setup){sizeof(sheaf_setup), view, shape, record_cause, affine_box(to_render),
                         builder->outer.eta > 0 ? builder->outer.eta : 1, builder->outer.cauchy});
+    if (key && !builder->error && sheaf_trait(&instance, SHEAF_TRAIT_DISTANT))
+        lend_sky(builder, stock_add(&builder->scene->stock, WARE_SKY, key,
+                                    (Ware){g_memdup2(&instance, sizeof instance), sky_free}));
     return instance;
 }
 

@@ -94,19 +94,32 @@ static Scene *scene_new(const Tree *tree) {
     scene->objects = g_array_new(false, false, sizeof(sheaf_object));
     scene->implied = cJSON_CreateArray();
     scene->skins = g_array_new(false, false, sizeof(Skin));
-    scene->album = album_new();
+    scene->stock = stock_new();
+    scene->stocked = g_hash_table_new(NULL, NULL);
     scene->files = manifest_new();
     return scene;
 }
 
-Scene *scene_build(const Tree *tree, const Registry *registry, GError **error) {
+static Scene *build(const Tree *tree, const Registry *registry, const Scene *before, bool lasting,
+                    GError **error) {
     g_autoptr(Scene) scene = scene_new(tree);
+    scene->stock.before = before ? &before->stock : NULL;
+    scene->stock.lasting = lasting;
     g_autoptr(GTree) unsupported = g_tree_new((GCompareFunc)g_strcmp0);
     Builder builder = {scene, registry, .unsupported = unsupported};
     Manifest *outer = manifest_follow(scene->files);
     read_scene(&builder, tree->root);
     manifest_follow(outer);
+    scene->stock.before = NULL;
     return succeeded(&builder, error) ? g_steal_pointer(&scene) : NULL;
+}
+
+Scene *scene_build(const Tree *tree, const Registry *registry, GError **error) {
+    return build(tree, registry, NULL, false, error);
+}
+
+Scene *scene_rebuild(const Tree *tree, const Registry *registry, const Scene *before, GError **error) {
+    return build(tree, registry, before, true, error);
 }
 
 bool scene_restate(Scene *scene, const Tree *tree, const Registry *registry) {
@@ -146,16 +159,16 @@ void scene_free(Scene *scene) {
     /* Last first, since a strategy may hold on to the scene's other instances. */
     for (guint i = scene->objects->len; i-- > 0;) {
         const sheaf_object *object = &g_array_index(scene->objects, sheaf_object, i);
-        if (object->plugin->destroy)
-            object->plugin->destroy((void *)object->self);
-        g_aligned_free((void *)object->self);
+        if (!g_hash_table_contains(scene->stocked, object->self))
+            instance_destroy(object);
     }
     g_array_unref(scene->objects);
     g_clear_pointer(&scene->solids, solids_free);
     g_array_unref(scene->skins);
     cJSON_Delete(scene->implied);
     g_ptr_array_unref(scene->owned);
-    g_hash_table_unref(scene->album);
+    stock_clear(&scene->stock);
+    g_hash_table_unref(scene->stocked);
     g_tree_unref(scene->files);
     g_free(scene);
 }

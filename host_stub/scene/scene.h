@@ -8,6 +8,7 @@
 #include "formats/tree.h"
 #include "registry/registry.h"
 #include "scene/aovs.h"
+#include "scene/stock.h"
 
 #define DEEPEST_PATH 1024U /* the limit on max_depth, and its default */
 
@@ -47,7 +48,8 @@ typedef struct {
     sheaf_dvec3 eye; /* in the scene's world: the origin of render space */
     const Tree *tree;
     GPtrArray *owned;        /* what `view` points to */
-    GHashTable *album;       /* its images */
+    Stock stock;             /* its images, meshes and skies */
+    GHashTable *stocked;     /* the instances that belong to that */
     GArray *objects;         /* of sheaf_object: every instance */
     cJSON *implied;          /* the definitions that materials gave, into which instances may point */
     const char *unsupported; /* the materials that are marked in magenta, with their counts; or NULL */
@@ -59,6 +61,11 @@ typedef struct {
 
 /* The tree and the registry must outlive the scene. */
 Scene *scene_build(const Tree *tree, const Registry *registry, GError **error);
+
+/* The same for a sequence. It shares what has not changed with `before`, which may be NULL, and may be freed
+ * afterwards. */
+Scene *scene_rebuild(const Tree *tree, const Registry *registry, const Scene *before, GError **error);
+
 void scene_free(Scene *scene);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scene, scene_free)
 

@@ -9,8 +9,9 @@ static const float SURPLUS = 2 / 3.0F; /* at 2. With 2 / (BAND - 1), it puts bac
 
 typedef float Row[SHEAF_BATCH];
 
-const float *find_sways(Builder *builder, const sheaf_shape *mesh) {
-    float *sways = keep(builder, g_new0(float, mesh->vertex_count));
+static Ware make_sways(void *shape) {
+    const sheaf_shape *mesh = shape;
+    float *sways = g_new0(float, mesh->vertex_count);
     for (size_t triangle = 0; triangle < mesh->triangle_count; triangle++) {
         const uint32_t *corners = &mesh->indices[3 * triangle];
         const sheaf_vec3 plane = dvec3_narrow(dvec3_unit(area_of(mesh, triangle)));
@@ -19,7 +20,12 @@ const float *find_sways(Builder *builder, const sheaf_shape *mesh) {
             sways[corners[k]] = sheaf_clamp(sine, sways[corners[k]], 1 / BAND);
         }
     }
-    return sways;
+    return (Ware){sways, g_free, mesh->vertex_count * sizeof *sways};
+}
+
+const float *find_sways(Builder *builder, const sheaf_shape *mesh) {
+    g_autofree char *key = g_strdup_printf("sways %p", (const void *)mesh->positions);
+    return stock_obtain(&builder->scene->stock, WARE_OTHER, key, make_sways, (void *)mesh)->data;
 }
 
 /* The factor for facets, times one for a normal map that leans toward light which only grazes the surface. */

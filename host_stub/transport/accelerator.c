@@ -103,23 +103,30 @@ static void list_shapes(Accelerator *accelerator, const sheaf_scene *scene, bool
 }
 
 static bool index_rest(const sheaf_scene *scene, const bool *listed, bool ghosts, Index **index,
-                       GError **error) {
+                       Handover *handover, GError **error) {
     g_autofree bool *chosen = g_new(bool, scene->shape_count);
     bool any = false;
     for (uint32_t k = 0; k < scene->shape_count; k++)
         any |= chosen[k] = !listed[k] && is_ghost(scene, scene->shapes[k]) == ghosts;
-    return !any || (*index = index_new(scene, chosen, error));
+    if (!any)
+        g_clear_pointer(index, index_free);
+    return !any || index_make(index, scene, chosen, handover, error);
 }
 
-Accelerator *accelerator_new(const sheaf_scene *scene, GError **error) {
+Accelerator *accelerator_new(const sheaf_scene *scene, Accelerator *before, Handover *handover,
+                             GError **error) {
     Accelerator *accelerator = g_new0(Accelerator, 1);
     g_autofree bool *listed = g_new(bool, scene->shape_count);
     accelerator->shapes = scene->shapes;
     accelerator->ground = scene->ground;
     accelerator->ground_shape = (int32_t)scene->shape_count - 1;
+    if (before) {
+        accelerator->solids = g_steal_pointer(&before->solids);
+        accelerator->ghosts = g_steal_pointer(&before->ghosts);
+    }
     list_shapes(accelerator, scene, listed);
-    if (index_rest(scene, listed, false, &accelerator->solids, error) &&
-        index_rest(scene, listed, true, &accelerator->ghosts, error))
+    if (index_rest(scene, listed, false, &accelerator->solids, handover, error) &&
+        index_rest(scene, listed, true, &accelerator->ghosts, handover, error))
         return accelerator;
     accelerator_free(accelerator);
     return NULL;

@@ -7,6 +7,7 @@
 #include <sheaf/rays.h>
 
 #include "base/message.h"
+#include "plan/handover.h"
 
 typedef struct Accelerator Accelerator;
 
@@ -23,16 +24,20 @@ static inline bool is_ghost(const sheaf_scene *scene, const sheaf_shape *shape) 
     return shape->light != SHEAF_NONE && sheaf_shape_lobes(scene, shape) == SHEAF_LOBE_PASS;
 }
 
-Accelerator *accelerator_new(const sheaf_scene *scene, GError **error);
+/* It takes the indices of `before`, which may be NULL. */
+Accelerator *accelerator_new(const sheaf_scene *scene, Accelerator *before, Handover *handover,
+                             GError **error);
 void accelerator_free(Accelerator *accelerator);
 size_t accelerator_bytes(const Accelerator *accelerator);
 
 /* With `any`, it only finds out which rays are blocked. Returns its work. */
 double accelerator_query(const Accelerator *accelerator, const sheaf_rays *rays, bool any, Nearest *nearest);
 
-/* embree.c: the shapes that are `chosen`. */
+/* index.c and embree.c: the shapes that are `chosen`. */
 typedef struct Index Index;
-Index *index_new(const sheaf_scene *scene, const bool *chosen, GError **error);
+/* `*index` is NULL, or that of the frame before. Free it also after a refusal. */
+bool index_make(Index **index, const sheaf_scene *scene, const bool *chosen, Handover *handover,
+                GError **error);
 void index_free(Index *index);
 size_t index_bytes(const Index *index);
 double index_query(const Index *index, const sheaf_rays *rays, bool any, Nearest *nearest);

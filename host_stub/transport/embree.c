@@ -1,11 +1,5 @@
 /* Ray queries through Embree 3 or 4, in packets as wide as the instruction set. */
-#if EMBREE_MAJOR >= 4
-#include <embree4/rtcore.h>
-#else
-#include <embree3/rtcore.h>
-#endif
-
-#include "transport/accelerator.h"
+#include "transport/index.h"
 #include "transport/rows.h"
 
 #if SHEAF_WIDTH == 16
@@ -17,20 +11,6 @@
 #endif
 
 typedef struct PACKET(RTCRayHit) HitPacket;
-
-/* Typical of the tree. What Embree really takes depends on its threads. */
-enum { PRIMITIVE_BYTES = 72 };
-
-struct Index {
-    RTCDevice device;
-    RTCScene scene;
-    const sheaf_shape *const *shapes;
-    uint32_t *spheres;        /* their shapes' indices. All are one geometry, */
-    uint32_t sphere_geometry; /* with this id; a mesh's id is its shape's index. */
-    struct RTCBounds box;
-    double ray_work; /* nanoseconds for a typical ray */
-    size_t bytes;
-};
 
 #if EMBREE_MAJOR >= 4
 #define QUERY(call, valid, scene, packet) PACKET(call)(valid, scene, packet, NULL)
@@ -89,76 +69,14 @@ static void sphere_blocks(const struct RTCOccludedFunctionNArguments *query) {
                 false);
 }
 
-static void attach(Index *index, RTCGeometry geometry, unsigned id) {
-    rtcCommitGeometry(geometry);
-    rtcAttachGeometryByID(index->scene, geometry, id);
-    rtcReleaseGeometry(geometry);
-}
-
-static void add_mesh(Index *index, const sheaf_shape *mesh, unsigned id) {
-    RTCGeometry geometry = rtcNewGeometry(index->device, RTC_GEOMETRY_TYPE_TRIANGLE);
-    rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, mesh->positions, 0,
-                               sizeof *mesh->positions, mesh->vertex_count);
-    rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, mesh->indices, 0,
-                               3 * sizeof *mesh->indices, mesh->triangle_count);
-    attach(index, geometry, id);
-}
-
-static void add_spheres(Index *index, unsigned count) {
+RTCGeometry spheres_new(Index *index) {
     RTCGeometry geometry = rtcNewGeometry(index->device, RTC_GEOMETRY_TYPE_USER);
-    rtcSetGeometryUserPrimitiveCount(geometry, count);
+    rtcSetGeometryUserPrimitiveCount(geometry, index->sphere_count);
     rtcSetGeometryUserData(geometry, index);
     rtcSetGeometryBoundsFunction(geometry, sphere_bounds, NULL);
     rtcSetGeometryIntersectFunction(geometry, sphere_nearest);
     rtcSetGeometryOccludedFunction(geometry, sphere_blocks);
-    attach(index, geometry, index->sphere_geometry);
-}
-
-Index *index_new(const sheaf_scene *scene, const bool *chosen, GError **error) {
-    g_autofree char *options = g_strdup_printf("threads=%u", g_get_num_processors());
-    RTCDevice device = rtcNewDevice(options);
-    if (!device) {
-        g_set_error(error, G_FILE_ERROR, 0, "Embree does not start (error %d)", rtcGetDeviceError(NULL));
-        return NULL;
-    }
-    Index *index = g_new(Index, 1);
-    *index = (Index){device, rtcNewScene(device), scene->shapes, g_new(uint32_t, scene->shape_count),
-                     scene->shape_count};
-    rtcSetSceneFlags(index->scene, RTC_SCENE_FLAG_ROBUST); /* no light slips between triangles */
-    unsigned spheres = 0;
-    double primitives = 1;
-    for (uint32_t k = 0; k < scene->shape_count; k++) {
-        if (!chosen[k])
-            continue;
-        primitives += MAX(scene->shapes[k]->triangle_count, 1);
-        if (scene->shapes[k]->kind == SHEAF_SPHERE)
-            index->spheres[spheres++] = k;
-        else
-            add_mesh(index, scene->shapes[k], k);
-    }
-    if (spheres)
-        add_spheres(index, spheres);
-    rtcCommitScene(index->scene);
-    rtcGetSceneBounds(index->scene, &index->box);
-    index->bytes = (size_t)primitives * PRIMITIVE_BYTES;
-    index->ray_work = 20 + 10 * log2(primitives);
-    enum RTCError status = rtcGetDeviceError(device);
-    if (status == RTC_ERROR_NONE)
-        return index;
-    g_set_error(error, G_FILE_ERROR, 0, "Embree cannot index the scene (error %d)", status);
-    index_free(index);
-    return NULL;
-}
-
-size_t index_bytes(const Index *index) {
-    return index->bytes;
-}
-
-void index_free(Index *index) {
-    rtcReleaseScene(index->scene);
-    rtcReleaseDevice(index->device);
-    g_free(index->spheres);
-    g_free(index);
+    return geometry;
 }
 
 /* The rays that meet the bounding box. Embree must never see one that is not finite. */
@@ -212,7 +130,7 @@ static void query_packet(const Index *index, const sheaf_rays *rays, const uint8
             continue;
         nearest->triangle[lanes[k]] = packet.hit.primID[k];
         nearest->shape[lanes[k]] =
-            (int32_t)(geometry == index->sphere_geometry ? index->spheres[packet.hit.primID[k]] : geometry);
+            (int32_t)(geometry == index->shape_count ? index->spheres[packet.hit.primID[k]] : geometry);
     }
 }
 

@@ -66,8 +66,9 @@ static float *find_extinctions(const sheaf_scene *scene) {
     return g_steal_pointer(&extinctions);
 }
 
-static Stage *stage_new(const sheaf_scene *scene, GError **error) {
-    Accelerator *accelerator = accelerator_new(scene, error);
+static Stage *stage_new(const sheaf_scene *scene, Handover *handover, GError **error) {
+    Accelerator *accelerator =
+        accelerator_new(scene, handover->before ? handover->before->accelerator : NULL, handover, error);
     if (!accelerator)
         return NULL;
     Stage *stage = g_new(Stage, 1);

@@ -48,7 +48,7 @@ typedef struct {
 } Probe;
 
 typedef struct Transport {
-    Stage *(*stage_new)(const sheaf_scene *scene, GError **error);
+    Stage *(*stage_new)(const sheaf_scene *scene, Handover *handover, GError **error);
     Probe (*probe)(const Stage *stage);
     void (*stage_free)(Stage *stage);
     Worker *(*worker_new)(const Stage *stage, Leash *leash, bool leads); /* one thread of a render leads */
