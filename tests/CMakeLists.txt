@@ -37,6 +37,7 @@ endforeach()
 
 target_link_libraries(library_test PRIVATE sheaf_library)
 target_link_libraries(accumulation_test PRIVATE sheaf_library)
+target_link_libraries(memory_test PRIVATE sheaf_library)
 if(SHEAF_SANITIZE) # these run the compiler, whose plain programs cannot load a sanitized library
   set_tests_properties(abi_test install_test mixture_test PROPERTIES DISABLED ON)
 endif()

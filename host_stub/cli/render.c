@@ -7,6 +7,7 @@
 #include "cli/delivery.h"
 #include "cli/input.h"
 #include "cli/interrupt.h"
+#include "cli/memory_file.h"
 #include "cli/previewer.h"
 #include "formats/read.h"
 
@@ -17,6 +18,8 @@ static const Option options[] = {
     {"--temporal", NULL, "make the outputs previews, by gathering light over the frames of a moving camera"},
     {"--history", "N", "with --temporal, keep the light of up to N frames; the default is 32"},
     {"--raw", "FILE", "beside a preview, write the image as it was rendered; may be repeated"},
+    {"--memory", "FILE",
+     "begin with what the strategies learnt in this file, if it exists, and save it there"},
     {"--threads", "N", "work on N threads; the default, 0, is one for each core"},
     {"--quiet", NULL, "print only warnings and errors", "-q"},
     {NULL},
@@ -28,6 +31,7 @@ typedef struct {
     const Registry *registry;
     Delivery delivery;
     Previewer previewer;
+    Recollection *recollection;
     unsigned threads;
     bool quiet, shows_bar;
     Bar bar;
@@ -40,6 +44,7 @@ static void order_clear(Order *order) {
     previewer_clear(&order->previewer);
     g_free(order->delivery.unnamed);
     g_free(order->told_plan);
+    g_clear_pointer(&order->recollection, recollection_unref);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Order, order_clear)
 
@@ -54,7 +59,10 @@ static SessionState watch(const Progress *progress, void *data) {
 
 static void report(const Order *order, const Render *render, bool completed) {
     g_autoptr(GPtrArray) faults = render_faults(render);
+    g_autoptr(GPtrArray) memories = render_memories(render);
     say_each(faults);
+    for (guint i = 0; !order->quiet && i < memories->len; i++)
+        say("%s%s", order->label, (const char *)memories->pdata[i]);
     uint32_t passes = render_passes(render);
     const char *noun = passes == 1 ? "pass" : "passes";
     double seconds = (double)(g_get_monotonic_time() - order->began) / G_USEC_PER_SEC;
@@ -82,7 +90,7 @@ static void tell_plan(Order *order, const Plan *plan) {
 
 static Image *render_input(Order *order, const Input *input, GError **error) {
     g_autoptr(Render) render = render_new(input->scene, input->plan, order->threads, error);
-    if (!render)
+    if (!render || !memory_file_lend(order->arguments, order->recollection, render, error))
         return NULL;
     interrupt_catch();
     tell_plan(order, input->plan);
@@ -146,7 +154,8 @@ static Status run(const Arguments *arguments, const Registry *registry, GError *
         !delivery_check(&order.delivery, error))
         return STATUS_REFUSED;
     order.delivery.layered = has_layers(input->tree);
-    if (!previewer_ask_for_layers(&order.previewer, input->tree, error))
+    order.recollection = memory_file_read(arguments, error);
+    if (!order.recollection || !previewer_ask_for_layers(&order.previewer, input->tree, error))
         return STATUS_REFUSED;
     input->lasting = range->first < range->last;
     for (unsigned frame = range->first; frame <= range->last; frame++) {
@@ -155,9 +164,11 @@ static Status run(const Arguments *arguments, const Registry *registry, GError *
             return STATUS_REFUSED;
         }
         if (interrupt_asked())
-            return STATUS_DONE;
+            break;
     }
-    return check_rendered(arguments, registry, input, error);
+    if (!memory_file_write(arguments, order.recollection, error))
+        return STATUS_REFUSED;
+    return interrupt_asked() ? STATUS_DONE : check_rendered(arguments, registry, input, error);
 }
 
 const Command render_command = {

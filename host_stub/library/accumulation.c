@@ -55,6 +55,8 @@ bool accumulation_prepare(Accumulation *accumulation, const Registry *registry, 
     if (accumulation->render)
         return render_resume(accumulation->render, threads, error);
     accumulation->render = render_new(take->scene, take->plan, threads, error);
+    if (accumulation->render && !render_remember(accumulation->render, accumulation->recollection, error))
+        accumulation_restart(accumulation);
     return accumulation->render != NULL;
 }
 

@@ -5,12 +5,13 @@
 #include "render/render.h"
 #include "render/take.h"
 
-/* Zero at first. The take's tree may be edited at any time. */
+/* Zero at first, but for the recollection. The take's tree may be edited at any time. */
 typedef struct {
     Take take;
-    Tree *origin;    /* what the scene was built from, if another tree has been loaded since */
-    char *signature; /* of the scene and the plan; NULL if they are of no use */
-    Render *render;  /* or NULL */
+    Tree *origin;               /* what the scene was built from, if another tree has been loaded since */
+    char *signature;            /* of the scene and the plan; NULL if they are of no use */
+    Render *render;             /* or NULL */
+    Recollection *recollection; /* outlives every render */
 } Accumulation;
 
 /* Takes over the tree, which may be NULL. */

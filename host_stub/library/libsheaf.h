@@ -81,6 +81,14 @@ sheaf_status sheaf_renderer_advance(sheaf_renderer *renderer, const char *change
 /* Drops the passes so far, and the history of sheaf_renderer_filter. */
 void sheaf_renderer_restart(sheaf_renderer *renderer);
 
+/* A strategy such as "residual" has a memory, which lasts from render to render and changes their noise.
+ * Loading and forgetting drop the passes so far. A damaged file is refused, and changes nothing; one of
+ * another scene is refused by each render, until the memory is replaced. A file is saved whole or not at all.
+ */
+sheaf_status sheaf_renderer_load_memory(sheaf_renderer *renderer, const char *file);
+sheaf_status sheaf_renderer_save_memory(sheaf_renderer *renderer, const char *file);
+void sheaf_renderer_forget(sheaf_renderer *renderer);
+
 /* Adds passes up to "render.spp" in all, or for "render.time" more. It starts from none when the scene's
  * signature has changed, or if it has more passes than that. After a refusal, as for "render.max_work" or
  * "render.max_memory", there is no film. `progress` may be NULL. */

@@ -24,6 +24,7 @@ sheaf_renderer *sheaf_renderer_new(void) {
     sheaf_renderer *renderer = g_new0(sheaf_renderer, 1);
     renderer->folders = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(renderer->folders, NULL);
+    renderer->work.recollection = recollection_new();
     return renderer;
 }
 
@@ -35,6 +36,7 @@ void sheaf_renderer_free(sheaf_renderer *renderer) {
     accumulation_strike(&renderer->work);
     accumulation_load(&renderer->work, NULL);
     g_clear_pointer(&renderer->sequence, sequence_free);
+    recollection_unref(renderer->work.recollection);
     g_free(renderer->signature);
     g_clear_pointer(&renderer->registry, registry_free);
     g_ptr_array_unref(renderer->folders);

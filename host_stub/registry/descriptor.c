@@ -18,6 +18,7 @@ typedef struct {
     sheaf_strategy strategy;
     sheaf_member member;
     sheaf_walker walker;
+    sheaf_keeper keeper;
     sheaf_light light;
     sheaf_material material;
     sheaf_medium medium;
@@ -116,12 +117,19 @@ static bool check_declaration(const sheaf_strategy *strategy, GError **error) {
     return true;
 }
 
+static bool adopt_keeper(Adopted *copy, GError **error) {
+    return WIDEN(keeper, copy->walker.keeper) && HAS(walker, gather) && HAS(keeper, format) &&
+           HAS(keeper, name_space) && HAS(keeper, open) && HAS(keeper, learn) &&
+           (strlen(copy->keeper.format) <= SHEAF_LONGEST_FORMAT ||
+            refuse(error, "its keeper's format is longer than %d bytes", SHEAF_LONGEST_FORMAT));
+}
+
 static bool adopt_shape(Adopted *copy, GError **error) {
     if (copy->strategy.member)
         return WIDEN(member, copy->strategy.member) && HAS(member, measure) && HAS(member, cross) &&
                HAS(member, density) && HAS(member, ways);
     if (copy->strategy.walker)
-        return WIDEN(walker, copy->strategy.walker) &&
+        return WIDEN(walker, copy->strategy.walker) && (!copy->walker.keeper || adopt_keeper(copy, error)) &&
                (!copy->walker.gather != !copy->walker.shoot ||
                 refuse(error, "a walker has exactly one of \"gather\" and \"shoot\"")) &&
                (!copy->walker.grid || (copy->walker.gather && !copy->walker.density) ||

@@ -8,7 +8,8 @@ static const double WORK_UNIT = 100; /* counted nanoseconds: about one ray, and 
 static const double MEBIBYTE = 1 << 20;
 
 static double bytes_held(const Limits *limits) {
-    return limits->fixed_bytes + limits->stored[STORE_SHELVES] + limits->stored[STORE_MAP];
+    return limits->fixed_bytes + limits->stored[STORE_SHELVES] + limits->stored[STORE_MAP] +
+           limits->stored[STORE_LEARNT];
 }
 
 static bool check_memory(const Limits *limits, GError **error) {

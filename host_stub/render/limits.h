@@ -5,8 +5,8 @@
 #include "render/render.h"
 #include "transport/leash.h"
 
-/* Memory that light paths take as they come, and that is kept for the next ones. */
-typedef enum { STORE_SHELVES, STORE_MAP, STORES } Store;
+/* Memory that light paths and learning take as they go, and that is kept for the next pass. */
+typedef enum { STORE_SHELVES, STORE_MAP, STORE_LEARNT, STORES } Store;
 
 typedef struct {
     Leash leash; /* first, so that it leads back here */

@@ -12,8 +12,10 @@ static bool gather_strip(void *data, size_t job, unsigned thread) {
     sheaf_tile strip = film_strip(render->film, job);
     if (strip.top < strip.bottom) {
         size_t block = film_block(render->film, strip.left, strip.top);
-        render->transport->gather(render->workers->pdata[thread], &turn->task, &strip,
-                                  &turn->account->rates[block], &turn->account->work[block]);
+        Task task = turn->task;
+        learning_equip(render, turn->share, job, &task);
+        render->transport->gather(render->workers->pdata[thread], &task, &strip, &turn->account->rates[block],
+                                  &turn->account->work[block]);
     }
     return may_proceed(turn, thread, (double)job / (double)film_strips(render->film));
 }
@@ -135,7 +137,7 @@ static bool take_turns(Render *render) {
         Turn turn = {render, k, task_for(render, k), &render->budget->accounts[k]};
         memset(turn.account->work, 0, film->blocks * sizeof *turn.account->work);
         render->limits.firm = false;
-        if (!fill_canvas(&turn))
+        if (!fill_canvas(&turn) || !learning_fits(render))
             return false;
         render->limits.firm = true;
         if (!run_jobs(render, film->tiles, fold_tile, &turn))
@@ -149,6 +151,7 @@ static bool take_turns(Render *render) {
 bool render_pass(Render *render, RenderContinue *proceed, void *data) {
     limits_begin_pass(&render->limits, proceed, data);
     bool finished = take_turns(render);
+    learning_end_pass(render, finished);
     if (finished) {
         Film *film = render->film;
         film->weights[render->passes % film->replicas] += budget_epoch(render->budget, render->passes).weight;
@@ -200,6 +203,9 @@ Render *render_new(const Scene *scene, const Plan *plan, unsigned threads, GErro
         render->invalid = g_new0(bool, film_pixels(render->film));
     render->budget = budget_new(render->film, plan->shares, plan->adaptive);
     hire_workers(render, threads);
+    g_autoptr(Recollection) recollection = recollection_new();
+    if (!render_remember(render, recollection, error))
+        g_clear_pointer(&render, render_free);
     return render;
 }
 
@@ -222,6 +228,7 @@ void render_free(Render *render) {
     g_ptr_array_unref(render->shelves);
     g_hash_table_unref(render->notes);
     map_free(render->map);
+    learning_free(render->learning);
     budget_free(render->budget);
     film_free(render->film);
     separations_free(render->separations);

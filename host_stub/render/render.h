@@ -4,6 +4,7 @@
 
 #include "formats/image/image.h"
 #include "plan/plan.h"
+#include "render/recollection.h"
 
 typedef struct Render Render;
 
@@ -15,6 +16,16 @@ bool render_resume(Render *render, unsigned threads, GError **error);
 
 void render_free(Render *render);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Render, render_free)
+
+/* Before the first pass: its walkers use and add to these memories, in place of empty ones of their own.
+ * After a refusal the render can only be freed. */
+bool render_remember(Render *render, Recollection *recollection, GError **error);
+
+/* Whether any strategy of the plan keeps a memory, be it idle in this scene. */
+bool render_could_remember(const Render *render);
+
+/* Of strings: a line on each memory that it uses. */
+GPtrArray *render_memories(const Render *render);
 
 /* Asked every few milliseconds, on the thread that called render_pass. `done` goes from 0 to 1 in a pass. */
 typedef bool RenderContinue(double done, void *data);

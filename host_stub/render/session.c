@@ -97,11 +97,14 @@ static Image *labelled(Image *image, const Render *render, const Scene *scene, c
     g_autofree char *seed = g_strdup_printf("%" G_GUINT64_FORMAT, scene->settings.seed);
     g_autofree char *libraries = session_libraries();
     g_autoptr(GPtrArray) faults = render_faults(render);
+    g_autoptr(GPtrArray) memories = render_memories(render);
     add_text(image, "sheaf:plan", plan->summary);
     add_text(image, "sheaf:classes", plan->table);
     add_lines(image, "sheaf:missing", plan->gaps);
     if (faults->len)
         add_lines(image, "sheaf:dropped", faults);
+    if (memories->len)
+        add_lines(image, "sheaf:memory", memories);
     if (scene->unsupported)
         add_text(image, "sheaf:unsupported", scene->unsupported);
     if (scene->settings.paths)

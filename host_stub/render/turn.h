@@ -7,6 +7,7 @@
 
 #include "render/budget.h"
 #include "render/guides.h"
+#include "render/learning.h"
 #include "render/limits.h"
 #include "render/pool.h"
 #include "render/render.h"
@@ -26,6 +27,7 @@ struct Render {
     Guides *guides;
     bool *invalid; /* by pixel, if that AOV is wanted */
     Budget *budget;
+    Learning *learning;
     Limits limits;
     bool tried; /* the light walkers */
     uint32_t passes;

@@ -51,6 +51,7 @@ static void find_bounds(sheaf_source *source, const sheaf_shape *shape) {
 int32_t read_light(Builder *builder, const cJSON *object, Affine to_world, const sheaf_shape *shape,
                    Definition *medium) {
     const sheaf_plugin *plugin = read_plugin(builder, object, SHEAF_LIGHT);
+    const uint32_t id = builder->scene->view.light_ids++;
     to_world = affine_then(read_transform(builder, object), to_world);
     medium = read_medium(builder, object, "medium", medium);
     sheaf_object light = instantiate(builder, plugin, object, to_world, shape);
@@ -74,7 +75,7 @@ int32_t read_light(Builder *builder, const cJSON *object, Affine to_world, const
     bool transition = shape && shape->inside != shape->outside;
     sheaf_source source = {light, shape ? (int32_t)builder->shapes->len - 1 : SHEAF_NONE,
                            transition ? shape->outside : catalogue_use(&builder->media, medium),
-                           event_of(&light, shape)};
+                           event_of(&light, shape), .id = id};
     find_bounds(&source, shape);
     g_array_append_val(builder->lights, source);
     return (int32_t)builder->lights->len - 1;

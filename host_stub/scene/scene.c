@@ -68,6 +68,7 @@ static void read_scene(Builder *builder, const cJSON *root) {
     /* The camera fixes render space, which every plugin's parameters need. */
     sheaf_camera *camera = read_camera(builder, read_object(builder, root, "camera"), film);
     view->camera = camera;
+    view->eye = builder->scene->eye;
     check_strategies(builder, read_object(builder, root, "parameters"));
     catalogue_open(builder, &builder->media, SHEAF_MEDIUM, "media");
     catalogue_open(builder, &builder->materials, SHEAF_MATERIAL, "materials");

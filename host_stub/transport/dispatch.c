@@ -198,7 +198,7 @@ static void sow(sheaf_job *job, sheaf_flight *batch) {
     }
 }
 
-void approach(sheaf_job *job, const int32_t *light, sheaf_emission *batch) {
+void approach_by_call(sheaf_job *job, const int32_t *light, sheaf_emission *batch) {
     Rows out = ROWS(sheaf_emission, position, position_density);
     dispatch(job, &(Call){ROWS(sheaf_emission, target, u), out, out, run_approach}, light, batch);
 }

@@ -5,6 +5,14 @@ static const void *extension(const char *id) {
     return NULL;
 }
 
+static void *note(sheaf_job *job, size_t size) {
+    GByteArray *notes = worker_of(job)->task->notes;
+    if (!notes)
+        return NULL;
+    g_byte_array_set_size(notes, notes->len + (guint)size);
+    return notes->data + notes->len - size;
+}
+
 static const sheaf_host HOST = {
     .size = sizeof HOST,
     .extension = extension,
@@ -29,6 +37,7 @@ static const sheaf_host HOST = {
     .recall = recall,
     .locate = locate,
     .book_diffuse = book_diffuse,
+    .note = note,
     .halted = halted,
     .pick_for = pick_for,
     .chance_for = chance_for,
@@ -51,6 +60,7 @@ static void study_lights(Stage *stage) {
         stage->light_media[k] = medium_around(&worker.job, (int32_t)k);
         stage->lobes_of_lights[k] = lobe_of(&scene->lights[k]);
     }
+    stage->quads = quads_new(scene);
     stage->light_tree = light_tree_new(scene);
     find_focus(&worker.job, &stage->focused_lights, &stage->balls);
 }
@@ -105,6 +115,7 @@ static void stage_free(Stage *stage) {
     choice_free(&stage->focused_lights);
     choice_free(&stage->balls);
     g_free(stage->light_media);
+    g_free(stage->quads);
     g_free(stage->lobes_of_lights);
     g_free(stage);
 }
@@ -139,6 +150,8 @@ sheaf_job *begin_job(Worker *worker, const Task *task) {
         .radius = task->radius,
         .mixed = task->mates > 1,
         .splits = outlets_split(task->share->outlets),
+        .memory = task->memory,
+        .learns = task->notes,
     };
     return &worker->job;
 }

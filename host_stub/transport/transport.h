@@ -35,6 +35,8 @@ typedef struct {
     size_t plane;         /* pixels from one plane of a tile to the next; diffuse light is on the second */
     atomic_bool *unsplit; /* set if the share's diffuse light could not be told from the rest */
     bool *invalid;        /* by pixel, or NULL: set where a batch of camera rays lost a result */
+    const sheaf_memory *memory;
+    GByteArray *notes; /* of this job, or NULL */
 } Task;
 
 /* What a few light paths found. Points on their rays count by their transmittance to the eye. */

@@ -9,6 +9,7 @@
 #include "transport/accelerator.h"
 #include "transport/transport.h"
 
+typedef struct Quad Quad;
 typedef struct Queue Queue;
 typedef struct LightTree LightTree;
 
@@ -33,6 +34,7 @@ struct Stage {
     Choice focused_lights, balls; /* for the caustics of balls */
     bool straddles_media;         /* the camera may */
     int32_t *light_media;
+    Quad *quads;
     sheaf_cone *lobes_of_lights; /* as in sheaf_segments; a lamp's axis varies */
     bool lets_through;           /* some surface may not stop a shadow ray */
     bool has_holes;              /* some hit may have no material */
@@ -101,7 +103,7 @@ void pick(sheaf_job *job, uint32_t count, const float *u, int32_t *light);
 void place(sheaf_job *job, const int32_t *light, sheaf_emission *batch);
 void emit(sheaf_job *job, const int32_t *light, sheaf_emission *batch);
 void shine(sheaf_job *job, const int32_t *light, sheaf_emission *batch);
-void approach(sheaf_job *job, const int32_t *light, sheaf_emission *batch);
+void approach_by_call(sheaf_job *job, const int32_t *light, sheaf_emission *batch);
 void shine_at(sheaf_job *job, const int32_t *light, sheaf_emission *batch);
 void transmit(sheaf_job *job, const int32_t *medium, sheaf_flight *batch);
 void collide(sheaf_job *job, const int32_t *medium, sheaf_flight *batch);
@@ -109,6 +111,10 @@ void scatter_evaluate(sheaf_job *job, const int32_t *scatterer, sheaf_scatter *b
 /* Only `value` is a result. Nothing in a medium is diffuse. */
 void scatter_diffuse(sheaf_job *job, const int32_t *scatterer, sheaf_scatter *batch);
 void scatter_sample(sheaf_job *job, const int32_t *scatterer, sheaf_scatter *batch);
+
+/* quads.c */
+Quad *quads_new(const sheaf_scene *scene); /* by light; NULL if there are few */
+void approach(sheaf_job *job, const int32_t *light, sheaf_emission *batch);
 
 /* walk.c */
 void launch(sheaf_job *job, sheaf_walk *walk, const int32_t *light, const sheaf_emission *from);

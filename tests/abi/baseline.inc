@@ -9,6 +9,7 @@
 #include <sheaf/material.h>
 #include <sheaf/medium.h>
 #include <sheaf/member.h>
+#include <sheaf/memory.h>
 #include <sheaf/paths.h>
 #include <sheaf/phase.h>
 #include <sheaf/plugin.h>
@@ -251,6 +252,22 @@ FROZEN(sheaf_holdout, 16, 8);
 FIELD(sheaf_holdout, measure, 0, sheaf_flight_call *);
 FIELD(sheaf_holdout, black_beyond, 8, bool);
 FIELD(sheaf_holdout, clear_ground, 9, bool);
+
+SIZED(sheaf_memory, 40, 8);
+FIELD(sheaf_memory, size, 0, uint32_t);
+FIELD(sheaf_memory, generation, 4, uint32_t);
+FIELD(sheaf_memory, bytes, 8, void *);
+FIELD(sheaf_memory, length, 16, size_t);
+FIELD(sheaf_memory, kept, 24, size_t);
+FIELD(sheaf_memory, resize, 32, bool (*)(struct sheaf_memory *, size_t));
+
+SIZED(sheaf_keeper, 48, 8);
+FIELD(sheaf_keeper, size, 0, uint32_t);
+FIELD(sheaf_keeper, format, 8, const char *);
+FIELD(sheaf_keeper, name_space, 16, uint64_t (*)(const void *));
+FIELD(sheaf_keeper, open, 24, const char *(*)(const void *, sheaf_memory *));
+FIELD(sheaf_keeper, learn, 32, void (*)(const void *, sheaf_memory *, const void *, size_t));
+FIELD(sheaf_keeper, describe, 40, void (*)(const sheaf_memory *, char *, size_t));
 NUMBER(SHEAF_MESH, 1);
 NUMBER(SHEAF_SPHERE, 2);
 NUMBER(SHEAF_GROUND, 3);
@@ -313,6 +330,7 @@ FIELD(sheaf_source, low, 40, sheaf_vec3);
 FIELD(sheaf_source, high, 52, sheaf_vec3);
 FIELD(sheaf_source, straddles, 64, bool);
 FIELD(sheaf_source, flame, 65, bool);
+FIELD(sheaf_source, id, 68, uint32_t);
 
 FROZEN(sheaf_camera, 112, 4);
 FIELD(sheaf_camera, width, 0, uint32_t);
@@ -339,7 +357,7 @@ FIELD(sheaf_extent, high, 12, sheaf_vec3);
 FIELD(sheaf_extent, view_centre, 24, sheaf_vec3);
 FIELD(sheaf_extent, view_radius, 36, float);
 
-SIZED(sheaf_scene, 184, 8);
+SIZED(sheaf_scene, 216, 8);
 FIELD(sheaf_scene, size, 0, uint32_t);
 FIELD(sheaf_scene, shape_count, 4, uint32_t);
 FIELD(sheaf_scene, light_count, 8, uint32_t);
@@ -364,6 +382,8 @@ FIELD(sheaf_scene, backdrop_count, 124, uint32_t);
 FIELD(sheaf_scene, backdrops, 128, const sheaf_object *);
 FIELD(sheaf_scene, extent, 136, sheaf_extent);
 FIELD(sheaf_scene, ground, 176, const sheaf_ground *);
+FIELD(sheaf_scene, light_ids, 184, uint32_t);
+FIELD(sheaf_scene, eye, 192, sheaf_dvec3);
 NUMBER(SHEAF_POINT_LIGHT, 0);
 NUMBER(SHEAF_FOCUSED_LIGHT, 1);
 NUMBER(SHEAF_AREA_LIGHT, 2);
@@ -387,7 +407,7 @@ FIELD(sheaf_ownership, next, 0, const uint16_t (*)[16]);
 FIELD(sheaf_ownership, ahead, 8, const uint16_t *);
 FIELD(sheaf_ownership, later, 16, const uint16_t *);
 
-SIZED(sheaf_job, 64, 8);
+SIZED(sheaf_job, 80, 8);
 FIELD(sheaf_job, size, 0, uint32_t);
 FIELD(sheaf_job, host, 8, const sheaf_host *);
 FIELD(sheaf_job, scene, 16, const sheaf_scene *);
@@ -399,6 +419,8 @@ FIELD(sheaf_job, mixed, 44, bool);
 FIELD(sheaf_job, splits, 45, bool);
 FIELD(sheaf_job, work, 48, double);
 FIELD(sheaf_job, care, 56, float);
+FIELD(sheaf_job, memory, 64, const sheaf_memory *);
+FIELD(sheaf_job, learns, 72, bool);
 
 FROZEN(sheaf_rays, 5184, 64);
 FIELD(sheaf_rays, count, 0, uint32_t);
@@ -437,7 +459,7 @@ FIELD(sheaf_deposits, x, 4, float[128]);
 FIELD(sheaf_deposits, y, 516, float[128]);
 FIELD(sheaf_deposits, value, 1088, sheaf_vec3s);
 
-SIZED(sheaf_host, 224, 8);
+SIZED(sheaf_host, 232, 8);
 FIELD(sheaf_host, size, 0, uint32_t);
 FIELD(sheaf_host, extension, 8, const void *(*)(const char *));
 FIELD(sheaf_host, intersect, 16, void (*)(sheaf_job *, const sheaf_rays *, sheaf_vertices *));
@@ -466,6 +488,7 @@ FIELD(sheaf_host, pick_for, 192, void (*)(sheaf_job *, const sheaf_receivers *, 
 FIELD(sheaf_host, chance_for, 200, void (*)(sheaf_job *, const sheaf_receivers *, const int32_t *, float *));
 FIELD(sheaf_host, approach, 208, void (*)(sheaf_job *, const int32_t *, sheaf_emission *));
 FIELD(sheaf_host, shine_at, 216, void (*)(sheaf_job *, const int32_t *, sheaf_emission *));
+FIELD(sheaf_host, note, 224, void *(*)(sheaf_job *, size_t));
 
 FROZEN(sheaf_cone, 16, 4);
 FIELD(sheaf_cone, axis, 0, sheaf_vec3);
@@ -552,7 +575,7 @@ FIELD(sheaf_nearby, weight, 1536, float[128]);
 FIELD(sheaf_nearby, record, 2048, const void *[128]);
 FIELD(sheaf_nearby, count, 3072, uint32_t);
 
-SIZED(sheaf_walker, 72, 8);
+SIZED(sheaf_walker, 80, 8);
 FIELD(sheaf_walker, size, 0, uint32_t);
 FIELD(sheaf_walker, gather, 8, void (*)(const void *, sheaf_job *, sheaf_samples *));
 FIELD(sheaf_walker, shoot, 16, void (*)(const void *, sheaf_job *, uint32_t, uint32_t));
@@ -562,6 +585,7 @@ FIELD(sheaf_walker, survey, 40, void (*)(const void *, sheaf_job *, const sheaf_
 FIELD(sheaf_walker, note_planes, 48, uint32_t (*)(const void *));
 FIELD(sheaf_walker, prepare, 56, void (*)(const void *, sheaf_job *, uint32_t, uint32_t));
 FIELD(sheaf_walker, grid, 64, uint32_t (*)(const void *));
+FIELD(sheaf_walker, keeper, 72, const sheaf_keeper *);
 
 FROZEN(sheaf_walk, 43200, 64);
 FIELD(sheaf_walk, from_light, 0, bool);
@@ -780,6 +804,9 @@ TYPE(sheaf_renderer_set, sheaf_status (sheaf_renderer *, const char *, const cha
 TYPE(sheaf_renderer_frames, uint32_t (sheaf_renderer *));
 TYPE(sheaf_renderer_advance, sheaf_status (sheaf_renderer *, const char *));
 TYPE(sheaf_renderer_restart, void (sheaf_renderer *));
+TYPE(sheaf_renderer_load_memory, sheaf_status (sheaf_renderer *, const char *));
+TYPE(sheaf_renderer_save_memory, sheaf_status (sheaf_renderer *, const char *));
+TYPE(sheaf_renderer_forget, void (sheaf_renderer *));
 TYPE(sheaf_renderer_render, sheaf_status (sheaf_renderer *, sheaf_progress_call *, void *));
 TYPE(sheaf_renderer_cancel, void (sheaf_renderer *));
 TYPE(sheaf_renderer_stop, void (sheaf_renderer *));
@@ -802,6 +829,7 @@ TEXT(SHEAF_MEASURE_SEGMENT_LIGHT, "sheaf.segment-light/1");
 TEXT(SHEAF_MEASURE_SEGMENT_SURFACE, "sheaf.segment-surface/1");
 NUMBER(SHEAF_LAMBERTIAN, (-1.0F));
 NUMBER(SHEAF_ALL_ROUND, 1e6F);
+NUMBER(SHEAF_LONGEST_FORMAT, 63);
 NUMBER(SHEAF_ANY_LIGHT, 0xe00fU);
 NUMBER(SHEAF_ANY_DISTANT, 0xe000U);
 NUMBER(SHEAF_ANY_BALL, 0x070U);

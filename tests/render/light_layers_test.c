@@ -55,8 +55,13 @@ static void assert_layers_sum(const Image *image) {
 }
 
 static void the_layers_sum_to_the_image_under_any_plan(G_GNUC_UNUSED void **state) {
-    static const char *const plans[] = {
-        "auto", "path+splat", "naive", "ball-caustic,path", "surface-sheet,auto", "surface-photon-map,auto"};
+    static const char *const plans[] = {"auto",
+                                        "path+splat",
+                                        "naive",
+                                        "ball-caustic,path",
+                                        "surface-sheet,auto",
+                                        "surface-photon-map,auto",
+                                        "residual,auto"};
     for (size_t k = 0; k < G_N_ELEMENTS(plans); k++) {
         g_autoptr(Setup) setup = setup_new(EVERYTHING "strategies=%s", plans[k]);
         g_autoptr(Image) image = developed(setup, 1, 2, 3);

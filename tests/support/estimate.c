@@ -67,11 +67,15 @@ GBytes *picture_of(const Setup *setup, const Render *render) {
     return g_bytes_new_take(render_image(render), sizeof(float[3]) * camera->width * camera->height);
 }
 
-GBytes *setup_picture(const Setup *setup, uint64_t seed, unsigned threads, unsigned passes) {
-    g_autoptr(Render) render = setup_start(setup, seed, threads);
+GBytes *picture_after(const Setup *setup, Render *render, unsigned passes) {
     while (render_passes(render) < passes)
         assert_true(render_pass(render, NULL, NULL));
     return picture_of(setup, render);
+}
+
+GBytes *setup_picture(const Setup *setup, uint64_t seed, unsigned threads, unsigned passes) {
+    g_autoptr(Render) render = setup_start(setup, seed, threads);
+    return picture_after(setup, render, passes);
 }
 
 static void average_parts(const sheaf_camera *camera, const float *image, unsigned seed, Estimate *result) {
@@ -92,17 +96,29 @@ static void average_parts(const sheaf_camera *camera, const float *image, unsign
         result->mean[part][seed] = sum[part] / count[part];
 }
 
-Estimate estimate(unsigned passes, const char *format, ...) {
-    FORMATTED(text, format);
+static Estimate estimate_from(const char *memory, unsigned passes, const char *text) {
     g_autoptr(Setup) setup = setup_new("render.adaptive=false; %s", text);
     const char *effort = g_getenv("SHEAF_TEST_EFFORT");
     passes *= effort ? (unsigned)g_ascii_strtoull(effort, NULL, 10) : 1;
     Estimate result;
     for (unsigned seed = 0; seed < SEEDS; seed++) {
-        g_autoptr(GBytes) picture = setup_picture(setup, seed, 1, (passes + THRIFT - 1) / THRIFT);
+        g_autoptr(Render) render = setup_start(setup, seed, 1);
+        g_autoptr(Recollection) recollection = memory ? recollection_read(memory, NULL) : NULL;
+        assert_true(!memory || (recollection && render_remember(render, recollection, NULL)));
+        g_autoptr(GBytes) picture = picture_after(setup, render, (passes + THRIFT - 1) / THRIFT);
         average_parts(setup->scene->view.camera, g_bytes_get_data(picture, NULL), seed, &result);
     }
     return result;
+}
+
+Estimate estimate(unsigned passes, const char *format, ...) {
+    FORMATTED(text, format);
+    return estimate_from(NULL, passes, text);
+}
+
+Estimate estimate_remembering(const char *file, unsigned passes, const char *format, ...) {
+    FORMATTED(text, format);
+    return estimate_from(file, passes, text);
 }
 
 Estimate estimate_sum(Estimate a, Estimate b) {

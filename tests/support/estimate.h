@@ -23,6 +23,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Setup, setup_free)
 Render *setup_start(const Setup *setup, uint64_t seed, unsigned threads);
 /* The image so far, as floats. Fails the test if any sample was dropped. */
 GBytes *picture_of(const Setup *setup, const Render *render);
+GBytes *picture_after(const Setup *setup, Render *render, unsigned passes);
 GBytes *setup_picture(const Setup *setup, uint64_t seed, unsigned threads, unsigned passes);
 
 /* Under sanitizers, a fraction of the samples runs the same code, with error bars wider to match. They are
@@ -41,6 +42,8 @@ typedef struct {
 /* Unless the scene says otherwise, passes are not adaptive. For a closer look, set SHEAF_TEST_EFFORT to a
  * factor on the passes. */
 Estimate estimate(unsigned passes, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* The same, where each render begins with the memory in this file. */
+Estimate estimate_remembering(const char *file, unsigned passes, const char *format, ...) G_GNUC_PRINTF(3, 4);
 Estimate estimate_sum(Estimate a, Estimate b);
 
 /* The ratio is 1 within its noise in every part, and the standard error for the whole is below `bar`. Each

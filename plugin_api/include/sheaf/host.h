@@ -4,6 +4,7 @@
 
 #include <sheaf/light.h>
 #include <sheaf/medium.h>
+#include <sheaf/memory.h>
 #include <sheaf/paths.h>
 
 typedef struct sheaf_host sheaf_host;
@@ -28,6 +29,8 @@ typedef struct sheaf_job {
      * an estimate for any heavy loop of its own. It shares out a pass, and counts against the work budget. */
     double work;
     float care; /* for `attenuate` and `transmit`, as in sheaf_flight. A strategy may change it. */
+    const sheaf_memory *memory; /* for the `gather` of a walker with a keeper; else NULL */
+    bool learns;                /* from this job's notes; else it need write none */
 } sheaf_job;
 
 typedef struct SHEAF_ALIGNED sheaf_rays {
@@ -157,6 +160,10 @@ struct sheaf_host {
      * `shine_at`, position_density is that of this draw, without the choice of the light. */
     void (*approach)(sheaf_job *job, const int32_t *light, sheaf_emission *batch);
     void (*shine_at)(sheaf_job *job, const int32_t *light, sheaf_emission *batch);
+
+    /* Returns `size` bytes to fill at once, for the keeper's `learn`; NULL unless job->learns. They follow
+     * the job's last note without a gap, and the first is aligned as by malloc. */
+    void *(*note)(sheaf_job *job, size_t size);
 };
 
 #endif

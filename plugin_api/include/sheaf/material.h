@@ -64,6 +64,16 @@ sheaf_sample_head_on(const sheaf_object *object, sheaf_scatter_call *sample, she
     sample(object->self, batch);
 }
 
+/* Whether a rough lobe lets light through. */
+SHEAF_INLINE bool sheaf_is_translucent(const sheaf_object *material) {
+    sheaf_scatter batch;
+    sheaf_sample_head_on(material, ((const sheaf_material *)material->plugin->table)->sample, &batch);
+    bool through = false;
+    for (size_t i = 0; i < batch.count; i++)
+        through |= batch.lobe[i] == SHEAF_LOBE_ROUGH && batch.onward.z[i] < 0;
+    return through;
+}
+
 /* The scalar form: write one function for one lane, and SHEAF_EVALUATE or SHEAF_SAMPLE defines the
  * batch call. Mark the function SHEAF_INLINE and choose with ?: so that the loop vectorises. */
 typedef struct sheaf_vertex {

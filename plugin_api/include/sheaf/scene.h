@@ -77,6 +77,7 @@ typedef struct sheaf_source {
     sheaf_vec3 low, high; /* a box around it, or around 128 of its points; zero if it is distant */
     bool straddles;       /* it may reach into several media */
     bool flame;           /* it is the SHEAF_TRAIT_FLAME of its medium, and shines only within that */
+    uint32_t id; /* its place among the lights that the scene declares, so it lasts while others go dark */
 } sheaf_source;
 
 /* With h = to_image p, the point p has the depth h.z. A pinhole at the origin sees it at (h.x, h.y) / h.z, in
@@ -136,6 +137,8 @@ struct sheaf_scene {
     /* NULL, or the last of the shapes. It and its medium reach beyond the extent, where light paths start. So
      * the plan gives those only such paths of distant lights as begin with a specular event. */
     const sheaf_ground *ground;
+    uint32_t light_ids; /* above the id of every light */
+    sheaf_dvec3 eye;    /* in the scene's world */
 };
 
 #endif

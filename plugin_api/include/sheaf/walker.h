@@ -98,6 +98,8 @@ struct sheaf_walker {
     /* From 1 to 64: in each pass `gather` gets the centres of so many rows and columns of cells in every
      * pixel, in place of rays under the filter. A plan of such walkers alone has one pass. May be NULL. */
     uint32_t (*grid)(const void *self);
+    /* With `gather`: what it learns for later passes and frames (memory.h). May be NULL. */
+    const sheaf_keeper *keeper;
 };
 
 #endif

@@ -94,15 +94,6 @@ static void study_light(Path *path, const sheaf_scene *scene, int32_t index) {
     lamp->chord = (float)(2 / (dvec3_length(across[0]) + dvec3_length(across[1]) + dvec3_length(across[2])));
 }
 
-static bool is_translucent(const sheaf_object *material) {
-    sheaf_scatter batch;
-    sheaf_sample_head_on(material, ((const sheaf_material *)material->plugin->table)->sample, &batch);
-    bool through = false;
-    for (size_t i = 0; i < batch.count; i++)
-        through |= batch.lobe[i] == SHEAF_LOBE_ROUGH && batch.onward.z[i] < 0;
-    return through;
-}
-
 static bool choose_estimator(Path *path, const sheaf_setup *setup) {
     static const struct {
         const char *name;
@@ -127,7 +118,7 @@ bool path_init(void *self, const sheaf_setup *setup) {
     for (uint32_t k = 0; k < scene->light_count; k++)
         study_light(path, scene, (int32_t)k);
     for (uint32_t k = 0; scene->light_count > 1 && k < scene->material_count; k++)
-        path->translucent[k] = is_translucent(&scene->materials[k]);
+        path->translucent[k] = sheaf_is_translucent(&scene->materials[k]);
     return choose_estimator(path, setup);
 }
 

@@ -83,9 +83,11 @@ static void the_hoeffding_radius_holds_at_its_rate(void **state) {
     (void)state;
     const sheaf_vec3 dark[TERMS] = {0};
     Problem problem;
-    pose(&problem, INVERTED);
-    assert_true(share_outside(&problem, sheaf_hoeffding_radius(&problem.snapshot, dark, problem.unshadowed,
-                                                               16, 0.05)) <= 0.05);
+    for (Quality quality = RIGHT; quality <= INVERTED; quality++) {
+        pose(&problem, quality);
+        sheaf_vec3 radius = sheaf_hoeffding_radius(&problem.snapshot, dark, problem.unshadowed, 16, 0.05);
+        assert_true(share_outside(&problem, radius) <= 0.05);
+    }
     problem.f[0] = vec3_all(0);
     problem.truth = problem.f[1] = problem.unshadowed[0] = problem.unshadowed[1] = vec3_all(1);
     assert_null(sheaf_freeze(&problem.snapshot, 2, dark, (float[]){0.5F, 0.5F}));
