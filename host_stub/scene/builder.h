@@ -6,6 +6,7 @@
 #define SCENE_BUILDER_H
 
 #include <sheaf/material.h>
+#include <sheaf/voxels.h>
 
 #include "formats/mesh.h"
 #include "scene/affine.h"
@@ -91,6 +92,9 @@ const Texels *read_texels(Builder *builder, const cJSON *object, const char *key
 const Texels *checker_texels(Builder *builder, sheaf_vec3 even, sheaf_vec3 odd);
 sheaf_image read_image(Builder *builder, const cJSON *object, const char *key);
 
+/* voxels.c: no channels if there is no such key, or after a fault. */
+sheaf_voxels read_voxels(Builder *builder, const cJSON *owner, const char *key, const Affine *to_render);
+
 /* tilt.c and terminator.c */
 const float *find_sways(Builder *builder, const sheaf_shape *mesh);
 sheaf_object tilt_material(Builder *builder, sheaf_object material);
@@ -149,6 +153,7 @@ bool place_mesh(Builder *builder, const cJSON *object, const Mesh *mesh, const c
 int32_t read_light(Builder *builder, const cJSON *object, Affine to_world, const sheaf_shape *shape,
                    Definition *medium);
 void check_light(Builder *builder, const cJSON *object); /* one whose shape was dropped */
+void add_flames(Builder *builder);                       /* of the media in use */
 void weigh_lights(Builder *builder);
 
 #endif

@@ -82,6 +82,8 @@ static void bind_parameter(Builder *builder, const cJSON *object, const sheaf_pa
         *(const char **)slot = read_string(builder, object, name, NULL);
     } else if (param->type == SHEAF_PARAM_IMAGE) {
         *(sheaf_image *)slot = read_image(builder, object, name);
+    } else if (param->type == SHEAF_PARAM_VOXELS) {
+        *(sheaf_voxels *)slot = read_voxels(builder, object, name, to_render);
     } else if (param->type == SHEAF_PARAM_COLOR_MAP || param->type == SHEAF_PARAM_FLOAT_MAP) {
         *(sheaf_map *)slot = read_map(builder, object, param);
         finite = vec3_is_finite(((sheaf_map *)slot)->constant);

@@ -48,6 +48,18 @@ static void find_bounds(sheaf_source *source, const sheaf_shape *shape) {
     }
 }
 
+/* Whether a light shines, and is within the limits. */
+static bool admit(Builder *builder, const cJSON *object, const sheaf_object *light,
+                  const sheaf_shape *shape) {
+    float power = builder->error ? 0 : power_of(light);
+    if (!isfinite(power) || power < 0)
+        fault(builder, object, "the light's power is %g; it must be finite and not negative", power);
+    if (power > 0 && event_of(light, shape) == SHEAF_VOLUME_LIGHT &&
+        count_boxes(builder->lights) == SHEAF_MOST_BOXES)
+        fault(builder, object, "a scene may have at most %d glowing volumes", SHEAF_MOST_BOXES);
+    return !builder->error && power > 0;
+}
+
 int32_t read_light(Builder *builder, const cJSON *object, Affine to_world, const sheaf_shape *shape,
                    Definition *medium) {
     const sheaf_plugin *plugin = read_plugin(builder, object, SHEAF_LIGHT);
@@ -55,15 +67,8 @@ int32_t read_light(Builder *builder, const cJSON *object, Affine to_world, const
     to_world = affine_then(read_transform(builder, object), to_world);
     medium = read_medium(builder, object, "medium", medium);
     sheaf_object light = instantiate(builder, plugin, object, to_world, shape);
-    float power = builder->error ? 0 : power_of(&light);
-    if (!isfinite(power) || power < 0)
-        fault(builder, object, "the light's power is %g; it must be finite and not negative", power);
-    if (builder->error || power == 0)
+    if (!admit(builder, object, &light, shape))
         return SHEAF_NONE;
-    if (event_of(&light, shape) == SHEAF_VOLUME_LIGHT && count_boxes(builder->lights) == SHEAF_MOST_BOXES) {
-        fault(builder, object, "a scene may have at most %d glowing volumes", SHEAF_MOST_BOXES);
-        return SHEAF_NONE;
-    }
     const sheaf_distant *distant = sheaf_trait(&light, SHEAF_TRAIT_DISTANT);
     if (distant && distant->visible && !distant->parallel)
         g_array_append_val(builder->backdrops, light);
@@ -79,6 +84,18 @@ int32_t read_light(Builder *builder, const cJSON *object, Affine to_world, const
     find_bounds(&source, shape);
     g_array_append_val(builder->lights, source);
     return (int32_t)builder->lights->len - 1;
+}
+
+void add_flames(Builder *builder) {
+    for (guint k = 0; k < builder->media.used->len; k++) {
+        const sheaf_object *medium = &g_array_index(builder->media.used, sheaf_object, k);
+        const sheaf_object *light = sheaf_trait(medium, SHEAF_TRAIT_FLAME);
+        if (!light || !admit(builder, field(builder->media.section, medium->name), light, NULL))
+            continue;
+        sheaf_source source = {*light, SHEAF_NONE, (int32_t)k, SHEAF_VOLUME_LIGHT, .flame = true};
+        find_bounds(&source, NULL);
+        g_array_append_val(builder->lights, source);
+    }
 }
 
 void check_light(Builder *builder, const cJSON *object) {

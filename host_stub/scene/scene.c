@@ -42,6 +42,7 @@ static void read_lights_and_shapes(Builder *builder, const cJSON *root, sheaf_ca
         read_light(builder, item, AFFINE_IDENTITY, NULL, builder->default_medium);
     for (const cJSON *item = read_items(builder, root, "shapes"); item && !builder->error; item = item->next)
         read_shape(builder, item);
+    add_flames(builder);
     weigh_lights(builder);
     nest(builder);
     camera->medium = catalogue_use(&builder->media, read_medium(builder, field(root, "camera"), "medium",

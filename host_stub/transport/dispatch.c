@@ -28,6 +28,7 @@ static const sheaf_plugin *run_light(const Call *call, sheaf_job *job, int32_t i
     float probability = source->probability;
     SHEAF_LANES(i, probability < 1 ? emission->count : 0)
         emission->position_density[i] *= probability;
+    confine(job, id, emission);
     return source->object.plugin;
 }
 
@@ -38,9 +39,7 @@ static const sheaf_plugin *run_medium(const Call *call, sheaf_job *job, int32_t 
     flight->overflows = 0;
     flight->work = 0;
     SLOT(sheaf_flight_call, medium, call->slot)(medium->self, flight);
-    job->work += flight->work;
-    if (flight->overflows)
-        count_overflows(job, medium, flight->overflows);
+    book_flight(job, id, flight);
     return medium->plugin;
 }
 
@@ -60,6 +59,7 @@ static const sheaf_plugin *run_approach(const Call *call, sheaf_job *job, int32_
     light->evaluate(object->self, batch);
     SHEAF_LANES(i, light->place_for ? batch->count : 0)
         batch->position_density[i] = density[i];
+    confine(job, id, batch);
     return object->plugin;
 }
 
@@ -70,6 +70,7 @@ static const sheaf_plugin *run_shine_at(const Call *call, sheaf_job *job, int32_
     light->evaluate(object->self, batch);
     if (light->density_for)
         light->density_for(object->self, batch);
+    confine(job, id, batch);
     return object->plugin;
 }
 

@@ -1,11 +1,30 @@
 /* What lights at infinity need to know of a scene: how far it reaches, where the eye looks, and what lies
  * beyond it all. */
+#include <sheaf/uneven.h>
+
 #include "transport/worker.h"
 
 enum { MOST_SURFACES = 1024, MOST_IN_VIEW = 8 }; /* along one ray */
 
-static void find_box(const sheaf_scene *scene, sheaf_extent *extent) {
-    extent->low = extent->high = scene->shapes[0]->centre;
+/* Such a medium needs no shape round it. */
+static void enclose_smoke(const sheaf_scene *scene, sheaf_extent *extent) {
+    for (uint32_t k = 0; k < scene->medium_count; k++) {
+        const sheaf_uneven *smoke = sheaf_trait(&scene->media[k], SHEAF_TRAIT_UNEVEN);
+        for (unsigned corner = 0; smoke && smoke->bounded && corner < 8; corner++) {
+            sheaf_vec3 point =
+                sheaf_box_point(&smoke->box, vec3_of((float)(corner & 1U), (float)(corner >> 1U & 1U),
+                                                     (float)(corner >> 2U)));
+            extent->low = vec3_min(extent->low, point);
+            extent->high = vec3_max(extent->high, point);
+        }
+    }
+}
+
+/* Returns whether there is anything in it. */
+static bool find_box(const sheaf_scene *scene, sheaf_extent *extent) {
+    extent->low = vec3_all(INFINITY);
+    extent->high = vec3_all(-INFINITY);
+    enclose_smoke(scene, extent);
     for (uint32_t k = 0; k < scene->shape_count && scene->shapes[k]->kind != SHEAF_GROUND; k++) {
         extent->low = vec3_min(extent->low, scene->shapes[k]->low);
         extent->high = vec3_max(extent->high, scene->shapes[k]->high);
@@ -14,6 +33,7 @@ static void find_box(const sheaf_scene *scene, sheaf_extent *extent) {
     sheaf_vec3 margin = vec3_all(16 * SHEAF_ROUNDING * largest);
     extent->low = vec3_sub(extent->low, margin);
     extent->high = vec3_add(extent->high, margin);
+    return extent->low.x < extent->high.x;
 }
 
 /* Takes each ray past its next surface, or else ends it. Returns whether any goes on. */
@@ -81,9 +101,8 @@ static sheaf_vec3 middle_of(const sheaf_vec3 *points, size_t count) {
 
 sheaf_extent extent_of(sheaf_job *job) {
     sheaf_extent extent = {0};
-    if (!job->scene->shape_count)
-        return extent;
-    find_box(job->scene, &extent);
+    if (!find_box(job->scene, &extent))
+        return (sheaf_extent){0};
     sheaf_vec3 points[MOST_IN_VIEW * SHEAF_BATCH];
     size_t count = points_in_view(job, points);
     extent.view_centre = count ? middle_of(points, count) : vec3_blend(extent.low, 0.5F, extent.high, 0.5F);
@@ -91,6 +110,11 @@ sheaf_extent extent_of(sheaf_job *job) {
     if (extent.view_radius == 0)
         extent.view_radius = vec3_length(vec3_sub(extent.high, extent.low)) / 2;
     return extent;
+}
+
+static bool ends_by_itself(const sheaf_scene *scene, int32_t medium) {
+    const sheaf_uneven *smoke = sheaf_trait(&scene->media[medium], SHEAF_TRAIT_UNEVEN);
+    return (smoke && smoke->bounded) || sheaf_trait(&scene->media[medium], SHEAF_TRAIT_GROUND);
 }
 
 int32_t outermost_medium(sheaf_job *job, bool *clear) {
@@ -116,9 +140,8 @@ int32_t outermost_medium(sheaf_job *job, bool *clear) {
     int best = -1;
     int32_t medium = SHEAF_NONE;
     for (size_t i = 0; i < SHEAF_BATCH; i++) {
-        bool lets_through = vec3_sum(vec3_at(&flight.transmittance, i)) == 3 ||
-                            (rays.medium[i] != SHEAF_NONE &&
-                             sheaf_trait(&job->scene->media[rays.medium[i]], SHEAF_TRAIT_GROUND));
+        bool lets_through =
+            vec3_sum(vec3_at(&flight.transmittance, i)) == 3 || ends_by_itself(job->scene, rays.medium[i]);
         int rank = 2 * !walled[i] + lets_through;
         if (rank > best) {
             best = rank;

@@ -108,3 +108,16 @@ void find_media(sheaf_job *job, sheaf_rays *rays, int32_t *medium) {
     for (unsigned crossed = 0; crossed < MOST_SURFACES && seek_boundaries(job, rays, medium);)
         crossed++;
 }
+
+void confine(sheaf_job *job, int32_t light, sheaf_emission *batch) {
+    const sheaf_source *source = &job->scene->lights[light];
+    if (!source->flame)
+        return;
+    sheaf_rays rays = {batch->count, .origin = batch->position};
+    int32_t medium[SHEAF_BATCH] = {0};
+    for (size_t i = 0; i < batch->count; i++)
+        rays.length[i] = vec3_is_zero(vec3_at(&batch->value, i)) ? 0 : 1;
+    find_media(job, &rays, medium);
+    SHEAF_LANES(i, batch->count)
+        vec3_put(&batch->value, i, vec3_if(medium[i] == source->medium, vec3_at(&batch->value, i)));
+}

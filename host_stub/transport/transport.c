@@ -38,6 +38,7 @@ static const sheaf_host HOST = {
     .locate = locate,
     .book_diffuse = book_diffuse,
     .note = note,
+    .book_flight = book_flight,
     .halted = halted,
     .pick_for = pick_for,
     .chance_for = chance_for,
@@ -167,8 +168,10 @@ void count_fault(sheaf_job *job, const sheaf_plugin *culprit) {
     tally(job, culprit, 1);
 }
 
-void count_overflows(sheaf_job *job, const sheaf_object *medium, size_t count) {
-    tally(job, medium->self, count);
+void book_flight(sheaf_job *job, int32_t medium, const sheaf_flight *flight) {
+    job->work += flight->work;
+    if (flight->overflows)
+        tally(job, job->scene->media[medium].self, flight->overflows);
 }
 
 static GHashTable *faults(const Worker *worker) {

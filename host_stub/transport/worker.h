@@ -80,7 +80,7 @@ enum {
 /* transport.c */
 sheaf_job *begin_job(Worker *worker, const Task *task);
 void count_fault(sheaf_job *job, const sheaf_plugin *culprit);
-void count_overflows(sheaf_job *job, const sheaf_object *medium, size_t count);
+void book_flight(sheaf_job *job, int32_t medium, const sheaf_flight *flight);
 
 /* leash.c */
 bool halted(sheaf_job *job);
@@ -148,6 +148,8 @@ Probe probe(const Stage *stage);
 int32_t medium_around(sheaf_job *job, int32_t light);
 /* Gives the lanes of `rays` whose `length` is not 0 the medium that the eye would find at their origins. */
 void find_media(sheaf_job *job, sheaf_rays *rays, int32_t *medium);
+/* If the light is a flame, puts it out where its medium is not. */
+void confine(sheaf_job *job, int32_t light, sheaf_emission *batch);
 
 /* scatter.c */
 /* Fills in what a batch needs to know of the vertices, and of the rays that reach them. */

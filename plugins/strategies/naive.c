@@ -6,6 +6,7 @@
  * nothing but intersections, so that it cannot share a fault with the rest. Keep it so. It cannot find a
  * point light behind glass, and is noisy on narrow glossy lobes. */
 #include <sheaf/maths/spectrum.h>
+#include <sheaf/uneven.h>
 #include <sheaf/walker.h>
 
 #define CANDIDATES 16 /* directions tried at a rough or fog vertex */
@@ -20,6 +21,7 @@ struct tools {
     sheaf_rays rays;
     sheaf_vertices hit;
     sheaf_flight flight;
+    sheaf_coefficients fog;
     sheaf_scatter scatter;
     sheaf_emission emission;
     sheaf_job *job;
@@ -75,15 +77,62 @@ static float intersect(struct tools *t, struct ray ray, float length) {
     return t->hit.distance[0];
 }
 
-/* In a medium, it also leaves sigma_s at the far end in t->flight. */
-static sheaf_vec3 transmittance(struct tools *t, struct ray ray, float length) {
-    if (ray.medium == SHEAF_NONE)
-        return vec3_all(1);
-    const sheaf_object *medium = &t->scene->media[ray.medium];
+/* Narrows a range of distances to those at which the ray is in a box. */
+static sheaf_pair in_box(const sheaf_box *box, struct ray ray, sheaf_pair range) {
+    for (int k = 0; k < 3; k++) {
+        sheaf_vec3 normal = vec3_cross(box->edges[(k + 1) % 3], box->edges[(k + 2) % 3]);
+        float climb = vec3_dot(normal, ray.direction);
+        float first = vec3_dot(normal, vec3_sub(box->corner, ray.origin));
+        float second = first + vec3_dot(normal, box->edges[k]);
+        range.x = fmaxf(range.x, fminf(first / climb, second / climb));
+        range.y = fminf(range.y, fmaxf(first / climb, second / climb));
+    }
+    return range;
+}
+
+/* Plain delta tracking, under one majorant for the whole medium. It returns and weighs as `fly` does. */
+static float track(struct tools *t, const sheaf_uneven *fog, struct ray ray, float length,
+                   sheaf_vec3 *throughput) {
+    const float most = vec3_largest(fog->most);
+    sheaf_pair range =
+        fog->bounded ? in_box(&fog->box, ray, (sheaf_pair){0, length}) : (sheaf_pair){0, length};
+    double distance = range.x;
+    while (vec3_dot(*throughput, fog->most) > 1e-12F * most * vec3_sum(*throughput)) {
+        distance -= logf(uniform(t)) / most;
+        if (!((float)distance < range.y))
+            break;
+        vec3_put(&t->fog.position, 0, vec3_step(ray.origin, ray.direction, (float)distance));
+        fog->measure(fog, &t->fog);
+        t->job->work += 50;
+        sheaf_vec3 real = vec3_scale(vec3_at(&t->fog.sigma_t, 0), 1 / most);
+        float chance = vec3_dot(*throughput, real) / vec3_sum(*throughput);
+        if (uniform(t) < chance) {
+            *throughput = vec3_scale(vec3_mul(*throughput, vec3_at(&t->fog.sigma_s, 0)), 1 / (most * chance));
+            return (float)distance;
+        }
+        *throughput = vec3_scale(vec3_mul(*throughput, vec3_max(vec3_sub(vec3_all(1), real), vec3_all(0))),
+                                 1 / (1 - chance));
+    }
+    return length;
+}
+
+static void begin_flight(struct tools *t, struct ray ray, float length) {
     vec3_put(&t->flight.origin, 0, ray.origin);
     vec3_put(&t->flight.direction, 0, ray.direction);
     t->flight.length[0] = length;
     t->flight.seed[0] = (uint32_t)next_bits(&t->seeds);
+}
+
+/* Unless the medium is tracked, it also leaves sigma_s at the far end in t->flight. */
+static sheaf_vec3 transmittance(struct tools *t, struct ray ray, float length) {
+    sheaf_vec3 share = vec3_all(1);
+    if (ray.medium == SHEAF_NONE)
+        return share;
+    const sheaf_object *medium = &t->scene->media[ray.medium];
+    const sheaf_uneven *fog = sheaf_trait(medium, SHEAF_TRAIT_UNEVEN);
+    if (fog)
+        return track(t, fog, ray, length, &share) < length ? vec3_all(0) : share;
+    begin_flight(t, ray, length);
     ((const sheaf_medium *)medium->plugin->table)->transmit(medium->self, &t->flight);
     return vec3_at(&t->flight.transmittance, 0);
 }
@@ -267,6 +316,8 @@ static sheaf_vec3 direct_light(struct tools *t, const struct vertex *at, uint32_
         vec3_mul(vec3_at(&t->scatter.value, 0), emitted(t, &light->object, site, vec3_neg(direction)));
     if (!vec3_is_zero(value))
         value = vec3_mul(value, visibility(t, leave(at, direction), site.position));
+    if (light->flame && t->rays.medium[0] != light->medium)
+        return vec3_all(0);
     return vec3_scale(value, (float)t->scene->light_count / (site.density * vec3_dot(way, way)));
 }
 
@@ -284,27 +335,34 @@ static sheaf_vec3 box_glow(struct tools *t, const struct path *path, float lengt
         return vec3_all(0);
     const sheaf_source *light = &t->scene->lights[next_bits(&t->random) % t->scene->light_count];
     const sheaf_box *box = box_of(light);
-    float from = 0;
-    float to = path->specular ? length : fminf(length, too_close(light) - path->travelled);
-    for (int k = 0; box && k < 3; k++) {
-        sheaf_vec3 normal = vec3_cross(box->edges[(k + 1) % 3], box->edges[(k + 2) % 3]);
-        float climb = vec3_dot(normal, path->ray.direction);
-        float first = vec3_dot(normal, vec3_sub(box->corner, path->ray.origin));
-        float second = first + vec3_dot(normal, box->edges[k]);
-        from = fmaxf(from, fminf(first / climb, second / climb));
-        to = fminf(to, fmaxf(first / climb, second / climb));
-    }
-    if (!box || to <= from)
+    sheaf_pair range = {0, path->specular ? length : fminf(length, too_close(light) - path->travelled)};
+    range = box ? in_box(box, path->ray, range) : (sheaf_pair){0, 0};
+    if (range.y <= range.x || (light->flame && path->ray.medium != light->medium))
         return vec3_all(0);
-    float distance = from + (to - from) * uniform(t);
+    float distance = range.x + (range.y - range.x) * uniform(t);
     sheaf_site site = {vec3_step(path->ray.origin, path->ray.direction, distance)};
     sheaf_vec3 value = emitted(t, &light->object, site, vec3_neg(path->ray.direction));
     return vec3_scale(vec3_mul(value, transmittance(t, path->ray, distance)),
-                      (to - from) * (float)t->scene->light_count);
+                      (range.y - range.x) * (float)t->scene->light_count);
 }
 
 static float rate_of(float left, float length, float typical) {
     return sheaf_clamp(-logf(left) / length, typical / 64, typical * 64);
+}
+
+/* Takes the medium's own word for where light scatters. */
+static float collide(struct tools *t, struct ray ray, float length, sheaf_vec3 *throughput) {
+    const sheaf_object *medium = &t->scene->media[ray.medium];
+    begin_flight(t, ray, length);
+    t->flight.u[0] = uniform(t);
+    vec3_put(&t->flight.carried, 0, *throughput);
+    ((const sheaf_medium *)medium->plugin->table)->collide(medium->self, &t->flight);
+    sheaf_vec3 scattered = vec3_mul(*throughput, vec3_at(&t->flight.scattering, 0));
+    sheaf_vec3 passed = vec3_mul(*throughput, vec3_at(&t->flight.transmittance, 0));
+    float chance = sheaf_ratio(vec3_sum(scattered), vec3_sum(scattered) + vec3_sum(passed));
+    bool scatters = uniform(t) < chance;
+    *throughput = scatters ? vec3_scale(scattered, 1 / chance) : vec3_scale(passed, 1 / (1 - chance));
+    return scatters ? fminf(t->flight.distance[0], length * SHEAF_BELOW_ONE) : length;
 }
 
 /* Returns how far the ray flies, at most `length`, and weighs the throughput. The distance is exponential
@@ -312,6 +370,11 @@ static float rate_of(float left, float length, float typical) {
 static float fly(struct tools *t, struct ray ray, float length, sheaf_vec3 *throughput) {
     if (ray.medium == SHEAF_NONE || length == 0)
         return length;
+    const sheaf_uneven *fog = sheaf_trait(&t->scene->media[ray.medium], SHEAF_TRAIT_UNEVEN);
+    if (fog)
+        return track(t, fog, ray, length, throughput);
+    if (!sheaf_trait(&t->scene->media[ray.medium], SHEAF_TRAIT_HOMOGENEOUS))
+        return collide(t, ray, length, throughput);
     transmittance(t, ray, length);
     float typical = t->flight.extinction[0];
     float probe = fminf(length, 1 / typical);
@@ -469,8 +532,12 @@ static struct path walk(struct tools *t, struct ray ray) {
 
 static void gather(const void *self, sheaf_job *job, sheaf_samples *samples) {
     (void)self;
-    struct tools t = {
-        .rays.count = 1, .flight.count = 1, .emission.count = 1, .job = job, .scene = job->scene};
+    struct tools t = {.rays.count = 1,
+                      .flight.count = 1,
+                      .fog.count = 1,
+                      .emission.count = 1,
+                      .job = job,
+                      .scene = job->scene};
     const sheaf_rays *rays = &samples->rays;
     for (uint32_t i = 0; i < rays->count && !job->host->halted(job); i++) {
         set_moment(&t, rays->moment.wavelength[i], rays->moment.time[i]);

@@ -459,7 +459,7 @@ FIELD(sheaf_deposits, x, 4, float[128]);
 FIELD(sheaf_deposits, y, 516, float[128]);
 FIELD(sheaf_deposits, value, 1088, sheaf_vec3s);
 
-SIZED(sheaf_host, 232, 8);
+SIZED(sheaf_host, 240, 8);
 FIELD(sheaf_host, size, 0, uint32_t);
 FIELD(sheaf_host, extension, 8, const void *(*)(const char *));
 FIELD(sheaf_host, intersect, 16, void (*)(sheaf_job *, const sheaf_rays *, sheaf_vertices *));
@@ -489,6 +489,7 @@ FIELD(sheaf_host, chance_for, 200, void (*)(sheaf_job *, const sheaf_receivers *
 FIELD(sheaf_host, approach, 208, void (*)(sheaf_job *, const int32_t *, sheaf_emission *));
 FIELD(sheaf_host, shine_at, 216, void (*)(sheaf_job *, const int32_t *, sheaf_emission *));
 FIELD(sheaf_host, note, 224, void *(*)(sheaf_job *, size_t));
+FIELD(sheaf_host, book_flight, 232, void (*)(sheaf_job *, int32_t, const sheaf_flight *));
 
 FROZEN(sheaf_cone, 16, 4);
 FIELD(sheaf_cone, axis, 0, sheaf_vec3);

@@ -116,7 +116,7 @@ static void what_would_change_the_picture_is_refused(void **state G_GNUC_UNUSED)
                "'point3 P' [0 0 0 1 0 0 1 1 0 0 5 0] 'integer indices' [0 1 2 0 2 3]",
          "pbrt gives all of it to each triangle"},
         {WORLD "MakeNamedMedium 'a' 'string type' 'homogeneous' 'rgb Le' [1 0 0] MediumInterface 'a'" BALL,
-         ":2: 'Le': an emissive medium"},
+         ":2: 'Le': a homogeneous medium that glows"},
     };
     expect_refusals(cases, G_N_ELEMENTS(cases));
 }

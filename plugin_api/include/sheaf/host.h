@@ -164,6 +164,9 @@ struct sheaf_host {
     /* Returns `size` bytes to fill at once, for the keeper's `learn`; NULL unless job->learns. They follow
      * the job's last note without a gap, and the first is aligned as by malloc. */
     void *(*note)(sheaf_job *job, size_t size);
+
+    /* For a strategy that tracks through a medium itself (tracking.h): counts the work and the overflows. */
+    void (*book_flight)(sheaf_job *job, int32_t medium, const sheaf_flight *flight);
 };
 
 #endif

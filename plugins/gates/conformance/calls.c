@@ -74,6 +74,7 @@ static void prepare_flight(Instance *instance, Batch *any, bool edge) {
         vec3_put(&batch->origin, i, roll_direction(dice));
         vec3_put(&batch->direction, i, direction_about(dice, vec3_of(0, 1, 0), edge));
         vec3_put(&batch->carried, i, vec3_of(roll(dice), roll(dice), edge ? 0 : 1));
+        batch->seed[i] = sheaf_branch(dice->stream, dice->drawn++);
         batch->length[i] = edge ? pick(dice, lengths, COUNT(lengths)) : 8 * roll(dice);
     }
 }
@@ -122,9 +123,14 @@ static const char *transmit_fault(const Instance *instance, const Batch *any, si
                                                                           : NULL;
 }
 
+/* An estimate may pass 1 in a colour that the walk has little of. */
 static const char *collide_fault(const Instance *instance, const Batch *any, size_t i) {
-    return any->flight.distance[i] > any->flight.length[i] ? "gives a distance beyond the stretch"
-                                                           : transmit_fault(instance, any, i);
+    (void)instance;
+    const sheaf_flight *batch = &any->flight;
+    sheaf_vec3 carried = vec3_at(&batch->carried, i);
+    if (vec3_dot(carried, vec3_at(&batch->transmittance, i)) > 1.0001F * vec3_sum(carried))
+        return "gives a transmittance above 1";
+    return batch->distance[i] > batch->length[i] ? "gives a distance beyond the stretch" : NULL;
 }
 
 /* clang-format off */
@@ -162,6 +168,10 @@ const Call *next_call(const Instance *instance, const Call *call) {
         if (call->kind == instance->plugin->kind && *(void (*const *)(void))slot_of(instance, call))
             return call;
     return NULL;
+}
+
+bool overflowed(const Call *call, const Batch *batch) {
+    return call->prepare == prepare_flight && batch->flight.overflows;
 }
 
 void make_call(const Instance *instance, const Call *call, Batch *batch) {

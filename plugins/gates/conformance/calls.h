@@ -33,6 +33,7 @@ typedef struct {
 /* The next of the instance's calls, or the first after NULL; NULL after the last. */
 const Call *next_call(const Instance *instance, const Call *call);
 
+bool overflowed(const Call *call, const Batch *batch);
 void make_call(const Instance *instance, const Call *call, Batch *batch);
 
 static inline float *row_at(Batch *batch, size_t offset, size_t row) {

@@ -35,6 +35,9 @@ static sheaf_verdict exercise(sheaf_trial *trial, Instance *instance) {
                                      "of 0 or SHEAF_FAR)",
                                      verdict.cause)
                             : verdict;
+            if (overflowed(call, &batch) &&
+                round < ROUNDS - 2) /* such calls are slow: one more, at the edge */
+                round = ROUNDS - 2;
         }
     }
     return NO_OBJECTION;

@@ -13,17 +13,29 @@ static double value_of(const sheaf_param *param, size_t component, Setting setti
     return param->type <= SHEAF_PARAM_INT ? round(values[setting]) : values[setting];
 }
 
+/* A few voxels round the origin, in which some values are 0. */
+static void append_voxels(Text *text, Setting setting, bool coloured, Dice *dice) {
+    append(text, "{'size':[3,2,2],'low':[-2,-1.5,-1.5],'high':[2,1.5,1.5],'fade':%s,'values':[",
+           coloured ? "true" : "false");
+    for (int k = 0; k < (coloured ? 36 : 12); k++)
+        append(text, "%s%.2g", k ? "," : "",
+               setting == LEAST ? 0 : fmax(3 * roll(dice) - 0.5, 0) * (setting == MOST ? VAST : 1));
+    append(text, "]}");
+}
+
 Text parameters_of(const sheaf_plugin *subject, Setting (*setting)(size_t param, uint32_t key), uint32_t key,
                    Dice *dice) {
     Text text = {"{"};
     for (const sheaf_param *param = subject->params; param && param->name; param++) {
         Setting chosen = setting((size_t)(param - subject->params), key);
-        if (chosen == DEFAULT || !sheaf_param_numbers(param))
+        if (chosen == DEFAULT || !(sheaf_param_numbers(param) || param->type == SHEAF_PARAM_VOXELS))
             continue;
         int digits = chosen == MODERATE && param->maximum - param->minimum > 0.5 ? 3 : 15;
         double first = value_of(param, 0, chosen, dice);
         append(&text, "%s'%s':", text.at[1] ? "," : "", param->name);
-        if (param->type == SHEAF_PARAM_BOOL) {
+        if (param->type == SHEAF_PARAM_VOXELS) {
+            append_voxels(&text, chosen, roll(dice) < 0.25F, dice);
+        } else if (param->type == SHEAF_PARAM_BOOL) {
             append(&text, chosen == MOST || (chosen == MODERATE && key % 2) ? "true" : "false");
         } else if (sheaf_param_numbers(param) == 1) {
             append(&text, "%.*g", digits, first);

@@ -1,5 +1,4 @@
 /* Connections to lights, from a point of the fog along each ray and from the surface that ends it. */
-#include "distance.h"
 #include "path.h"
 
 /* Of a box's mean chord. Fog closer than that to a point of it is left mostly to the rays that cross it. */
@@ -182,6 +181,19 @@ static sheaf_pair lit_stretch(const Tracer *tracer, size_t i) {
                        vec3_at(&walk->ray.direction, i), stretch);
 }
 
+/* Of lane i's lit stretch. */
+SHEAF_INLINE Spread spread_to_light(const Tracer *tracer, const Choice *choice, size_t i, float start,
+                                    float length) {
+    const sheaf_rays *ray = &tracer->walk.ray;
+    sheaf_vec3 direction = vec3_at(&ray->direction, i);
+    sheaf_vec3 from_light =
+        vec3_sub(vec3_step(vec3_at(&ray->origin, i), direction, start), vec3_at(&tracer->lamp.position, i));
+    bool far = choice->near[i] == SHEAF_NONE;
+    float blur = BOX_BLUR * choice->chord[i];
+    return spread_of(vec3_if(!far, from_light), direction, length, tracer->walk.flight.extinction[i],
+                     far ? EVEN_BLUR * length : blur);
+}
+
 /* Draws each lane's point of fog by its point on the light, and gives `link` what that sends to the eye. */
 static void find_fog(Tracer *tracer, const Choice *choice, sheaf_vertices *at, sheaf_link *link) {
     sheaf_job *job = tracer->job;
@@ -196,27 +208,31 @@ static void find_fog(Tracer *tracer, const Choice *choice, sheaf_vertices *at, s
     sheaf_flight flight;
     flight.count = count;
     SHEAF_LANES(i, count) {
-        sheaf_vec3 origin = vec3_at(&walk->ray.origin, i);
-        sheaf_vec3 direction = vec3_at(&walk->ray.direction, i);
-        sheaf_vec3 from_light =
-            vec3_sub(vec3_step(origin, direction, start[i]), vec3_at(&tracer->lamp.position, i));
-        bool far = choice->near[i] == SHEAF_NONE;
-        float blur = BOX_BLUR * choice->chord[i];
-        sheaf_pair drawn =
-            draw_distance(vec3_if(!far, from_light), direction, length[i], walk->flight.extinction[i],
-                          far ? EVEN_BLUR * length[i] : blur, sheaf_walk_random(walk, i, DRAW_FOG).x);
+        sheaf_pair drawn = draw_distance(spread_to_light(tracer, choice, i, start[i], length[i]), length[i],
+                                         sheaf_walk_random(walk, i, DRAW_FOG).x);
         weight[i] = length[i] > 0 ? sheaf_ratio(1, drawn.y) : 0;
         sheaf_moment_copy(&flight.moment, i, &walk->ray.moment, i);
-        vec3_put(&flight.origin, i, origin);
-        vec3_put(&flight.direction, i, direction);
+        vec3_put(&flight.origin, i, vec3_at(&walk->ray.origin, i));
+        vec3_put(&flight.direction, i, vec3_at(&walk->ray.direction, i));
         flight.length[i] = start[i] + drawn.x;
-        sheaf_fog_vertex_if(true, material_count, &walk->ray, i, flight.length[i], at);
+    }
+    const bool *uneven = tracer->path->uneven;
+    Approach approaches[SHEAF_BATCH];
+    for (size_t i = 0; uneven && i < count; i++) {
+        approaches[i] =
+            (Approach){uneven[1 + walk->ray.medium[i]] && length[i] > 0, choice->near[i] == SHEAF_NONE,
+                       start[i], length[i], spread_to_light(tracer, choice, i, start[i], length[i])};
+        flight.length[i] = approaches[i].uneven && approaches[i].far ? 0 : flight.length[i];
     }
     job->host->transmit(job, walk->ray.medium, &flight);
     SHEAF_LANES(i, count) {
         sheaf_vec3 scattered = vec3_mul(vec3_at(&flight.transmittance, i), vec3_at(&flight.scattering, i));
         vec3_put(&link->value, i, vec3_scale(vec3_mul(vec3_at(&walk->throughput, i), scattered), weight[i]));
     }
+    if (uneven)
+        prefer_collisions(tracer, approaches, &flight, &link->value);
+    SHEAF_LANES(i, count)
+        sheaf_fog_vertex_if(true, material_count, &walk->ray, i, flight.length[i], at);
 }
 
 /* The point on the light comes before the point in the fog, so it cannot be drawn for that. The weights take

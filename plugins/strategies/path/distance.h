@@ -5,28 +5,41 @@
 #include <sheaf/maths/vec3.h>
 #include <sheaf/traits.h>
 
-/* Draws a distance below `length` along a ray that starts at `start` from the light, as x, with its density
- * as y. Equal angles at the light cancel the inverse square; in thick fog an exponential takes some of the
- * draws. Rays that pass the light within `blur` are treated much alike. */
-SHEAF_INLINE sheaf_pair draw_distance(sheaf_vec3 start, sheaf_vec3 direction, float length, float extinction,
-                                      float blur, float u) {
+/* How distances below `length` are drawn along a ray that starts at `start` from the light. Equal angles at
+ * the light cancel the inverse square; in thick fog an exponential takes some of the draws. Rays that pass
+ * the light within `blur` are treated much alike. */
+typedef struct {
+    float square, along, miss, sweep, extinction, opacity, thick;
+} Spread;
+
+SHEAF_INLINE Spread spread_of(sheaf_vec3 start, sheaf_vec3 direction, float length, float extinction,
+                              float blur) {
     float square = vec3_dot(start, start) + blur * blur;
     float along = vec3_dot(start, direction);
     sheaf_vec3 across = vec3_cross(start, direction);
     float miss = sheaf_max(sqrtf(vec3_dot(across, across) + blur * blur), 1e-6F * sqrtf(square));
-    float sweep = sheaf_angle(miss * length, square + length * along);
-    float opacity = sheaf_opacity(extinction * length);
-    float thick = sheaf_clamp(0.8F - 4 / (4 + extinction * extinction * square), 0, 0.7F);
+    return (Spread){square,
+                    along,
+                    miss,
+                    sheaf_angle(miss * length, square + length * along),
+                    extinction,
+                    sheaf_opacity(extinction * length),
+                    sheaf_clamp(0.8F - 4 / (4 + extinction * extinction * square), 0, 0.7F)};
+}
 
-    sheaf_pair angle = sheaf_circle(sweep * (u - thick) / (1 - thick));
-    float by_angle = square * angle.y / sheaf_max(miss * angle.x - along * angle.y, 0);
-    float by_depth = sheaf_optical_depth(sheaf_min(opacity * u / thick, SHEAF_BELOW_ONE)) / extinction;
-    float distance = sheaf_clamp(u < thick ? by_depth : by_angle, 0, length);
+SHEAF_INLINE float distance_density(const Spread *s, float distance) {
+    float past = distance + s->along;
+    return sheaf_ratio((1 - s->thick) * s->miss, s->sweep * (past * past + s->miss * s->miss)) +
+           sheaf_ratio(s->thick * s->extinction * sheaf_exp(-s->extinction * distance), s->opacity);
+}
 
-    float past = distance + along;
-    float density = sheaf_ratio((1 - thick) * miss, sweep * (past * past + miss * miss)) +
-                    sheaf_ratio(thick * extinction * sheaf_exp(-extinction * distance), opacity);
-    return (sheaf_pair){distance, density};
+/* The distance is x, and its density y. */
+SHEAF_INLINE sheaf_pair draw_distance(Spread s, float length, float u) {
+    sheaf_pair angle = sheaf_circle(s.sweep * (u - s.thick) / (1 - s.thick));
+    float by_angle = s.square * angle.y / sheaf_max(s.miss * angle.x - s.along * angle.y, 0);
+    float by_depth = sheaf_optical_depth(sheaf_min(s.opacity * u / s.thick, SHEAF_BELOW_ONE)) / s.extinction;
+    float distance = sheaf_clamp(u < s.thick ? by_depth : by_angle, 0, length);
+    return (sheaf_pair){distance, distance_density(&s, distance)};
 }
 
 /* The part of a stretch that lies in a spot light's cone, which is convex. */

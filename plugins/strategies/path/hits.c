@@ -1,6 +1,5 @@
 /* Light that a ray finds by itself: on the lamp that ends it, in the glowing boxes that it crosses, and in
  * the sky that it leaves for. */
-#include "distance.h"
 #include "path.h"
 
 static const double BOX_WORK = 3, BACKDROP_WORK = 10; /* nanoseconds a lane */
@@ -241,9 +240,10 @@ void count_glow(Tracer *tracer, const Glow *glow) {
         float even = 1000 * extent[i];
         float behind = walk->travelled[i] + entry[i];
         bool scattered = walk->density[i] > 0;
-        sheaf_pair drawn = draw_distance(vec3_if(scattered, vec3_scale(direction, behind)), direction,
-                                         extent[i], flight.extinction[i], scattered ? reach : even,
-                                         sheaf_walk_random(walk, i, DRAW_GLOW).x);
+        sheaf_pair drawn =
+            draw_distance(spread_of(vec3_if(scattered, vec3_scale(direction, behind)), direction, extent[i],
+                                    flight.extinction[i], scattered ? reach : even),
+                          extent[i], sheaf_walk_random(walk, i, DRAW_GLOW).x);
         flight.length[i] = entry[i] + drawn.x;
         extent[i] = sheaf_ratio(1, drawn.y);
         nominal[i] = chord;

@@ -113,7 +113,7 @@ bool path_init(void *self, const sheaf_setup *setup) {
     path->lamps = calloc(scene->light_count + 1, sizeof *path->lamps);
     path->distant = calloc(scene->light_count + 1, sizeof *path->distant);
     path->translucent = calloc(scene->material_count + 1, sizeof *path->translucent);
-    if (!path->lamps || !path->distant || !path->translucent)
+    if (!path->lamps || !path->distant || !path->translucent || !find_uneven(path, scene))
         return setup->refuse(setup, "out of memory");
     for (uint32_t k = 0; k < scene->light_count; k++)
         study_light(path, scene, (int32_t)k);
@@ -127,6 +127,7 @@ void path_destroy(void *self) {
     free(path->lamps);
     free(path->distant);
     free(path->translucent);
+    free(path->uneven);
 }
 
 static const sheaf_param params[] = {

@@ -5,6 +5,8 @@
 #include <sheaf/maths/box.h>
 #include <sheaf/walk.h>
 
+#include "distance.h"
+
 enum { DRAW_LIGHT, DRAW_PLACE, DRAW_GLOW, DRAW_FOG, DRAW_LURE /* and the next */ };
 
 enum { FEW_LIGHTS = 4 }; /* each gets a connection in direct light */
@@ -34,6 +36,7 @@ typedef struct {
     int32_t *distant;  /* the lights at infinity */
     bool any_parallel; /* among them */
     bool *translucent; /* by material: a rough lobe leads through the surface */
+    bool *uneven;      /* by 1 + medium; NULL if none is */
 } Path;
 
 typedef struct {
@@ -89,6 +92,17 @@ void count_glow(Tracer *tracer, const Glow *glow);
 void count_sky(Tracer *tracer, int32_t light);
 void count_backdrops(Tracer *tracer);
 void count_lit(Tracer *tracer, int32_t medium);
+
+/* uneven.c */
+typedef struct {
+    bool uneven, far;    /* the fog, and the light */
+    float start, length; /* of the lit stretch */
+    Spread spread;
+} Approach;
+bool find_uneven(Path *path, const sheaf_scene *scene);
+/* `value` is what the end of each `drawn` flight sends to the eye. Both may change. */
+void prefer_collisions(const Tracer *tracer, const Approach *approaches, sheaf_flight *drawn,
+                       sheaf_vec3s *value);
 
 /* connect.c */
 void connect_fog(Tracer *tracer);

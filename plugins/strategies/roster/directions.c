@@ -81,7 +81,7 @@ SHEAF_DIRECT_CROSS(disk_cross, void, disk_cross_one)
 SHEAF_DIRECT_DENSITY(disk_density, void, disk_density_one)
 
 SHEAF_MEMBER(nee_free_flight, "nee-free-flight", "a point of the fog, drawn as a walk would stop",
-             SHEAF_STRAIGHT, HEAVY_TAILED(0), .claims = direct_light,
+             SHEAF_STRAIGHT, HEAVY_TAILED(SHEAF_NEEDS_HOMOGENEOUS), .claims = direct_light,
              .sweeps = "Draws a point of the camera ray by its transmittance, and sweeps nothing",
              .singular = "passes through the light", .use = "As a baseline, in thick fog far from the light");
 SHEAF_MEMBER(sphere, "sphere", "a travel from the light, swept over all directions", SHEAF_STRAIGHT,

@@ -136,6 +136,6 @@ static const sheaf_claim lamplight[] = {
 };
 
 SHEAF_MEMBER(walk, "walk", "a turn in the fog that happens to hit a lamp", SHEAF_STRAIGHT | SHEAF_BY_BALL,
-             EXACT(SHEAF_NEEDS_LAMP), .claims = lamplight,
+             EXACT(SHEAF_NEEDS_LAMP | SHEAF_NEEDS_HOMOGENEOUS), .claims = lamplight,
              .sweeps = "Draws a point of the camera ray and a direction from there, and sweeps nothing",
              .use = "As a baseline, and in a mixture for the fog next to a large lamp");

@@ -1,5 +1,5 @@
 /* From the stretches of light paths to beams in the image. */
-#include "splat.h"
+#include "smoke.h"
 
 enum { DRAW_COLUMNS, DRAW_ROULETTE };
 
@@ -86,7 +86,7 @@ static bool project(const sheaf_scene *scene, Beam *beam, float u) {
     return beam->first < beam->end;
 }
 
-static Provenance provenance_of(const Volley *volley, const sheaf_walk *walk, size_t i) {
+static Provenance provenance_of(const Volley *volley, const sheaf_walk *walk, size_t i, float from) {
     size_t lane = walk->lane[i];
     const sheaf_emission *lamp = &volley->lamp;
     Provenance provenance = {
@@ -95,7 +95,7 @@ static Provenance provenance_of(const Volley *volley, const sheaf_walk *walk, si
         vec3_at(&lamp->normal, lane),
         vec3_at(&lamp->direction, lane),
         SHEAF_EYE,
-        walk->travelled[i],
+        walk->travelled[i] + from,
         .beam_extinction = walk->flight.extinction[i],
         walk->ray.moment.wavelength[i],
         walk->ray.moment.time[i],
@@ -120,24 +120,40 @@ static float least_distance(const sheaf_camera *camera, const Beam *beam) {
 
 /* The chance to keep a beam, which is small if it is lost in the fog that the eye stands in. */
 static float chance_of(const Splat *splat, const sheaf_job *job, const Beam *beam) {
-    if (beam->medium != job->scene->camera->medium)
+    const sheaf_uneven *smoke = splat->smokes[beam->medium];
+    if (beam->medium != job->scene->camera->medium || (smoke && smoke->bounded))
         return 1;
-    float clearest = -vec3_largest(vec3_neg(splat->fogs[beam->medium].sigma_t));
+    float clearest = vec3_smallest(splat->fogs[beam->medium].sigma_t);
+    clearest *=
+        smoke ? 0.25F * vec3_smallest(smoke->most) / vec3_largest(smoke->most) : 1; /* it may have gaps */
     return sheaf_clamp(sheaf_exp(2 - clearest * least_distance(job->scene->camera, beam)), 0.01F, 1);
 }
 
-static void keep_beam(const Splat *splat, const Volley *volley, const sheaf_walk *walk,
-                      const Clipped *clipped, size_t i) {
+typedef struct {
+    const Splat *splat;
+    const Volley *volley;
+    const sheaf_walk *walk;
+    const Clipped *clipped;
+} Beams;
+
+SHEAF_INLINE void keep_piece(const Beams *beams, Piece piece) {
+    const Splat *splat = beams->splat;
+    const Volley *volley = beams->volley;
+    const sheaf_walk *walk = beams->walk;
+    const Clipped *clipped = beams->clipped;
+    const size_t i = piece.lane;
     sheaf_job *job = volley->job;
     sheaf_vec3 closest = vec3_at(&clipped->closest, i);
-    sheaf_vec3 flux = vec3_scale(vec3_at(&walk->throughput, i), volley->flux[walk->lane[i]]);
+    sheaf_vec3 flux =
+        vec3_scale(vec3_mul(vec3_at(&walk->throughput, i), piece.passed), volley->flux[walk->lane[i]]);
     Beam beam = {
         .closest = closest,
         .direction = vec3_at(&walk->ray.direction, i),
         .miss2 = vec3_dot(closest, closest),
-        .start = clipped->start[i],
-        .near = clipped->near[i],
-        .far = clipped->far[i],
+        .start = clipped->start[i] + piece.from,
+        .near = sheaf_max(clipped->near[i], clipped->start[i] + piece.from),
+        .far = sheaf_min(clipped->far[i], clipped->start[i] + piece.to),
+        .control = piece.control,
         .nearest = clipped->nearest[i],
         .power = vec3_mul(flux, splat->fogs[walk->ray.medium[i]].sigma_s),
         .medium = walk->ray.medium[i],
@@ -159,23 +175,51 @@ static void keep_beam(const Splat *splat, const Volley *volley, const sheaf_walk
         job->host->keep(job, sizeof beam + (job->mixed ? sizeof(Provenance) : 0), from.x, from.y, to.x, to.y);
     *kept = beam;
     if (job->mixed)
-        *(Provenance *)(kept + 1) = provenance_of(volley, walk, i);
+        *(Provenance *)(kept + 1) = provenance_of(volley, walk, i, piece.from);
     job->work += BEAM_WORK;
 }
 
+static void keep_if_seen(void *data, Piece piece) {
+    const Beams *beams = data;
+    if (beams->clipped->start[piece.lane] + piece.to > beams->clipped->near[piece.lane])
+        keep_piece(beams, piece);
+}
+
+static void keep_smoky_beams(Beams *beams) {
+    const Clipped *clipped = beams->clipped;
+    sheaf_job *job = beams->volley->job;
+    SHEAF_ALIGNED float reach[SHEAF_BATCH];
+    SHEAF_LANES(i, beams->walk->ray.count)
+        reach[i] = clipped->near[i] < clipped->far[i] ? clipped->far[i] - clipped->start[i] : 0;
+    for (uint32_t medium = 0; medium < job->scene->medium_count; medium++)
+        if (beams->splat->smokes[medium])
+            cut_beams(beams->splat, job, beams->walk, reach, (int32_t)medium, keep_if_seen, beams);
+}
+
 /* An orthographic camera may see all beams end on, as those of a sun behind it. A beam whose light spans less
- * than a pixel would seldom have a sample, so it becomes a point. */
-static void connect_end_on(const Volley *volley, const sheaf_walk *walk, Clipped *clipped) {
-    bool chosen[SHEAF_BATCH];
+ * than a pixel would seldom have a sample. */
+static bool is_end_on(const sheaf_camera *camera, const sheaf_walk *walk, size_t i) {
+    sheaf_vec3 heading = mat3_apply(&camera->to_image, vec3_at(&walk->ray.direction, i));
+    float speed = sheaf_max(fabsf(heading.x), fabsf(heading.y));
+    return camera->orthographic &&
+           (speed * walk->vertex.distance[i] < 1 || speed < walk->flight.extinction[i]);
+}
+
+/* Such a beam becomes the point that the medium drew on it, and so does any in a medium without a trait. */
+static void connect_points(const Splat *splat, const Volley *volley, const sheaf_walk *walk,
+                           Clipped *clipped) {
+    bool chosen[SHEAF_BATCH] = {0};
     bool any = false;
     for (size_t i = 0; i < walk->ray.count; i++) {
-        sheaf_vec3 heading =
-            mat3_apply(&volley->job->scene->camera->to_image, vec3_at(&walk->ray.direction, i));
-        float speed = sheaf_max(fabsf(heading.x), fabsf(heading.y));
-        chosen[i] = clipped->near[i] < clipped->far[i] &&
-                    (speed * walk->vertex.distance[i] < 1 || speed < walk->flight.extinction[i]);
-        clipped->far[i] = chosen[i] ? clipped->near[i] : clipped->far[i];
-        any |= chosen[i];
+        if (!(clipped->near[i] < clipped->far[i]) ||
+            !(vec3_is_zero(splat->fogs[walk->ray.medium[i]].sigma_s) ||
+              is_end_on(volley->job->scene->camera, walk, i)))
+            continue;
+        float distance =
+            vec3_length(vec3_step(vec3_at(&clipped->closest, i), vec3_at(&walk->ray.direction, i),
+                                  clipped->start[i] + walk->flight.distance[i]));
+        any |= chosen[i] = distance >= clipped->nearest[i] && distance < clipped->farthest[i];
+        clipped->far[i] = clipped->near[i];
     }
     if (any)
         connect_fog(volley, walk, chosen);
@@ -198,9 +242,12 @@ void keep_beams(const Splat *splat, const Volley *volley, const sheaf_walk *walk
     if (!any)
         return;
     clip_to_view(job->scene, walk, &clipped);
-    if (job->scene->camera->orthographic)
-        connect_end_on(volley, walk, &clipped);
+    if (job->scene->camera->orthographic || splat->pointwise)
+        connect_points(splat, volley, walk, &clipped);
+    Beams beams = {splat, volley, walk, &clipped};
     for (size_t i = 0; i < walk->ray.count; i++)
-        if (clipped.near[i] < clipped.far[i])
-            keep_beam(splat, volley, walk, &clipped, i);
+        if (clipped.near[i] < clipped.far[i] && !splat->smokes[walk->ray.medium[i]])
+            keep_piece(&beams, (Piece){i, 0, INFINITY, .passed = vec3_all(1)});
+    if (splat->smoky)
+        keep_smoky_beams(&beams);
 }

@@ -5,34 +5,22 @@
  * image is unbiased even for a wire that no corner of a pixel met. */
 #include <sheaf/maths/optics.h>
 
-#include "splat.h"
+#include "smoke.h"
 
 #define AUDIT_PERIOD 128U
 
 static const double SAMPLE_WORK = 1.6, ROW_WORK = 0.8, RUN_WORK = 30, CHECK_WORK = 25; /* nanoseconds */
 
-/* The samples of one beam in one tile. */
-typedef struct SHEAF_ALIGNED {
-    const Beam *beam;
-    const sheaf_homogeneous *fog;
-    const sheaf_filter *filter; /* of the minor axis */
-    int32_t first, count;
-    int32_t major_stride, minor_stride;
-    SHEAF_ALIGNED float t[SHEAF_BATCH];
-    float distance[SHEAF_BATCH]; /* from the eye */
-    float geometry[SHEAF_BATCH]; /* all but the beam's power and the transmittance */
-    sheaf_vec3s value; /* with the transmittance, if the sample is in plain view; x alone in grey fog */
-    int32_t cell[SHEAF_BATCH];                     /* that the sample is in */
-    int32_t pixel[SHEAF_BATCH], step[SHEAF_BATCH]; /* its footprint on the minor axis */
-} Run;
+static const float AUDIT_CARE = 32; /* in smoke, since an audit weighs its noise as it does its news */
 
 /* Samples that wait for a true ray. */
 typedef struct SHEAF_ALIGNED {
     sheaf_rays rays;
-    sheaf_vec3s value, sigma_t;
+    sheaf_vec3s value;
     sheaf_pair lens[SHEAF_BATCH];
-    float lit[SHEAF_BATCH];     /* length of the beam up to the sample */
-    float assumed[SHEAF_BATCH]; /* length of fog on the way to the eye; SHEAF_FAR if it counted as hidden */
+    sheaf_vec3s lit;     /* optical depth of the beam up to the sample */
+    sheaf_vec3s assumed; /* that of the way to the eye; SHEAF_FAR if it counted as hidden */
+    float care;
     int32_t pixel[SHEAF_BATCH], step[SHEAF_BATCH], axis[SHEAF_BATCH], medium[SHEAF_BATCH];
 } Checks;
 
@@ -41,7 +29,10 @@ typedef struct {
     const sheaf_tile *tile;
     const float *clear, *hidden, *enter;
     bool walled; /* the fog begins at `enter`: the camera stands outside it, or is orthographic */
-    Checks checks;
+    const Veil *veils;
+    const sheaf_uneven *smoke; /* that the run is in, or NULL */
+    Shade shade;
+    Checks checks, careful;
 } Easel;
 
 SHEAF_INLINE void add_across(sheaf_pixel *first, int32_t stride, const sheaf_filter *filter, int32_t span,
@@ -50,8 +41,7 @@ SHEAF_INLINE void add_across(sheaf_pixel *first, int32_t stride, const sheaf_fil
         first[(ptrdiff_t)k * stride] += value * filter->weight[(span - 1 - k) * SHEAF_FILTER_STEPS + step];
 }
 
-static void settle(Easel *easel) {
-    Checks *checks = &easel->checks;
+static void settle(Easel *easel, Checks *checks) {
     sheaf_rays *rays = &checks->rays;
     uint32_t count = rays->count;
     const sheaf_camera camera = *easel->job->scene->camera;
@@ -63,13 +53,11 @@ static void settle(Easel *easel) {
         sheaf_ray_aim(rays, i, vec3_add(eye, point));
         rays->medium[i] = camera.medium;
         rays->moment.wavelength[i] = rays->moment.time[i] = 0;
-        sheaf_vec3 sigma_t = vec3_at(&checks->sigma_t, i);
-        sheaf_vec3 value =
-            vec3_mul(vec3_at(&checks->value, i), vec3_exp(vec3_scale(sigma_t, -checks->lit[i])));
+        sheaf_vec3 value = vec3_mul(vec3_at(&checks->value, i), vec3_exp(vec3_neg(vec3_at(&checks->lit, i))));
         vec3_put(&checks->value, i, value);
-        value = vec3_mul(value, vec3_exp(vec3_scale(sigma_t, -checks->assumed[i])));
-        vec3_put(&assumed, i, vec3_if(checks->assumed[i] < SHEAF_FAR, value));
+        vec3_put(&assumed, i, vec3_mul(value, vec3_exp(vec3_neg(vec3_at(&checks->assumed, i)))));
     }
+    easel->job->care = checks->care;
     easel->job->host->locate(easel->job, rays);
     easel->job->host->attenuate(easel->job, rays, &checks->value);
     for (size_t i = 0; i < count; i++) {
@@ -86,24 +74,31 @@ static void settle(Easel *easel) {
 
 static void check(Easel *easel, const Run *run, int32_t k, float weight) {
     const Beam *beam = run->beam;
-    Checks *checks = &easel->checks;
-    if (run->geometry[k] == 0)
+    Checks *checks = easel->smoke && weight > 1 ? &easel->careful : &easel->checks;
+    const int32_t cell = run->cell[k];
+    sheaf_vec3 value = vec3_scale(beam->power, run->geometry[k] * weight);
+    sheaf_vec3 lit = vec3_scale(run->fog->sigma_t, run->t[k] - beam->start);
+    sheaf_vec3 assumed = vec3_scale(
+        run->fog->sigma_t, sheaf_max(run->distance[k] - (easel->walled ? easel->enter[cell] : 0), 0));
+    if (easel->smoke) {
+        value = vec3_mul(value, vec3_at(&easel->shade.at.sigma_s, (size_t)k));
+        lit = vec3_all(beam->control * (run->t[k] - beam->start));
+        assumed = vec3_scale(easel->veils[cell].hue, easel->shade.veiled[k]);
+    }
+    if (vec3_is_zero(value))
         return;
     size_t i = checks->rays.count++;
-    bool drawn = run->distance[k] < easel->clear[run->cell[k]];
     vec3_put(&checks->rays.direction, i, vec3_step(beam->closest, beam->direction, run->t[k]));
-    vec3_put(&checks->value, i, vec3_scale(beam->power, run->geometry[k] * weight));
-    vec3_put(&checks->sigma_t, i, run->fog->sigma_t);
+    vec3_put(&checks->value, i, value);
+    vec3_put(&checks->lit, i, lit);
+    vec3_put(&checks->assumed, i, run->distance[k] < easel->clear[cell] ? assumed : vec3_all(SHEAF_FAR));
     checks->lens[i] = beam->lens;
-    checks->lit[i] = run->t[k] - beam->start;
-    checks->assumed[i] =
-        drawn ? sheaf_max(run->distance[k] - (easel->walled ? easel->enter[run->cell[k]] : 0), 0) : SHEAF_FAR;
     checks->pixel[i] = run->pixel[k];
     checks->step[i] = run->step[k];
     checks->axis[i] = beam->axis;
     checks->medium[i] = beam->medium;
     if (checks->rays.count == SHEAF_BATCH)
-        settle(easel);
+        settle(easel, checks);
 }
 
 /* The pixels along the major axis whose samples reach the tile. */
@@ -242,6 +237,10 @@ SHEAF_INLINE void draw_run(Easel *easel, Run *run, sheaf_pair band, bool tinted)
         sample_run(easel, run, band, tinted, false, true, false);
     else
         sample_run(easel, run, band, tinted, false, false, false);
+    if (easel->smoke) {
+        shade_run(easel->smoke, easel->veils, easel->job->scene->camera, run, &easel->shade);
+        easel->job->work += run->count * (SAMPLE_WORK + easel->smoke->work);
+    }
     if (easel->job->mixed)
         weigh_run(easel->job, run);
     switch (span) {
@@ -274,7 +273,10 @@ void draw(const void *self, sheaf_job *job, const sheaf_tile *tile, const void *
     easel.enter = tile->notes + NOTE_ENTER * plane;
     easel.walled =
         job->scene->camera->orthographic || medium == SHEAF_NONE || vec3_is_zero(splat->fogs[medium].sigma_t);
-    easel.checks.rays.count = 0;
+    easel.veils = splat->smoky ? veils_of(tile) : NULL;
+    easel.checks.rays.count = easel.careful.rays.count = 0;
+    easel.checks.care = 1;
+    easel.careful.care = AUDIT_CARE;
     Run run = {0};
     for (size_t k = 0; k < count; k++) {
         __builtin_prefetch(records[k + 4 < count ? k + 4 : k]);
@@ -286,10 +288,13 @@ void draw(const void *self, sheaf_job *job, const sheaf_tile *tile, const void *
         if (run.count <= 0)
             continue;
         sheaf_vec3 sigma_t = run.fog->sigma_t;
-        if (sigma_t.x == sigma_t.y && sigma_t.y == sigma_t.z)
+        easel.smoke = splat->smokes[run.beam->medium];
+        if (easel.smoke ? easel.smoke->grey : sigma_t.x == sigma_t.y && sigma_t.y == sigma_t.z)
             draw_run(&easel, &run, band, false);
         else
             draw_run(&easel, &run, band, true);
     }
-    settle(&easel);
+    settle(&easel, &easel.checks);
+    if (splat->smoky)
+        settle(&easel, &easel.careful);
 }

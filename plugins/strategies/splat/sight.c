@@ -1,6 +1,6 @@
 /* A depth buffer of the fog in view, from rays through the corners of the pixels, and from many points of
  * a lens. It is only a guess at what lies between them, which draw.c corrects. */
-#include "splat.h"
+#include "smoke.h"
 
 enum { MOST_INTERFACES = 64, LENS_RAYS = 16 /* through each corner */ };
 
@@ -109,4 +109,6 @@ void survey(const void *self, sheaf_job *job, const sheaf_tile *tile) {
             notes[NOTE_ENTER * plane + i] = (pixel.soonest + pixel.latest) / 2;
         }
     }
+    if (splat->smoky)
+        survey_smoke(splat, job, tile);
 }

@@ -3,30 +3,38 @@
  * It follows light paths of any length. Each stretch in fog is projected into the image and integrated along
  * its line, pixel by pixel, with no kernel; each rough surface on the way is connected to the eye. It cannot
  * find anything that is seen through glass or in a mirror. */
-#include "splat.h"
-
 #include <stdlib.h>
+
+#include "smoke.h"
 
 static bool init(void *self, const sheaf_setup *setup) {
     Splat *splat = self;
     const sheaf_scene *scene = setup->scene;
     splat->fogs = calloc(scene->medium_count + 1, sizeof *splat->fogs);
-    if (!splat->fogs || !find_targets(&splat->targets, scene))
+    splat->smokes = calloc(scene->medium_count + 1, sizeof(const sheaf_uneven *));
+    if (!splat->fogs || !splat->smokes || !find_targets(&splat->targets, scene))
         return setup->refuse(setup, "out of memory");
-    for (uint32_t k = 0; k < scene->medium_count; k++)
-        splat->fogs[k] = *(const sheaf_homogeneous *)sheaf_trait(&scene->media[k], SHEAF_TRAIT_HOMOGENEOUS);
+    for (uint32_t k = 0; k < scene->medium_count; k++) {
+        const sheaf_homogeneous *fog = sheaf_trait(&scene->media[k], SHEAF_TRAIT_HOMOGENEOUS);
+        const sheaf_uneven *smoke = splat->smokes[k] = sheaf_trait(&scene->media[k], SHEAF_TRAIT_UNEVEN);
+        splat->fogs[k] = fog ? *fog : (sheaf_homogeneous){.sigma_t = vec3_all(1e-30F)};
+        if (smoke)
+            splat->fogs[k] = (sheaf_homogeneous){vec3_all(1), vec3_all(smoke->extinction), smoke->g};
+        splat->smoky |= smoke != NULL;
+        splat->pointwise |= !fog && !smoke;
+    }
     return true;
 }
 
 static void destroy(void *self) {
     Splat *splat = self;
     free(splat->fogs);
+    free(splat->smokes);
     free(splat->targets.on_target);
 }
 
 static uint32_t note_planes(const void *self) {
-    (void)self;
-    return NOTE_PLANES;
+    return NOTE_PLANES + (((const Splat *)self)->smoky ? sizeof(Veil) / sizeof(float) : 0);
 }
 
 static void lure_to_eyes(const Volley *volley, sheaf_walk *walk) {
@@ -110,7 +118,6 @@ static const sheaf_plugin splat = {
         &(const sheaf_strategy){
             .size = sizeof(sheaf_strategy),
             .bias = SHEAF_UNBIASED,
-            .needs = SHEAF_NEEDS_HOMOGENEOUS,
             .automatic = true,
             .distant = true,
             .claims = claims,
@@ -141,7 +148,6 @@ static const sheaf_plugin both_ways = {
         &(const sheaf_strategy){
             .size = sizeof(sheaf_strategy),
             .bias = SHEAF_UNBIASED,
-            .needs = SHEAF_NEEDS_HOMOGENEOUS,
             .automatic = true,
             .claims =
                 (const sheaf_claim[]){

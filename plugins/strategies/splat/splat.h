@@ -2,13 +2,17 @@
 #ifndef SPLAT_SPLAT_H
 #define SPLAT_SPLAT_H
 
-#include <sheaf/traits.h>
+#include <sheaf/uneven.h>
 
 #include "aim.h"
 
 typedef struct {
     Targets targets;
-    sheaf_homogeneous *fogs; /* by medium */
+    /* By medium. Smoke has a sigma_s of 1 and its typical sigma_t here. Any other medium has no sigma_s, and
+     * its beams become points. */
+    sheaf_homogeneous *fogs;
+    const sheaf_uneven **smokes;
+    bool smoky, pointwise; /* there is a medium of that kind */
 } Splat;
 
 /* A stretch of a light path in fog, as one point of the lens sees it. From that eye it is x(t) = closest +
@@ -21,6 +25,7 @@ typedef struct {
     float nearest;    /* to the eye: closer fog is another job's */
     sheaf_vec3 power; /* flux times sigma_s, and all factors that are the same along the beam */
     int32_t medium;
+    float control; /* in smoke, the sigma_t that dims it */
     sheaf_pair lens;
 
     int32_t axis;              /* the major one: 0 for x */
@@ -39,6 +44,21 @@ typedef struct {
     float distance, density, extinction;
     float beam_extinction, wavelength, time;
 } Provenance;
+
+/* The samples of one beam in one tile. */
+typedef struct SHEAF_ALIGNED {
+    const Beam *beam;
+    const sheaf_homogeneous *fog;
+    const sheaf_filter *filter; /* of the minor axis */
+    int32_t first, count;
+    int32_t major_stride, minor_stride;
+    SHEAF_ALIGNED float t[SHEAF_BATCH];
+    float distance[SHEAF_BATCH]; /* from the eye */
+    float geometry[SHEAF_BATCH]; /* all but the beam's power and the transmittance */
+    sheaf_vec3s value; /* with the transmittance, if the sample is in plain view; x alone in grey fog */
+    int32_t cell[SHEAF_BATCH];                     /* that the sample is in */
+    int32_t pixel[SHEAF_BATCH], step[SHEAF_BATCH]; /* its footprint on the minor axis */
+} Run;
 
 /* photons.c: another strategy, which lives here to share aim.c. */
 extern const sheaf_plugin surface_photon_map;

@@ -103,6 +103,10 @@ SHEAF_INLINE float vec3_mean(sheaf_vec3 v) {
 SHEAF_INLINE float vec3_largest(sheaf_vec3 v) {
     return sheaf_max(v.x, sheaf_max(v.y, v.z));
 }
+SHEAF_INLINE float vec3_smallest(sheaf_vec3 v) {
+    return sheaf_min(sheaf_min(v.x, v.y), v.z);
+}
+
 SHEAF_INLINE bool vec3_is_zero(sheaf_vec3 v) {
     return vec3_sum(vec3_abs(v)) == 0;
 }
