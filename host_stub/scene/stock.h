@@ -10,6 +10,7 @@ typedef enum {
     WARE_MESH,    /* as its file or the tree has it */
     WARE_PLACING, /* a mesh in render space */
     WARE_SKY,     /* an instance of a distant light, with its tables */
+    WARE_VOXELS,
     WARE_OTHER,
     WARE_KINDS
 } WareKind;

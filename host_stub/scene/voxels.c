@@ -1,4 +1,6 @@
 /* Parameters of type VOXELS: a list of values in a box, or a grid of a NanoVDB file. */
+#include <malloc.h>
+
 #include "formats/voxels/bricks.h"
 #include "scene/fields.h"
 
@@ -61,13 +63,44 @@ static void read_list(Builder *builder, const cJSON *object, Bricks *bricks) {
     bricks->view.margin = 0.5F;
 }
 
+typedef struct {
+    Builder *builder;
+    const cJSON *object;
+} Request;
+
+static void bricks_free(void *bricks) {
+    bricks_clear(bricks);
+    g_free(bricks);
+}
+
+static Ware make_bricks(void *context) {
+    const Request *request = context;
+    Bricks *bricks = g_new0(Bricks, 1);
+    (field(request->object, "file") ? read_file : read_list)(request->builder, request->object, bricks);
+    if (request->builder->error || !bricks->view.channels) {
+        bricks_free(bricks);
+        return (Ware){0};
+    }
+    return (Ware){bricks, bricks_free,
+                  malloc_usable_size(bricks->starts) + bricks->values->len * sizeof(float)};
+}
+
+static const Ware *obtain_bricks(Builder *builder, const cJSON *object) {
+    const Tree *tree = builder->scene->tree;
+    Stock *stock = &builder->scene->stock;
+    g_autofree char *folder = tree_path(tree, ".");
+    g_autofree char *key =
+        stock->lasting ? g_strdup_printf("voxels %s %s %s", object->string, tree_digest(tree, object), folder)
+                       : g_strdup_printf("voxels %p", (const void *)object);
+    return stock_obtain(stock, WARE_VOXELS, key, make_bricks, &(Request){builder, object});
+}
+
 sheaf_voxels read_voxels(Builder *builder, const cJSON *owner, const char *key, const Affine *to_render) {
     const cJSON *object = read_object(builder, owner, key);
-    g_auto(Bricks) bricks = {0};
-    if (object)
-        (field(object, "file") ? read_file : read_list)(builder, object, &bricks);
-    if (builder->error || !bricks.view.channels)
+    const Ware *ware = object && !builder->error ? obtain_bricks(builder, object) : NULL;
+    if (!ware)
         return (sheaf_voxels){0};
+    Bricks bricks = *(const Bricks *)ware->data;
     const int32_t *cells = bricks.view.cells;
     Affine lattice = affine_then(affine_scaling(dvec3_of(cells[0], cells[1], cells[2])),
                                  affine_then(bricks.to_space, *to_render));
@@ -76,7 +109,7 @@ sheaf_voxels read_voxels(Builder *builder, const cJSON *owner, const char *key, 
     if (!(fabs(affine_determinant(lattice)) > 1e-27))
         fault(builder, object, "the voxels of \"%s\" fill no volume", key);
     bricks.view.lattice = affine_box(lattice);
-    bricks.view.starts = keep(builder, g_steal_pointer(&bricks.starts));
-    bricks.view.values = keep(builder, g_array_steal(bricks.values, NULL));
+    bricks.view.starts = bricks.starts;
+    bricks.view.values = &g_array_index(bricks.values, float, 0);
     return bricks.view;
 }

@@ -58,6 +58,7 @@ typedef struct {
     const char *changes;
     unsigned images, meshes, placings, skies;
     size_t indexed, refitted;
+    unsigned voxels;
 } Step;
 
 static void take_step(Take *take, const Registry *registry, Step step) {
@@ -67,9 +68,10 @@ static void take_step(Take *take, const Registry *registry, Step step) {
         fail_msg("%s: %s", changes, error->message);
     const unsigned *made = take->scene->stock.made;
     const size_t counts[] = {made[WARE_IMAGE], made[WARE_MESH],        made[WARE_PLACING],
-                             made[WARE_SKY],   take->handover.indexed, take->handover.refitted};
-    const size_t expected[] = {step.images, step.meshes,  step.placings,
-                               step.skies,  step.indexed, step.refitted};
+                             made[WARE_SKY],   take->handover.indexed, take->handover.refitted,
+                             made[WARE_VOXELS]};
+    const size_t expected[] = {step.images,  step.meshes,   step.placings, step.skies,
+                               step.indexed, step.refitted, step.voxels};
     for (size_t i = 0; i < G_N_ELEMENTS(counts); i++)
         if (counts[i] != expected[i])
             fail_msg("%s: count %zu is %zu, not %zu", changes, i, counts[i], expected[i]);
@@ -95,6 +97,11 @@ static void only_what_changed_is_made_again(void **state) {
         {"{'shapes.32': {'type': 'ply', 'file': 'hill.ply', 'flip': true, 'transform': [{'translate': [0, "
          "-1.5, 0]}]}}",
          .placings = 1, .indexed = HILL},
+        {"{'medium': 'smoke', 'media.smoke': {'type': 'voxels', 'density': {'size': [2, 1, 1], 'values': [1, "
+         "3]}}}",
+         .voxels = 1},
+        {"{'media.smoke.sigma_s': 2, 'media.smoke.transform': [{'translate': [-0.5, 0, 1]}]}"},
+        {"{'media.smoke.density.values.0': 2}", .voxels = 1},
         {"{'shapes.0': {'type': 'sphere', 'radius': 0.05}}"},
     };
     put_scene(true);
