@@ -12,6 +12,7 @@ from harness import DOCS, ROOT, machine, publish, render_file, table
 SCENE = ROOT / "scenes/relight.json"
 DIRECT = ("--paths", "L D E")
 PASSES, WARM = 4, 7  # of each frame; the frame that `path` must match
+TRIAL = 16  # passes of `path`, from which its other runs are planned
 WIDTH, HEIGHT, LEFT, TOP, RIGHT, BOTTOM = 720, 320, 64, 36, 560, 276
 
 
@@ -41,10 +42,9 @@ def measure(
     return result
 
 
-def match(goal: Result) -> tuple[float, Result]:
+def match(goal: Result, first: Result) -> tuple[float, Result]:
     """The seconds in which `path` gets down to that error, and its nearest run."""
-    first = measure("path", 16, WARM, *DIRECT)
-    passes = round(16 * (first.error / goal.error) ** 0.8)
+    passes = round(TRIAL * (first.error / goal.error) ** 0.8)
     last = measure("path", passes, WARM, *DIRECT)
     slope = math.log(last.cpu / first.cpu) / math.log(last.error / first.error)
     return last.cpu * (goal.error / last.error) ** slope, last
@@ -107,7 +107,8 @@ def main() -> None:
         }
         whole = measure("residual,path", PASSES, len(frames), folder=folder)
     warm = ours[WARM]
-    passes = round(16 * warm.cpu / measure("path", 16, WARM, *DIRECT).cpu)
+    trial = measure("path", TRIAL, WARM, *DIRECT)
+    passes = round(TRIAL * warm.cpu / trial.cpu)
     theirs = {k: measure("path", passes, k, *DIRECT) for k in (1, *events)}
     curves = {
         "residual": [result.error for result in ours.values()],
@@ -116,7 +117,7 @@ def main() -> None:
         ],
     }
     (DOCS / "relight.svg").write_text(plot(curves, events), "utf-8")
-    seconds, long = match(warm)
+    seconds, long = match(warm, trial)
     rows = [row("`residual`, frame 1: cold", ours[1])]
     rows += [row(f"`residual`, frame {k}: {e}", ours[k]) for k, e in events.items()]
     rows += [row(f"`path`, frame {WARM}: equal time", theirs[WARM])]

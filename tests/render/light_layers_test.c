@@ -107,7 +107,8 @@ static void specular_layers_are_what_a_black_base_leaves(G_GNUC_UNUSED void **st
         const char *plan;
         unsigned passes;
     } cases[] = {
-        {"path", 16}, {"splat", 128}, {"path+splat", 16}, {"naive", 16}, {"surface-photon-map", 128}};
+        {"path", 16},        {"splat", 128}, {"path+splat", 16}, {"naive", 16}, {"surface-photon-map", 128},
+        {"residual,path", 4}};
     const char *const black = GLOSSY_FLOOR "shapes.0.material.base_color=0; strategies=path; render.paths=";
     const Estimate references[] = {estimate(32, "%sLDE", black), estimate(32, "%sLDDE", black)};
     for (size_t k = 0; k < G_N_ELEMENTS(cases); k++) {

@@ -8,7 +8,7 @@ static void assert_renders(const char *file) {
     setup->registry = registry_load(NULL, NULL);
     setup->tree = tree_read(file, &error);
     if (!error && tree_set(setup->tree, "film.width=16", file, &error) &&
-        tree_set(setup->tree, "film.height=12", file, &error))
+        tree_set(setup->tree, "film.height=12", file, &error) && tree_seek(setup->tree, 1, &error))
         setup->scene = scene_build(setup->tree, setup->registry, &error);
     if (!error)
         setup->plan = plan_make(setup->scene, setup->registry, &error);

@@ -3,7 +3,7 @@
 
 enum { UNSEEN = -1 };
 
-static const uint32_t GOLDEN_STEP = 0x9e377a00U;
+static const uint32_t GOLDEN_STEP = 0x9e377a00U; /* between draws; an even comb could match a grid of lamps */
 static const float GLOSSY = 0.7F; /* a point that is less matte also looks for lamps along its lobe */
 static const double POINT_WORK = 25, DRAW_WORK = 25, TERM_WORK = 1.5; /* nanoseconds */
 
@@ -38,8 +38,8 @@ static void begin_draws(const Tracer *tracer, Draws *draws) {
     }
 }
 
-/* Draws the lane's emitters, and returns the control's sum with the corrections for f = 0. The rest, f /
- * rate, comes with each ray, so that an image's layers can split it as that ray scatters. */
+/* Draws the lane's emitters, and returns the control's sum with the corrections for f = 0. The share of
+ * f comes with each ray, so that an image's layers can split it as that ray scatters. */
 static sheaf_vec3 draw_emitters(const Residual *residual, const Control *control, const Points *points,
                                 size_t i, bool corrects, Draws *draws) {
     const sheaf_vec3 normal = vec3_at(&points->normal, i);
