@@ -47,6 +47,7 @@ typedef struct {
     const cJSON *section;
     GHashTable *by_name; /* of Definition */
     GArray *used;        /* of sheaf_object */
+    GHashTable *by_text; /* of Definition: those that are written in place */
 } Catalogue;
 
 typedef struct {

@@ -65,7 +65,8 @@ static Definition *read_definition(Builder *builder, const cJSON *object, uint32
 void catalogue_open(Builder *builder, Catalogue *catalogue, uint32_t kind, const char *key) {
     *catalogue = (Catalogue){kind, read_object(builder, builder->scene->tree->root, key),
                              g_hash_table_new(g_str_hash, g_str_equal),
-                             g_array_new(false, false, sizeof(sheaf_object))};
+                             g_array_new(false, false, sizeof(sheaf_object)),
+                             g_hash_table_new_full(g_str_hash, g_str_equal, cJSON_free, NULL)};
     const cJSON *object = NULL;
     cJSON_ArrayForEach(object, catalogue->section) {
         Definition *definition = read_definition(builder, object, kind);
@@ -78,6 +79,7 @@ void catalogue_open(Builder *builder, Catalogue *catalogue, uint32_t kind, const
 
 const sheaf_object *catalogue_close(Builder *builder, Catalogue *catalogue, uint32_t *count) {
     g_hash_table_unref(catalogue->by_name);
+    g_hash_table_unref(catalogue->by_text);
     *count = catalogue->used->len;
     return keep(builder, g_array_free(catalogue->used, false));
 }
@@ -140,12 +142,21 @@ static Definition *look_up(Builder *builder, const Catalogue *catalogue, const c
     return NULL;
 }
 
+/* Shapes that spell out the same material share it, so their hits are shaded in one call. */
+static Definition *read_in_place(Builder *builder, const cJSON *object) {
+    char *text = cJSON_PrintUnformatted(object);
+    Definition *material = g_hash_table_lookup(builder->materials.by_text, text);
+    material = material ? material : read_definition(builder, object, SHEAF_MATERIAL);
+    g_hash_table_insert(builder->materials.by_text, text, material);
+    return material;
+}
+
 Definition *read_material(Builder *builder, const cJSON *shape) {
     const cJSON *node = field(shape, "material");
     if (cJSON_IsString(node))
         return look_up(builder, &builder->materials, node);
     if (cJSON_IsObject(node))
-        return read_definition(builder, node, SHEAF_MATERIAL);
+        return read_in_place(builder, node);
     if (node)
         mismatch(builder, node, "material", "a material's name or an object");
     if (!builder->default_material)

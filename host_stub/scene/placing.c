@@ -82,6 +82,17 @@ static void bound_triangles(sheaf_shape *shape) {
     }
 }
 
+/* Exporters often give flat faces normals, which say nothing new and would only slow the shading. */
+static bool is_faceted(const sheaf_shape *shape) {
+    static const double FLAT = 5e-5; /* radians: what five digits in a file leave of a normal */
+    for (size_t k = 0; k < 3 * (size_t)shape->triangle_count; k++) {
+        sheaf_dvec3 plane = dvec3_unit(area_of(shape, k / 3));
+        if (dvec3_length(dvec3_sub(vec3_widen(shape->normals[shape->indices[k]]), plane)) > FLAT)
+            return false;
+    }
+    return true;
+}
+
 /* What a mesh keeps when it is only shifted, as all are when the camera moves. */
 typedef struct {
     sheaf_vec3 *normals;
@@ -147,6 +158,8 @@ static Ware make_placing(void *context) {
     }
     g_bytes_unref(indices);
     shape.indices = g_bytes_get_data(form->indices, NULL);
+    if (shape.normals && is_faceted(&shape))
+        shape.normals = NULL;
     bound_triangles(&shape);
     return (Ware){g_memdup2(&(Placing){shape, g_bytes_ref(form->indices)}, sizeof(Placing)), placing_free,
                   shape.vertex_count * sizeof(sheaf_vec3) + g_bytes_get_size(form->indices)};

@@ -13,11 +13,11 @@ SHEAF_INLINE float sample_at(const void *samples, unsigned depth, const float *l
     return levels[depth == 1 ? ((const guint8 *)samples)[index] : ((const guint16 *)samples)[index]];
 }
 
-static float texel_at(const Texels *texels, size_t texel, unsigned channel) {
+SHEAF_INLINE float texel_at(const Texels *texels, unsigned depth, size_t texel, unsigned channel) {
     const Bitmap *bitmap = texels->bitmap;
     if (channel == ALPHA && bitmap->channels % 2)
         return 1;
-    return sample_at(bitmap->samples, bitmap->depth, texels->levels[channel == ALPHA],
+    return sample_at(bitmap->samples, depth, texels->levels[channel == ALPHA],
                      texel * bitmap->channels + place_of(bitmap, channel));
 }
 
@@ -31,30 +31,35 @@ static float *levels_of(unsigned depth, bool srgb) {
     return levels;
 }
 
-static void summarise(Texels *texels) {
-    const size_t count = (size_t)texels->bitmap->width * texels->bitmap->height;
+SHEAF_INLINE void summarise(Texels *texels, unsigned depth) {
+    const Bitmap bitmap = *texels->bitmap;
+    const size_t count = (size_t)bitmap.width * bitmap.height;
     double sum[SUMMARIES] = {0};
-    Summary summary[SUMMARIES];
+    float least[SUMMARIES], most[SUMMARIES];
     for (unsigned k = 0; k < SUMMARIES; k++)
-        summary[k] = (Summary){0, INFINITY, -INFINITY};
+        most[k] = -(least[k] = INFINITY);
     for (size_t texel = 0; texel < count; texel++) {
-        float value[SUMMARIES] = {texel_at(texels, texel, 0), texel_at(texels, texel, 1),
-                                  texel_at(texels, texel, 2), texel_at(texels, texel, ALPHA)};
+        float value[SUMMARIES];
+        for (unsigned k = 0; k < GREY; k++)
+            value[k] = texel_at(texels, depth, texel, k);
         value[GREY] = (value[0] + value[1] + value[2]) / 3;
         for (unsigned k = 0; k < SUMMARIES; k++) {
             sum[k] += value[k];
-            summary[k].least = sheaf_min(summary[k].least, value[k]);
-            summary[k].most = sheaf_max(summary[k].most, value[k]);
+            least[k] = sheaf_min(least[k], value[k]);
+            most[k] = sheaf_max(most[k], value[k]);
         }
     }
     for (unsigned k = 0; k < SUMMARIES; k++)
-        texels->summary[k] = (Summary){(float)(sum[k] / (double)count), summary[k].least, summary[k].most};
+        texels->summary[k] = (Summary){(float)(sum[k] / (double)count), least[k], most[k]};
 }
 
 Texels *texels_new(const Bitmap *bitmap, bool srgb) {
     Texels *texels = g_new(Texels, 1);
     *texels = (Texels){bitmap, {levels_of(bitmap->depth, srgb), levels_of(bitmap->depth, false)}};
-    summarise(texels);
+    if (bitmap->depth == 1)
+        summarise(texels, 1);
+    else
+        summarise(texels, bitmap->depth);
     return texels;
 }
 
@@ -68,7 +73,7 @@ float *texels_to_floats(const Texels *texels) {
     const size_t count = (size_t)3 * texels->bitmap->width * texels->bitmap->height;
     float *pixels = g_new(float, count);
     for (size_t k = 0; k < count; k++)
-        pixels[k] = texel_at(texels, k / 3, k % 3);
+        pixels[k] = texel_at(texels, texels->bitmap->depth, k / 3, k % 3);
     return pixels;
 }
 
@@ -118,6 +123,12 @@ SHEAF_INLINE void blend(const Texels *texels, unsigned depth, unsigned rows, uns
     const size_t stride = (size_t)bitmap.width * bitmap.channels;
     const size_t places[] = {place_of(&bitmap, first), place_of(&bitmap, 1), place_of(&bitmap, 2)};
     float *out[] = {values->x, values->y, values->z};
+    for (size_t i = 0; i < count; i++) {
+        const char *column =
+            (const char *)bitmap.samples + (size_t)across->first[i] * bitmap.channels * depth;
+        __builtin_prefetch(column + (bitmap.height - 1 - (size_t)up->first[i]) * stride * depth);
+        __builtin_prefetch(column + (bitmap.height - 1 - (size_t)up->second[i]) * stride * depth);
+    }
     for (size_t i = 0; i < count; i++) {
         const size_t left = (size_t)across->first[i] * bitmap.channels;
         const size_t right = (size_t)across->second[i] * bitmap.channels;

@@ -5,6 +5,7 @@
  * view that is lifted along the shading normal, so no patch is black. The lift is one to one, which lets a
  * walk from the light undo it, even at a specular lobe. */
 #include <sheaf/material.h>
+#include <sheaf/traits.h>
 
 #include "scene/builder.h"
 
@@ -128,7 +129,7 @@ static uint32_t lobes(const void *self) {
 }
 
 static const void *trait(const void *self, const char *id) {
-    return sheaf_trait(self, id);
+    return g_str_equal(id, SHEAF_TRAIT_LAMBERT) ? NULL : sheaf_trait(self, id);
 }
 
 /* A material that is all diffuse still says so, by having one call for both. */

@@ -1,9 +1,10 @@
 #include "transport/accelerator.h"
 
 enum { MOST_LISTED = 48, MOST_IN_SHAPE = 12 }; /* triangles; a sphere counts as two */
+enum { LEAST_STILL = 32768 }; /* triangles; fewer stay in the cache, where Embree is as quick */
 
-static const float SMALLEST_LISTED = 0.125F; /* of the largest radius, when not all shapes fit */
-static const double PLANE_WORK = 0.25, TRIANGLE_WORK = 0.5, SPHERE_WORK = 1.2; /* nanoseconds a ray */
+static const float SMALLEST_LISTED = 0.125F;             /* of the largest radius, when not all shapes fit */
+static const double FACET_WORK = 0.5, SPHERE_WORK = 1.2; /* nanoseconds a ray */
 
 /* A linear function of position. */
 typedef struct {
@@ -11,10 +12,12 @@ typedef struct {
     float offset;
 } Linear;
 
+/* A triangle or, with the next one, a parallelogram. */
 typedef struct {
     Linear height; /* 0 in its plane */
-    Linear u, v;   /* barycentric, widened by their rounding so that no ray slips between triangles */
-    float most;    /* of u + v */
+    Linear u, v;   /* along its edges, widened by their rounding so that no ray slips between triangles */
+    float most;    /* of u + v in the triangle, and of either in the parallelogram */
+    bool paired;
     /* How far beyond its plane rays meet it. In one plane with other shapes, a lamp comes first and an
      * interface last. */
     float setback;
@@ -30,7 +33,10 @@ struct Accelerator {
     int32_t spheres[MOST_LISTED];
     const sheaf_ground *ground;
     int32_t ground_shape;
-    Index *solids, *ghosts; /* of the shapes that are not listed; NULL if there are none */
+    /* Of the shapes that are not listed. Each is NULL if it would be empty. */
+    Bvh *meshes;
+    GPtrArray *still; /* by shape: those in `meshes`, else NULL */
+    Index *solids, *ghosts;
 };
 
 static Linear linear_from(sheaf_dvec3 slope, sheaf_dvec3 zero_at) {
@@ -43,18 +49,22 @@ static float precedence_of(const sheaf_scene *scene, const sheaf_shape *shape) {
                                       : (sheaf_shape_lobes(scene, shape) == SHEAF_LOBE_PASS ? -1.0F : 0.0F);
 }
 
-static Facet facet_of(const sheaf_scene *scene, int32_t shape, uint32_t triangle) {
+/* Its edges begin at the corner `first`. It is paired if `beyond`, which may be NULL, completes the
+ * parallelogram. */
+static Facet facet_of(const sheaf_scene *scene, int32_t shape, uint32_t triangle, size_t first,
+                      const sheaf_vec3 *beyond) {
     const sheaf_shape *mesh = scene->shapes[shape];
     const uint32_t *corners = &mesh->indices[3 * (size_t)triangle];
-    sheaf_dvec3 base = vec3_widen(mesh->positions[corners[0]]);
-    sheaf_dvec3 edge_u = dvec3_sub(vec3_widen(mesh->positions[corners[1]]), base);
-    sheaf_dvec3 edge_v = dvec3_sub(vec3_widen(mesh->positions[corners[2]]), base);
+    sheaf_dvec3 base = vec3_widen(mesh->positions[corners[first]]);
+    sheaf_dvec3 edge_u = dvec3_sub(vec3_widen(mesh->positions[corners[(first + 1) % 3]]), base);
+    sheaf_dvec3 edge_v = dvec3_sub(vec3_widen(mesh->positions[corners[(first + 2) % 3]]), base);
     sheaf_dvec3 area = dvec3_cross(edge_u, edge_v);
     sheaf_dvec3 dual = dvec3_scale(area, 1 / dvec3_dot(area, area));
     Facet facet = {linear_from(dvec3_unit(area), base),
                    linear_from(dvec3_cross(edge_v, dual), base),
                    linear_from(dvec3_cross(dual, edge_u), base),
                    1,
+                   false,
                    0,
                    shape,
                    triangle,
@@ -70,10 +80,50 @@ static Facet facet_of(const sheaf_scene *scene, int32_t shape, uint32_t triangle
         vec3_scale(vec3_add(vec3_abs(mesh->centre), vec3_all(mesh->radius)), SHEAF_ROUNDING / 8);
     sheaf_pair slack = {vec3_dot(vec3_abs(facet.u.slope), rounding),
                         vec3_dot(vec3_abs(facet.v.slope), rounding)};
+    if (beyond) {
+        const sheaf_vec3 gap =
+            dvec3_narrow(dvec3_sub(vec3_widen(*beyond), dvec3_add(base, dvec3_add(edge_u, edge_v))));
+        const sheaf_pair skew = {fabsf(vec3_dot(gap, facet.u.slope)), fabsf(vec3_dot(gap, facet.v.slope))};
+        facet.paired = fabsf(vec3_dot(gap, facet.height.slope)) <= magnitude * SHEAF_ROUNDING / 8 &&
+                       skew.x <= 2 * slack.x && skew.y <= 2 * slack.y;
+        facet.most += facet.paired ? skew.x + skew.y : 0;
+    }
     facet.u.offset += slack.x;
     facet.v.offset += slack.y;
     facet.most += 2 * (slack.x + slack.y);
     return facet;
+}
+
+static bool has_corner(const sheaf_shape *mesh, uint32_t triangle, sheaf_vec3 point) {
+    bool found = false;
+    for (size_t k = 0; k < 3; k++)
+        found |= vec3_is_zero(vec3_sub(mesh->positions[mesh->indices[3 * (size_t)triangle + k]], point));
+    return found;
+}
+
+/* The corner of a triangle that lies across from the edge that it shares with another; 3 if there is none. */
+static size_t lone_corner(const sheaf_shape *mesh, uint32_t triangle, uint32_t other) {
+    size_t lone = 3, shared = 0;
+    for (size_t k = 0; other < mesh->triangle_count && k < 3; k++) {
+        bool has = has_corner(mesh, other, mesh->positions[mesh->indices[3 * (size_t)triangle + k]]);
+        shared += has;
+        lone = has ? lone : k;
+    }
+    return shared == 2 ? lone : 3;
+}
+
+static void list_facets(Accelerator *accelerator, const sheaf_scene *scene, int32_t shape) {
+    const sheaf_shape *mesh = scene->shapes[shape];
+    for (uint32_t triangle = 0; triangle < mesh->triangle_count; triangle++) {
+        const size_t first = lone_corner(mesh, triangle, triangle + 1);
+        const sheaf_vec3 *beyond =
+            first < 3 ? &mesh->positions[mesh->indices[3 * (size_t)(triangle + 1) +
+                                                       lone_corner(mesh, triangle + 1, triangle)]]
+                      : NULL;
+        const Facet facet = facet_of(scene, shape, triangle, first % 3, beyond);
+        accelerator->facets[accelerator->facet_count++] = facet;
+        triangle += facet.paired;
+    }
 }
 
 static uint32_t size_of(const sheaf_shape *shape) {
@@ -97,8 +147,7 @@ static void list_shapes(Accelerator *accelerator, const sheaf_scene *scene, bool
         room -= size_of(shape);
         if (shape->kind == SHEAF_SPHERE)
             accelerator->spheres[accelerator->sphere_count++] = (int32_t)k;
-        for (uint32_t triangle = 0; triangle < shape->triangle_count; triangle++)
-            accelerator->facets[accelerator->facet_count++] = facet_of(scene, (int32_t)k, triangle);
+        list_facets(accelerator, scene, (int32_t)k);
     }
 }
 
@@ -113,6 +162,31 @@ static bool index_rest(const sheaf_scene *scene, const bool *listed, bool ghosts
     return !any || index_make(index, scene, chosen, handover, error);
 }
 
+/* That tree cannot be refitted, so it is made for a first frame that expects no other, and lasts until a mesh
+ * changes. Marks the shapes that it takes as listed. */
+static bool index_still(Accelerator *accelerator, const sheaf_scene *scene, Accelerator *before, bool *listed,
+                        Handover *handover, GError **error) {
+    g_autofree bool *chosen = g_new(bool, scene->shape_count);
+    bool kept = before && before->meshes && before->still->len == scene->shape_count;
+    size_t triangles = 0;
+    accelerator->still = g_ptr_array_new();
+    for (uint32_t k = 0; k < scene->shape_count; k++) {
+        const sheaf_shape *shape = scene->shapes[k];
+        chosen[k] = !listed[k] && shape->kind == SHEAF_MESH && !is_ghost(scene, shape);
+        triangles += chosen[k] ? shape->triangle_count : 0;
+        g_ptr_array_add(accelerator->still, chosen[k] ? (void *)shape : NULL);
+        kept = kept && is_unmoved(before->still->pdata[k], accelerator->still->pdata[k]);
+    }
+    handover->moves |= before && before->meshes && !kept;
+    if (!kept && (before || handover->moves || triangles < LEAST_STILL))
+        return true;
+    accelerator->meshes = kept ? g_steal_pointer(&before->meshes) : bvh_new(scene, chosen, error);
+    handover->indexed += kept ? 0 : triangles;
+    for (uint32_t k = 0; k < scene->shape_count; k++)
+        listed[k] |= chosen[k];
+    return accelerator->meshes;
+}
+
 Accelerator *accelerator_new(const sheaf_scene *scene, Accelerator *before, Handover *handover,
                              GError **error) {
     Accelerator *accelerator = g_new0(Accelerator, 1);
@@ -125,7 +199,8 @@ Accelerator *accelerator_new(const sheaf_scene *scene, Accelerator *before, Hand
         accelerator->ghosts = g_steal_pointer(&before->ghosts);
     }
     list_shapes(accelerator, scene, listed);
-    if (index_rest(scene, listed, false, &accelerator->solids, handover, error) &&
+    if (index_still(accelerator, scene, before, listed, handover, error) &&
+        index_rest(scene, listed, false, &accelerator->solids, handover, error) &&
         index_rest(scene, listed, true, &accelerator->ghosts, handover, error))
         return accelerator;
     accelerator_free(accelerator);
@@ -133,11 +208,14 @@ Accelerator *accelerator_new(const sheaf_scene *scene, Accelerator *before, Hand
 }
 
 size_t accelerator_bytes(const Accelerator *accelerator) {
-    return (accelerator->solids ? index_bytes(accelerator->solids) : 0) +
+    return (accelerator->meshes ? bvh_bytes(accelerator->meshes) : 0) +
+           (accelerator->solids ? index_bytes(accelerator->solids) : 0) +
            (accelerator->ghosts ? index_bytes(accelerator->ghosts) : 0);
 }
 
 void accelerator_free(Accelerator *accelerator) {
+    g_clear_pointer(&accelerator->meshes, bvh_free);
+    g_ptr_array_unref(accelerator->still);
     g_clear_pointer(&accelerator->solids, index_free);
     g_clear_pointer(&accelerator->ghosts, index_free);
     g_free(accelerator);
@@ -157,46 +235,29 @@ SHEAF_INLINE void note_hit(Nearest *nearest, size_t i, bool hit, bool any, float
     }
 }
 
-/* Fills `distance` with where each ray meets the plane, and returns whether any does so in range. */
-static bool meet_plane(Linear height, float setback, const sheaf_rays *rays, const Nearest *nearest,
-                       float *distance) {
-    int32_t met = 0;
+SHEAF_INLINE void meet_facet(Facet facet, bool paired, const sheaf_rays *rays, bool any, Nearest *nearest) {
     SHEAF_LANES(i, rays->count) {
-        float descent = -vec3_dot(height.slope, vec3_at(&rays->direction, i));
-        distance[i] =
-            (linear_at(height, vec3_at(&rays->origin, i)) + setback * copysignf(1, descent)) / descent;
-        met |= (distance[i] > 0) & (distance[i] < nearest->distance[i]);
+        sheaf_vec3 origin = vec3_at(&rays->origin, i), direction = vec3_at(&rays->direction, i);
+        float descent = -vec3_dot(facet.height.slope, direction);
+        float distance = (linear_at(facet.height, origin) + facet.setback * copysignf(1, descent)) / descent;
+        sheaf_vec3 point = vec3_step(origin, direction, distance);
+        float u = linear_at(facet.u, point), v = linear_at(facet.v, point);
+        bool hit = (distance > 0) & (distance < nearest->distance[i]) & (sheaf_min(u, v) >= 0) &
+                   ((paired ? sheaf_max(u, v) : u + v) <= facet.most);
+        note_hit(nearest, i, hit, any, distance, facet.shape, facet.triangle + (paired & (u + v > 1)));
     }
-    return met;
 }
 
 SHEAF_INLINE double query_list(const Accelerator *accelerator, const sheaf_rays *rays, bool any,
                                Nearest *nearest) {
-    SHEAF_ALIGNED float distance[SHEAF_BATCH];
-    const Facet *last = NULL;
-    bool met = false;
-    double work = SPHERE_WORK * accelerator->sphere_count;
-    for (uint32_t k = 0; k < accelerator->facet_count; k++) {
-        const Facet facet = accelerator->facets[k];
-        if (any && facet.ghost)
+    for (const Facet *facet = accelerator->facets; facet < accelerator->facets + accelerator->facet_count;
+         facet++) {
+        if (any && facet->ghost)
             continue;
-        /* The halves of a quad mostly have the very same plane. */
-        if (!last || facet.height.offset != last->height.offset || facet.setback != last->setback ||
-            !vec3_is_zero(vec3_sub(facet.height.slope, last->height.slope))) {
-            met = meet_plane(facet.height, facet.setback, rays, nearest, distance);
-            last = &accelerator->facets[k];
-            work += PLANE_WORK;
-        }
-        SHEAF_LANES(i, met ? rays->count : 0) {
-            sheaf_vec3 point =
-                vec3_step(vec3_at(&rays->origin, i), vec3_at(&rays->direction, i), distance[i]);
-            float u = linear_at(facet.u, point);
-            float v = linear_at(facet.v, point);
-            bool hit = (distance[i] > 0) & (distance[i] < nearest->distance[i]) & (u >= 0) & (v >= 0) &
-                       (u + v <= facet.most);
-            note_hit(nearest, i, hit, any, distance[i], facet.shape, facet.triangle);
-        }
-        work += met ? TRIANGLE_WORK : 0;
+        if (facet->paired)
+            meet_facet(*facet, true, rays, any, nearest);
+        else
+            meet_facet(*facet, false, rays, any, nearest);
     }
     for (uint32_t k = 0; k < accelerator->sphere_count; k++) {
         int32_t shape = accelerator->spheres[k];
@@ -207,7 +268,7 @@ SHEAF_INLINE double query_list(const Accelerator *accelerator, const sheaf_rays 
             note_hit(nearest, i, to_sphere < nearest->distance[i], any, to_sphere, shape, 0);
         }
     }
-    return work * rays->count;
+    return (FACET_WORK * accelerator->facet_count + SPHERE_WORK * accelerator->sphere_count) * rays->count;
 }
 
 /* A floor that touches the ground comes first. */
@@ -237,6 +298,7 @@ double accelerator_query(const Accelerator *accelerator, const sheaf_rays *rays,
     }
     double work =
         any ? query_list(accelerator, rays, true, nearest) : query_list(accelerator, rays, false, nearest);
+    work += accelerator->meshes ? bvh_query(accelerator->meshes, rays, any, nearest) : 0;
     work += accelerator->solids ? index_query(accelerator->solids, rays, any, nearest) : 0;
     work += accelerator->ghosts && !any ? index_query(accelerator->ghosts, rays, false, nearest) : 0;
     return work + (accelerator->ground ? query_ground(accelerator, rays, any, nearest) : 0);

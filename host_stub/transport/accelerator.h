@@ -1,6 +1,6 @@
 /* Ray queries. A few large, simple shapes (walls, lamps, balls) are tested against every ray of a batch at
- * once, which is several times quicker than any tree. Embree has the rest, and sees only the rays that meet
- * their bounding box. */
+ * once, which is several times quicker than any tree. Large, still meshes are in a tree that a batch walks in
+ * step. Embree has the rest, and sees only the rays that meet their bounding box. */
 #ifndef TRANSPORT_ACCELERATOR_H
 #define TRANSPORT_ACCELERATOR_H
 
@@ -33,7 +33,16 @@ size_t accelerator_bytes(const Accelerator *accelerator);
 /* With `any`, it only finds out which rays are blocked. Returns its work. */
 double accelerator_query(const Accelerator *accelerator, const sheaf_rays *rays, bool any, Nearest *nearest);
 
+/* bvh.h: of the meshes that are `chosen`. */
+typedef struct Bvh Bvh;
+Bvh *bvh_new(const sheaf_scene *scene, const bool *chosen, GError **error);
+void bvh_free(Bvh *bvh);
+size_t bvh_bytes(const Bvh *bvh);
+double bvh_query(const Bvh *bvh, const sheaf_rays *rays, bool any, Nearest *nearest);
+
 /* index.c and embree.c: the shapes that are `chosen`. */
+struct RTCDeviceTy *embree_start(GError **error);
+bool is_unmoved(const sheaf_shape *old, const sheaf_shape *new);
 typedef struct Index Index;
 /* `*index` is NULL, or that of the frame before. Free it also after a refusal. */
 bool index_make(Index **index, const sheaf_scene *scene, const bool *chosen, Handover *handover,

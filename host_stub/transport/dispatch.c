@@ -135,12 +135,13 @@ static void blank(const Call *call, const int32_t *id, AnyBatch *batch) {
 static bool dispatch(sheaf_job *job, const Call *call, const int32_t *id, void *any_batch) {
     AnyBatch *batch = any_batch;
     uint32_t count = batch->count;
-    if (count && row_is_alike(id, count) && id[0] != SHEAF_NONE) {
+    const bool alike = count && row_is_alike(id, count);
+    if (alike && id[0] != SHEAF_NONE) {
         run_checked(job, call, id[0], batch);
         return true;
     }
     Lanes rest = {0};
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; !alike && i < count; i++)
         lanes_add_if(&rest, i, id[i] != SHEAF_NONE);
     bool blanks = rest.count < count;
     AnyBatch packed;
@@ -237,6 +238,21 @@ static Rows with_chart(sheaf_job *job, Rows in) {
     return worker_of(job)->stage->charted ? (Rows){chart.offset, chart.count + in.count} : in;
 }
 
+static void shade(sheaf_job *job, const Call *call, void (*paint)(const Paints *paints, sheaf_scatter *batch),
+                  const int32_t *scatterer, sheaf_scatter *batch) {
+    const uint32_t count = batch->count;
+    const bool alike = count && row_is_alike(scatterer, count) && scatterer[0] != SHEAF_NONE;
+    if (alike || !worker_of(job)->stage->paints) {
+        dispatch(job, call, scatterer, batch);
+        return;
+    }
+    Paints paints;
+    sort_paints(job, scatterer, count, &paints);
+    if (paints.any_other)
+        dispatch(job, call, paints.other, batch);
+    paint(&paints, batch);
+}
+
 void scatter_evaluate(sheaf_job *job, const int32_t *scatterer, sheaf_scatter *batch) {
     Rows out = ROWS(sheaf_scatter, value, reverse);
     Call call = {with_chart(job, ROWS(sheaf_scatter, moment, onward)),
@@ -245,7 +261,7 @@ void scatter_evaluate(sheaf_job *job, const int32_t *scatterer, sheaf_scatter *b
                  run_scatterer,
                  offsetof(sheaf_material, evaluate),
                  offsetof(sheaf_medium, evaluate)};
-    dispatch(job, &call, scatterer, batch);
+    shade(job, &call, evaluate_paints, scatterer, batch);
 }
 
 void scatter_diffuse(sheaf_job *job, const int32_t *scatterer, sheaf_scatter *batch) {
@@ -263,5 +279,5 @@ void scatter_sample(sheaf_job *job, const int32_t *scatterer, sheaf_scatter *bat
                  run_scatterer,
                  offsetof(sheaf_material, sample),
                  offsetof(sheaf_medium, sample)};
-    dispatch(job, &call, scatterer, batch);
+    shade(job, &call, sample_paints, scatterer, batch);
 }

@@ -37,7 +37,7 @@ static const sheaf_shape *mesh_at(const sheaf_shape *const *shapes, uint32_t cou
 }
 
 /* Frames share the arrays of a mesh that has not changed, and the indices of one that has only shifted. */
-static bool is_unmoved(const sheaf_shape *old, const sheaf_shape *new) {
+bool is_unmoved(const sheaf_shape *old, const sheaf_shape *new) {
     if (!old || !new)
         return old == new;
     return old->positions == new->positions &&
@@ -104,13 +104,18 @@ static bool change(Index *index, const sheaf_shape **shapes, uint32_t count, Han
     return status == RTC_ERROR_NONE;
 }
 
-static Index *index_new(bool pliable, GError **error) {
+RTCDevice embree_start(GError **error) {
     g_autofree char *options = g_strdup_printf("threads=%u", g_get_num_processors());
     RTCDevice device = rtcNewDevice(options);
-    if (!device) {
+    if (!device)
         g_set_error(error, G_FILE_ERROR, 0, "Embree does not start (error %d)", rtcGetDeviceError(NULL));
+    return device;
+}
+
+static Index *index_new(bool pliable, GError **error) {
+    RTCDevice device = embree_start(error);
+    if (!device)
         return NULL;
-    }
     Index *index = g_new(Index, 1);
     *index = (Index){device, rtcNewScene(device), pliable};
     /* Robust, so that no light slips between triangles. */

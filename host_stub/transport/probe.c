@@ -43,7 +43,8 @@ static void look(sheaf_job *job, const sheaf_walk *walk, Probe *probe) {
     sheaf_vec3s seen;
     for (size_t i = 0; i < count; i++) {
         sheaf_vec3 origin = vec3_at(&walk->ray.origin, i);
-        float in_vacuum = walk->flight.u[i] * sheaf_min(walk->vertex.distance[i], 2 * vec3_length(origin));
+        float in_vacuum = sheaf_walk_random(walk, i, DRAW_FLIGHT).x *
+                          sheaf_min(walk->vertex.distance[i], 2 * vec3_length(origin));
         float distance = walk->flight.extinction[i] > 0 ? walk->flight.distance[i] : in_vacuum;
         sheaf_vec3 point = vec3_step(origin, vec3_at(&walk->ray.direction, i), distance);
         sheaf_pair lens = sheaf_lens_point(camera, sheaf_walk_random(walk, i, 0));

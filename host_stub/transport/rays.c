@@ -1,5 +1,6 @@
 /* Hits, completed from the scene's own geometry, and transmittance along shadow rays. */
 #include "scene/overlap.h"
+#include "transport/rows.h"
 #include "transport/worker.h"
 
 enum { MOST_INTERFACES = 1024 }; /* on one shadow ray */
@@ -15,12 +16,19 @@ typedef struct {
 
 SHEAF_INLINE void look_up_triangle(const sheaf_shape *mesh, uint32_t triangle, size_t i, Planes *planes) {
     const uint32_t *corners = &mesh->indices[3 * (size_t)triangle];
-    sheaf_vec3 base = mesh->positions[corners[0]];
-    sheaf_vec3 edge_u = vec3_sub(mesh->positions[corners[1]], base);
-    sheaf_vec3 edge_v = vec3_sub(mesh->positions[corners[2]], base);
-    vec3_put(&planes->base, i, base);
-    vec3_put(&planes->normal, i, dvec3_narrow(dvec3_cross(vec3_widen(edge_u), vec3_widen(edge_v))));
-    vec3_put(&planes->size, i, vec3_add(vec3_abs(edge_u), vec3_abs(edge_v)));
+    vec3_put(&planes->base, i, mesh->positions[corners[0]]);
+    vec3_put(&planes->normal, i, mesh->positions[corners[1]]);
+    vec3_put(&planes->size, i, mesh->positions[corners[2]]);
+}
+
+/* Until then, the three rows hold a triangle's corners. */
+static void span_triangles(uint32_t count, Planes *planes) {
+    SHEAF_LANES(i, count) {
+        sheaf_vec3 edge_u = vec3_sub(vec3_at(&planes->normal, i), vec3_at(&planes->base, i));
+        sheaf_vec3 edge_v = vec3_sub(vec3_at(&planes->size, i), vec3_at(&planes->base, i));
+        vec3_put(&planes->normal, i, dvec3_narrow(dvec3_cross(vec3_widen(edge_u), vec3_widen(edge_v))));
+        vec3_put(&planes->size, i, vec3_add(vec3_abs(edge_u), vec3_abs(edge_v)));
+    }
 }
 
 SHEAF_INLINE void look_up_sphere(const sheaf_shape *sphere, sheaf_vec3 near, size_t i, Planes *planes) {
@@ -37,20 +45,45 @@ SHEAF_INLINE void look_up_ground(const sheaf_ground *ground, sheaf_vec3 near, si
     vec3_put(&planes->normal, i, dvec3_narrow(up));
 }
 
+/* In a large mesh, each of these is a cache miss; asked for together, they overlap. It is inline since gcc
+ * drops the call of a function that only prefetches. */
+SHEAF_INLINE void fetch_corners(const sheaf_scene *scene, uint32_t count, const Nearest *nearest) {
+    const sheaf_shape *meshes[SHEAF_BATCH];
+    const uint32_t *corners[SHEAF_BATCH];
+    size_t found = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (nearest->shape[i] == SHEAF_NONE || scene->shapes[nearest->shape[i]]->triangle_count < LARGE_MESH)
+            continue;
+        meshes[found] = scene->shapes[nearest->shape[i]];
+        corners[found] = &meshes[found]->indices[3 * (size_t)nearest->triangle[i]];
+        __builtin_prefetch(corners[found++]);
+    }
+    for (size_t k = 0; k < 3 * found; k++) {
+        const sheaf_shape *mesh = meshes[k / 3];
+        const size_t corner = corners[k / 3][k % 3];
+        __builtin_prefetch(&mesh->positions[corner]);
+        if (mesh->normals)
+            __builtin_prefetch(&mesh->normals[corner]);
+        if (mesh->sways)
+            __builtin_prefetch(&mesh->sways[corner]);
+        if (mesh->uvs)
+            __builtin_prefetch(&mesh->uvs[2 * corner]);
+    }
+}
+
 /* Returns whether any of the shapes has normals of its own. */
 static bool look_up(const Stage *stage, const sheaf_rays *rays, const Nearest *nearest, sheaf_vertices *hits,
                     Planes *planes) {
     bool smooth = false;
+    Lanes round = {0};
     for (size_t i = 0; i < rays->count; i++) {
         if (nearest->shape[i] == SHEAF_NONE)
             continue;
         const sheaf_shape *shape = stage->scene->shapes[nearest->shape[i]];
-        if (shape->kind == SHEAF_SPHERE)
-            look_up_sphere(shape, vec3_at(&hits->position, i), i, planes);
-        else if (shape->kind == SHEAF_GROUND)
-            look_up_ground(stage->scene->ground, vec3_at(&hits->position, i), i, planes);
-        else
+        if (shape->kind == SHEAF_MESH)
             look_up_triangle(shape, nearest->triangle[i], i, planes);
+        else
+            lanes_add_if(&round, i, true);
         hits->scatterer[i] = shape->material;
         hits->lobes[i] = stage->lobes[shape->material];
         if (shape->inside != shape->outside) {
@@ -58,6 +91,15 @@ static bool look_up(const Stage *stage, const sheaf_rays *rays, const Nearest *n
             hits->outside[i] = shape->outside;
         }
         smooth |= shape->normals != NULL;
+    }
+    span_triangles(rays->count, planes);
+    for (size_t k = 0; k < round.count; k++) {
+        const size_t i = round.lane[k];
+        const sheaf_shape *shape = stage->scene->shapes[nearest->shape[i]];
+        if (shape->kind == SHEAF_SPHERE)
+            look_up_sphere(shape, vec3_at(&hits->position, i), i, planes);
+        else
+            look_up_ground(stage->scene->ground, vec3_at(&hits->position, i), i, planes);
     }
     return smooth;
 }
@@ -112,6 +154,7 @@ void meet_surfaces(sheaf_job *job, const sheaf_rays *rays, bool shaded, sheaf_ve
         hits->lobes[i] = 0;
         hits->inside[i] = hits->outside[i] = rays->medium[i];
     }
+    fetch_corners(job->scene, stage->has_large_meshes ? rays->count : 0, &nearest);
     bool smooth = look_up(stage, rays, &nearest, hits, &planes);
     settle_on_planes(rays->count, &planes, hits);
     if (stage->has_holes)

@@ -16,17 +16,6 @@ SHEAF_INLINE void store(uint32_t *lanes, Vector vector) {
     memcpy(lanes, &vector, sizeof vector);
 }
 
-SHEAF_INLINE Vector shuffle(Vector vector, Vector order) {
-#ifdef __clang__
-    Vector result;
-    for (unsigned k = 0; k < SHEAF_WIDTH; k++)
-        result[k] = vector[order[k] & (SHEAF_WIDTH - 1)];
-    return result;
-#else
-    return __builtin_shuffle(vector, order);
-#endif
-}
-
 /* The choice, a vector's worth of lanes at a time. */
 typedef struct {
     size_t count;
@@ -65,7 +54,7 @@ void rows_pack(void *to, const void *from, Rows rows, const Lanes *lanes) {
         Vector order = load(groups.order[k]);
         for (size_t row = 0, spread = groups.at[k].spread, packed = groups.at[k].packed; row < rows.count;
              row++)
-            store(&target[row][packed], shuffle(load(&source[row][spread]), order));
+            store(&target[row][packed], SHUFFLE(load(&source[row][spread]), order));
     }
 }
 
@@ -80,7 +69,7 @@ void rows_unpack(void *to, const void *from, Rows rows, const Lanes *lanes) {
         for (size_t row = 0, spread = groups.at[k].spread, packed = groups.at[k].packed; row < rows.count;
              row++)
             store(&target[row][spread],
-                  (load(&target[row][spread]) & kept) | (shuffle(load(&source[row][packed]), order) & ~kept));
+                  (load(&target[row][spread]) & kept) | (SHUFFLE(load(&source[row][packed]), order) & ~kept));
     }
 }
 

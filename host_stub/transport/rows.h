@@ -49,6 +49,20 @@ SHEAF_INLINE Lanes lanes_take_alike(Lanes *rest, const void *keys, size_t size) 
 /* A vector's worth of a row. */
 typedef uint32_t Bits __attribute__((vector_size(4 * SHEAF_WIDTH), aligned(4), may_alias));
 
+/* Lane k of the result is the lane that the low bits of order[k] name. */
+#ifdef __clang__
+#define SHUFFLE(vector, order)                               \
+    ({                                                       \
+        __auto_type from_ = (vector);                        \
+        __auto_type to_ = (order);                           \
+        for (unsigned k_ = 0; k_ < sizeof to_ / 4; k_++)     \
+            to_[k_] = from_[to_[k_] & (sizeof to_ / 4 - 1)]; \
+        to_;                                                 \
+    })
+#else
+#define SHUFFLE __builtin_shuffle
+#endif
+
 /* All ones in the first `count` lanes. */
 SHEAF_INLINE Bits first_lanes(size_t count) {
     Bits number;

@@ -9,7 +9,7 @@ enum {
     DIMENSION_WAVELENGTH = 15, /* of a walk's stream, before those of its first step */
 };
 
-static const float ROULETTE_THROUGHPUT = 0.25F;
+static const float ROULETTE_THROUGHPUT = 0.5F;
 static const float FAN_CHANCE = 0.5F, FAN_DEPTH = 3;
 static const double BEND_WORK = 10; /* nanoseconds */
 

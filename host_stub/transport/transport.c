@@ -97,10 +97,12 @@ static Stage *stage_new(const sheaf_scene *scene, Handover *handover, GError **e
         stage->lets_through |=
             stage->lobes[scene->shapes[k]->material] == SHEAF_LOBE_PASS && !is_ghost(scene, scene->shapes[k]);
         stage->disperses |= scene->shapes[k]->disperses;
+        stage->has_large_meshes |= scene->shapes[k]->triangle_count >= LARGE_MESH;
         stage->charted |= scene->shapes[k]->charted;
         stage->has_holes |= scene->shapes[k]->coverage || scene->shapes[k]->overlap;
     }
     stage->lets_through |= stage->has_holes;
+    stage->paints = find_paints(scene);
     stage->extinctions = find_extinctions(scene);
     stage->straddles_media = may_straddle_media(scene);
     study_lights(stage);
@@ -111,6 +113,7 @@ static void stage_free(Stage *stage) {
     accelerator_free(stage->accelerator);
     g_free(stage->lobes);
     g_free(stage->extinctions);
+    g_free(stage->paints);
     choice_free(&stage->lights);
     light_tree_free(stage->light_tree);
     choice_free(&stage->focused_lights);

@@ -102,7 +102,10 @@ void launch(sheaf_job *job, sheaf_walk *walk, const int32_t *light, const sheaf_
 void trace(sheaf_job *job, sheaf_walk *walk) {
     intersect(job, &walk->ray, &walk->vertex);
     begin_flight(&walk->ray, walk->vertex.distance, &walk->flight);
-    sheaf_walk_random_rows(walk, DRAW_FLIGHT, walk->flight.u, walk->choice);
+    if (job->scene->medium_count)
+        sheaf_walk_random_rows(walk, DRAW_FLIGHT, walk->flight.u, walk->choice);
+    else
+        memset(walk->choice, 0, sizeof walk->choice);
     SHEAF_LANES(i, job->scene->medium_count ? walk->ray.count : 0)
         vec3_put(&walk->flight.carried, i, vec3_at(&walk->throughput, i));
     collide(job, walk->ray.medium, &walk->flight);

@@ -24,11 +24,20 @@ static inline int32_t choose(const Choice *choice, float u) {
     return choice->count ? (int32_t)sheaf_search(choice->cumulative, choice->count, u) : SHEAF_NONE;
 }
 
+typedef struct {
+    sheaf_vec3 colour; /* of a plain matte surface, else black */
+    int32_t other;     /* any other scatterer, else SHEAF_NONE */
+} Paint;
+
+enum { LARGE_MESH = 4096 }; /* triangles, which no longer stay in the cache */
+
 struct Stage {
     const sheaf_scene *scene;
     Accelerator *accelerator;
     uint32_t *lobes;    /* by scatterer: materials, then media */
     float *extinctions; /* by medium, if all are homogeneous; else NULL */
+    Paint *paints;      /* for SHEAF_NONE, then by scatterer; NULL if none is plain and matte */
+    bool has_large_meshes;
     Choice lights;
     LightTree *light_tree;
     Choice focused_lights, balls; /* for the caustics of balls */
@@ -97,6 +106,17 @@ void begin_flight(const sheaf_rays *rays, const float *length, sheaf_flight *fli
 /* Unless the hits are to be `shaded`, it finds only what their coverage needs. */
 void chart_hits(sheaf_job *job, uint32_t count, const uint32_t *triangle, bool shaded, sheaf_vertices *hits);
 void find_coverage(const sheaf_scene *scene, uint32_t count, const sheaf_vertices *hits, float *covered);
+
+/* lambert.c. The last two leave the lanes of other scatterers as they are. */
+typedef struct {
+    sheaf_vec3s colour;
+    int32_t other[SHEAF_BATCH];
+    bool any_other;
+} Paints;
+Paint *find_paints(const sheaf_scene *scene);
+void sort_paints(sheaf_job *job, const int32_t *scatterer, uint32_t count, Paints *paints);
+void evaluate_paints(const Paints *paints, sheaf_scatter *batch);
+void sample_paints(const Paints *paints, sheaf_scatter *batch);
 
 /* dispatch.c */
 void pick(sheaf_job *job, uint32_t count, const float *u, int32_t *light);

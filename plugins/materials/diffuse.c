@@ -1,8 +1,8 @@
 /* diffuse: a matte surface, which looks equally bright from every direction. Both sides are alike.
  *     {"type": "diffuse", "reflectance": [0.7, 0.2, 0.2]} */
-#include <sheaf/material.h>
-#include <sheaf/maths/sampling.h>
+#include <sheaf/maths/lambert.h>
 #include <sheaf/traits.h>
+#include <string.h>
 
 struct diffuse {
     sheaf_map reflectance;
@@ -13,32 +13,8 @@ static uint32_t lobes(const void *self) {
     return vec3_is_zero(sheaf_map_most(&diffuse->reflectance)) ? 0 : SHEAF_LOBE_ROUGH;
 }
 
-/* Directions are drawn by their cosine, so the value over the density is the reflectance. */
-SHEAF_INLINE sheaf_scattered bounce(const sheaf_vec3 *reflectance, sheaf_vertex vertex, sheaf_vec3 onward) {
-    sheaf_vec3 normal = sheaf_facing(vertex);
-    sheaf_scattered out = {
-        .onward = onward,
-        .value = *reflectance,
-        .density = vec3_dot(normal, onward) * (1 / SHEAF_PI_F),
-        .reverse = vec3_dot(normal, vertex.back) * (1 / SHEAF_PI_F),
-        .lobe = SHEAF_LOBE_ROUGH,
-    };
-    return sheaf_scattered_if(sheaf_min(out.density, vec3_sum(out.value)) > 0, out);
-}
-
-SHEAF_INLINE sheaf_scattered evaluate_one(const sheaf_vec3 *reflectance, sheaf_vertex vertex,
-                                          sheaf_vec3 onward) {
-    sheaf_scattered out = bounce(reflectance, vertex, onward);
-    out.value = vec3_scale(out.value, out.density);
-    return out;
-}
-
-SHEAF_INLINE sheaf_scattered sample_one(const sheaf_vec3 *reflectance, sheaf_vertex vertex, sheaf_vec3 u) {
-    return bounce(reflectance, vertex, sheaf_cosine_weighted(sheaf_facing(vertex), u.x, u.y));
-}
-
-SHEAF_EVALUATE(evaluate_plain, sheaf_vec3, evaluate_one)
-SHEAF_SAMPLE(sample_plain, sheaf_vec3, sample_one)
+SHEAF_EVALUATE(evaluate_plain, sheaf_vec3, sheaf_lambert_evaluate)
+SHEAF_SAMPLE(sample_plain, sheaf_vec3, sheaf_lambert_sample)
 
 static void paint(const sheaf_texture *texture, sheaf_scatter *batch) {
     sheaf_vec3s colours;
@@ -62,6 +38,9 @@ static void sample(const void *self, sheaf_scatter *batch) {
 }
 
 static const void *trait(const void *self, const char *id) {
+    const sheaf_map *reflectance = &((const struct diffuse *)self)->reflectance;
+    if (strcmp(id, SHEAF_TRAIT_LAMBERT) == 0)
+        return reflectance->texture ? NULL : &reflectance->constant;
     return strcmp(id, SHEAF_TRAIT_MATTE) == 0 ? self : NULL;
 }
 

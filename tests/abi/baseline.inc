@@ -851,6 +851,7 @@ NUMBER(SHEAF_MOST_BOXES, 64);
 TEXT(SHEAF_TRAIT_DISTANT, "sheaf.distant/1");
 TEXT(SHEAF_TRAIT_BYTES, "sheaf.bytes/1");
 TEXT(SHEAF_TRAIT_MATTE, "sheaf.matte/1");
+TEXT(SHEAF_TRAIT_LAMBERT, "sheaf.lambert/1");
 TEXT(SHEAF_TRAIT_MIRROR, "sheaf.mirror/1");
 TEXT(SHEAF_TRAIT_TANGENT, "sheaf.tangent/1");
 TEXT(SHEAF_TRAIT_THICKNESS, "sheaf.thickness/1");

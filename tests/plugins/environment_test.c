@@ -54,7 +54,8 @@ static void check_draws(const SkyFile *file, const char *more) {
         for (size_t i = 0; i < SHEAF_BATCH; i++) {
             counts[bin_of(vec3_at(&batch.direction, i))]++;
             /* A corner is at most 4 times its cell, which at a pole may be drawn 1.5 times too often. */
-            assert_true(batch.value.x[i] <= 6 * power * batch.direction_density[i]);
+            assert_true(batch.value.x[i] <=
+                        6 * 9 * power * batch.direction_density[i]); /* a sun has nine shares */
         }
     }
     for (size_t bin = 0; bin < BINS; bin++)

@@ -48,6 +48,10 @@ typedef struct sheaf_distant {
 /* A material that is all diffuse, and so shows no reflection. The trait holds nothing. */
 #define SHEAF_TRAIT_MATTE "sheaf.matte/1"
 
+/* A material that is exactly Lambert's lobe on both sides, in one colour. The trait is that sheaf_vec3. The
+ * host may then shade it by maths/lambert.h, without calling it. */
+#define SHEAF_TRAIT_LAMBERT "sheaf.lambert/1"
+
 /* A material that only reflects, in the one direction. The trait holds nothing. */
 #define SHEAF_TRAIT_MIRROR "sheaf.mirror/1"
 

@@ -3,31 +3,61 @@
 #include <sheaf/maths/sampling.h>
 #include <stdlib.h>
 
-/* Lossy compression leaves some texels below zero. Those are black. */
-SHEAF_INLINE sheaf_vec3 texel_at(const Panorama *panorama, size_t x, size_t y) {
-    const float *rgb = panorama->image.pixels + 3 * (y * panorama->image.width + x);
-    return vec3_mul(vec3_of(sheaf_max(rgb[0], 0), sheaf_max(rgb[1], 0), sheaf_max(rgb[2], 0)),
-                    panorama->tint);
+/* A surface's own rays find the broad sky well enough, so light above GLARE times the mean is drawn in full,
+ * and the rest only by this share. A sun then gets nearly all the draws. */
+static const float GLARE = 4, BROAD_SHARE = 0.125F;
+
+SHEAF_INLINE float weight_of(float brightness, float glare) {
+    return BROAD_SHARE * brightness + sheaf_max(brightness - glare, 0);
 }
 
-/* The radiance at a place in a cell, and the cell's brightness. */
-typedef struct {
-    sheaf_vec3 radiance;
-    float brightness;
-} Sight;
+/* Places in the image: each lane's cell, and where in it. */
+typedef struct SHEAF_ALIGNED {
+    uint32_t count;
+    SHEAF_ALIGNED int32_t column[SHEAF_BATCH], row[SHEAF_BATCH];
+    float across[SHEAF_BATCH], down[SHEAF_BATCH];
+} Places;
 
-SHEAF_INLINE Sight cell_at(const Panorama *panorama, uint32_t column, uint32_t row, sheaf_pair within) {
-    if (panorama->equal_area)
-        return (Sight){texel_at(panorama, column, row), vec3_sum(texel_at(panorama, column, row))};
-    uint32_t left = (column ? column : panorama->image.width) - 1;
-    uint32_t top = row ? row - 1 : 0;
-    uint32_t bottom = row < panorama->image.height ? row : top;
-    sheaf_vec3 corners[] = {texel_at(panorama, left, top), texel_at(panorama, column, top),
-                            texel_at(panorama, left, bottom), texel_at(panorama, column, bottom)};
-    sheaf_vec3 above = vec3_blend(corners[0], 1 - within.x, corners[1], within.x);
-    sheaf_vec3 below = vec3_blend(corners[2], 1 - within.x, corners[3], within.x);
-    sheaf_vec3 sum = vec3_add(vec3_add(corners[0], corners[1]), vec3_add(corners[2], corners[3]));
-    return (Sight){vec3_blend(above, 1 - within.y, below, within.y), vec3_sum(sum) / 4};
+/* The texels at the corners of each cell, by rows. */
+static void fetch_corners(const Panorama *panorama, const Places *places, sheaf_vec3s corners[4]) {
+    const int32_t width = (int32_t)panorama->image.width, height = (int32_t)panorama->image.height;
+    const int32_t step = !panorama->equal_area;
+    SHEAF_ALIGNED int32_t texel[4][SHEAF_BATCH];
+    SHEAF_LANES(i, places->count) {
+        int32_t left = places->column[i] - step, top = places->row[i] - step;
+        int32_t right = places->column[i] < width ? places->column[i] : 0;
+        int32_t bottom = places->row[i] < height ? places->row[i] : top;
+        left = left < 0 ? width - 1 : left;
+        top = top < 0 ? 0 : top;
+        texel[0][i] = top * width + left;
+        texel[1][i] = top * width + right;
+        texel[2][i] = bottom * width + left;
+        texel[3][i] = bottom * width + right;
+    }
+    const sheaf_vec3 *pixels = (const sheaf_vec3 *)panorama->image.pixels;
+    for (size_t k = 0; k < 4; k++)
+        for (size_t i = 0; i < SHEAF_PADDED(places->count); i++)
+            vec3_put(&corners[k], i, pixels[texel[k][i]]);
+}
+
+/* Lossy compression leaves some texels below zero. Those are black. */
+SHEAF_INLINE sheaf_vec3 lit(sheaf_vec3 texel, sheaf_vec3 tint) {
+    return vec3_mul(vec3_of(sheaf_max(texel.x, 0), sheaf_max(texel.y, 0), sheaf_max(texel.z, 0)), tint);
+}
+
+/* The radiance at each place, and the brightness of its cell. */
+static void read_places(const Panorama *panorama, const Places *places, sheaf_vec3s *radiance,
+                        float *brightness) {
+    const sheaf_vec3 tint = panorama->tint;
+    sheaf_vec3s corners[4];
+    fetch_corners(panorama, places, corners);
+    SHEAF_LANES(i, places->count) {
+        sheaf_vec3 a = lit(vec3_at(&corners[0], i), tint), b = lit(vec3_at(&corners[1], i), tint);
+        sheaf_vec3 c = lit(vec3_at(&corners[2], i), tint), d = lit(vec3_at(&corners[3], i), tint);
+        float x = places->across[i], y = places->down[i];
+        vec3_put(radiance, i, vec3_blend(vec3_blend(a, 1 - x, b, x), 1 - y, vec3_blend(c, 1 - x, d, x), y));
+        brightness[i] = vec3_sum(vec3_add(vec3_add(a, b), vec3_add(c, d))) / 4;
+    }
 }
 
 /* The angle from the zenith to the top of a row of cells. */
@@ -59,6 +89,28 @@ static double accumulate(float *weights, uint32_t count) {
     return total;
 }
 
+/* Gives each cell its brightness, and returns the sum of their mean radiances, which lie so far down. */
+static sheaf_dvec3 weigh_row(const Panorama *panorama, uint32_t row, float down, float *weights) {
+    const uint32_t width = panorama->image.width;
+    sheaf_dvec3 sum = {0};
+    for (uint32_t first = 0; first < width; first += SHEAF_BATCH) {
+        Places places = {width - first < SHEAF_BATCH ? width - first : SHEAF_BATCH};
+        sheaf_vec3s radiance;
+        SHEAF_ALIGNED float brightness[SHEAF_BATCH];
+        for (size_t i = 0; i < places.count; i++) {
+            places.column[i] = (int32_t)(first + i);
+            places.row[i] = (int32_t)row;
+            places.across[i] = 0.5F;
+            places.down[i] = down;
+        }
+        read_places(panorama, &places, &radiance, brightness);
+        for (size_t i = 0; i < places.count; i++)
+            sum = dvec3_add(sum, vec3_widen(vec3_at(&radiance, i)));
+        memcpy(&weights[first], brightness, places.count * sizeof *weights);
+    }
+    return sum;
+}
+
 bool panorama_prepare(Panorama *panorama) {
     const uint32_t width = panorama->image.width;
     const uint32_t rows = panorama->rows = panorama->image.height + !panorama->equal_area;
@@ -71,13 +123,16 @@ bool panorama_prepare(Panorama *panorama) {
     sheaf_dvec3 power = {0};
     for (uint32_t row = 0; row < rows; row++) {
         sheaf_dpair cell = measure_row(panorama, row);
+        power = dvec3_step(power,
+                           weigh_row(panorama, row, (float)cell.y, panorama->by_column + (size_t)row * width),
+                           cell.x);
+    }
+    panorama->glare = (float)(GLARE * (power.x + power.y + power.z) / (4 * SHEAF_PI));
+    for (uint32_t row = 0; row < rows; row++) {
         float *weights = panorama->by_column + (size_t)row * width;
-        for (uint32_t column = 0; column < width; column++) {
-            Sight mean = cell_at(panorama, column, row, (sheaf_pair){0.5F, (float)cell.y});
-            power = dvec3_step(power, vec3_widen(mean.radiance), cell.x);
-            weights[column] = mean.brightness;
-        }
-        panorama->by_row[row] = (float)(cell.x * accumulate(weights, width));
+        for (uint32_t column = 0; column < width; column++)
+            weights[column] = weight_of(weights[column], panorama->glare);
+        panorama->by_row[row] = (float)(measure_row(panorama, row).x * accumulate(weights, width));
     }
     for (uint32_t row = 0; row <= rows; row++)
         panorama->heights[row] = cos(latitude_of(panorama, row));
@@ -92,12 +147,18 @@ void panorama_free(Panorama *panorama) {
     free(panorama->heights);
 }
 
-/* Picks an entry of a table, and leaves `u` uniform. */
-SHEAF_INLINE uint32_t pick(const float *cumulative, uint32_t count, float *u) {
-    uint32_t k = sheaf_search(cumulative, count, *u);
-    float before = k ? cumulative[k - 1] : 0;
-    *u = sheaf_min((*u - before) / (cumulative[k] - before), SHEAF_BELOW_ONE);
-    return k;
+/* Each lane picks an entry of the table of `size` that begins at its `entry`, and leaves its `u` uniform. The
+ * lanes search in step, so that their cache misses overlap. */
+static void pick(const float *cumulative, uint32_t size, uint32_t count, size_t *entry, float *u) {
+    size_t first[SHEAF_BATCH];
+    memcpy(first, entry, count * sizeof *first);
+    for (; size > 1; size -= size / 2)
+        for (size_t i = 0, half = size / 2; i < count; i++)
+            entry[i] += half & -(size_t)(cumulative[entry[i] + half - 1] <= u[i]);
+    for (size_t i = 0; i < count; i++) {
+        float before = entry[i] > first[i] ? cumulative[entry[i] - 1] : 0;
+        u[i] = sheaf_min((u[i] - before) / (cumulative[entry[i]] - before), SHEAF_BELOW_ONE);
+    }
 }
 
 /* Clarberg's map from the square [-1, 1]^2: the upper hemisphere is the diamond in its middle. */
@@ -122,10 +183,16 @@ void panorama_draw(const Panorama *panorama, const sheaf_emission *batch, sheaf_
     const uint32_t width = panorama->image.width;
     const float across = 2 / (float)width;
     sheaf_vec3s place = {0}; /* x from -1 to 1; then y likewise, or a lat-long image's sine and cosine */
+    size_t rows[SHEAF_BATCH] = {0}, cells[SHEAF_BATCH];
+    memcpy(place.x, batch->u[0], sizeof place.x);
+    memcpy(place.y, batch->u[1], sizeof place.y);
+    pick(panorama->by_row, panorama->rows, batch->count, rows, place.y);
+    for (size_t i = 0; i < batch->count; i++)
+        cells[i] = rows[i] * width;
+    pick(panorama->by_column, width, batch->count, cells, place.x);
     for (size_t i = 0; i < batch->count; i++) {
-        sheaf_pair u = sheaf_emission_u(batch, i);
-        uint32_t row = pick(panorama->by_row, panorama->rows, &u.y);
-        uint32_t column = pick(panorama->by_column + (size_t)row * width, width, &u.x);
+        const sheaf_pair u = {place.x[i], place.y[i]};
+        const uint32_t row = (uint32_t)rows[i], column = (uint32_t)(cells[i] - rows[i] * width);
         double z = panorama->heights[row] + u.y * (panorama->heights[row + 1] - panorama->heights[row]);
         place.x[i] = ((float)column + u.x) * across - 1;
         place.y[i] = panorama->equal_area ? ((float)row + u.y) * across - 1 : (float)sheaf_droot(1 - z * z);
@@ -157,12 +224,17 @@ void panorama_look(const Panorama *panorama, const sheaf_vec3s *toward, sheaf_em
         x[i] = sheaf_clamp(turns + 0.5F, 0, 1) * width + 0.5F;
         y[i] = sheaf_clamp(down, 0, 1) * height + 0.5F;
     }
-    for (size_t i = 0; i < batch->count; i++) {
-        uint32_t column = (uint32_t)x[i];
-        uint32_t row = (uint32_t)y[i];
-        Sight sight = cell_at(&local, column < local.image.width ? column : 0, row,
-                              (sheaf_pair){x[i] - (float)column, y[i] - (float)row});
-        sheaf_emitted_put(batch, i,
-                          (sheaf_emitted){{0}, sight.radiance, 1, sight.brightness * local.density});
+    Places places;
+    places.count = batch->count;
+    SHEAF_LANES(i, batch->count) {
+        places.column[i] = (int32_t)x[i];
+        places.row[i] = (int32_t)y[i];
+        places.across[i] = x[i] - (float)places.column[i];
+        places.down[i] = y[i] - (float)places.row[i];
+    }
+    read_places(panorama, &places, &batch->value, batch->direction_density);
+    SHEAF_LANES(i, batch->count) {
+        batch->position_density[i] = 1;
+        batch->direction_density[i] = weight_of(batch->direction_density[i], local.glare) * local.density;
     }
 }

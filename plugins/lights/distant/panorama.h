@@ -18,7 +18,8 @@ typedef struct {
     float *by_row;    /* cumulative chances */
     float *by_column; /* likewise, within each row */
     double *heights;  /* of a lat-long image: z at the top of each row, and at the bottom of the last */
-    float density;    /* per steradian, for a brightness of 1 */
+    float glare;      /* the brightness from which a cell counts in full */
+    float density;    /* per steradian, for a weight of 1 */
     sheaf_vec3 power;
     size_t bytes; /* of its tables */
 } Panorama;

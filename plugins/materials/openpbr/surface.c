@@ -37,7 +37,8 @@ static void find_parts(Surface *surface) {
     surface->solid = !thin && (clear || (subsurface && !surface->ear));
     surface->diffuse =
         surface->paper || (matte && most_of(&surface->base_weight) * most_of(&surface->base_color) > 0);
-    surface->specular = (matte || surface->paper) && (surface->most[STRENGTH] > 0 || surface->film);
+    const bool reflects = surface->most[STRENGTH] > 0 && (surface->specular_ior != 1 || surface->coat);
+    surface->specular = (matte || surface->paper) && (reflects || surface->film);
     surface->smooth_coat = is_smooth(surface->most[COAT_ROUGHNESS], surface->coat_roughness_anisotropy);
     surface->smooth_base = is_smooth(surface->most[ROUGHNESS], surface->specular_roughness_anisotropy);
     surface->smooth_solid = surface->smooth_base || bend < LEAST_BEND;
@@ -116,6 +117,7 @@ bool surface_init(void *self, const sheaf_setup *setup) {
     find_ranges(surface, least_of, surface->least);
     find_ranges(surface, most_of, surface->most);
     find_parts(surface);
+    surface->paint = vec3_scale(surface->base_color.constant, surface->base_weight.constant.x);
     if (surface->ear && surface->solid)
         return setup->refuse(setup, "an ear is opaque: set either its weight or the transmission's to 0");
     return find_glass(surface, setup) && define_interior(surface, setup) && define_glow(surface, setup) &&
@@ -135,6 +137,11 @@ void surface_destroy(void *self) {
     table_free(&surface->solid_losses[1]);
 }
 
+static bool is_plain_matte(const Surface *surface) {
+    return surface->layer_count == 2 && surface->diffuse && !surface->paper && !surface->base_color.texture &&
+           !surface->base_weight.texture && most_of(&surface->base_diffuse_roughness) == 0;
+}
+
 const void *surface_trait(const void *self, const char *id) {
     const Surface *surface = self;
     const bool mirror =
@@ -145,6 +152,7 @@ const void *surface_trait(const void *self, const char *id) {
         const void *value;
     } traits[] = {
         {SHEAF_TRAIT_MIRROR, mirror, self},
+        {SHEAF_TRAIT_LAMBERT, is_plain_matte(surface), &surface->paint},
         {SHEAF_TRAIT_SMOOTH_DIELECTRIC, surface->glass.eta > 0, &surface->glass},
         {SHEAF_TRAIT_REFRACTIVE, surface->solid, &surface->refraction},
         {SHEAF_TRAIT_TANGENT, surface->anisotropic, self},

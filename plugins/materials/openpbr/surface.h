@@ -45,6 +45,7 @@ struct Surface {
     Table facet_loss;      /* in `extra`: what facets that reflect everything do not return in one bounce */
     Table solid_losses[2]; /* the same for glass, from outside and from inside */
 
+    sheaf_vec3 paint;                   /* its colour, if it is nothing but Lambert's lobe */
     sheaf_smooth_dielectric glass;      /* `eta` is 0 unless the surface is nothing but smooth, clear glass */
     sheaf_smooth_dielectric refraction; /* of any solid */
     char interior[DEFINITION_SIZE], glow[DEFINITION_SIZE]; /* for the traits; empty if there is none */
