@@ -37,7 +37,8 @@ static bool add_bids(Auction *auction, Layer *layer, const sheaf_plugin *strateg
             g_prefix_error(error, "strategy \"%s\": ", strategy->name);
             return false;
         }
-        g_array_append_val(auction->bids, bid);
+        if (bid.quality)
+            g_array_append_val(auction->bids, bid);
     }
     return true;
 }

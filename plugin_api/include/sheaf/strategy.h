@@ -42,7 +42,8 @@ typedef struct sheaf_strategy {
     const sheaf_member *member;
     const sheaf_walker *walker;
     const char *preset; /* a mixture that the name stands for: "a+b" */
-    /* A claim's quality in this scene, where that depends on more than its events. May be NULL. */
+    /* A claim's quality in this scene, where that depends on more than its events; 0 withdraws it. May be
+     * NULL. */
     uint32_t (*rate)(const sheaf_scene *scene, const sheaf_claim *claim);
     bool kernel; /* it blurs by job->radius, and so is consistent at best */
     /* For the roster, a few words each. Any may be NULL. */
