@@ -1,9 +1,19 @@
 #include "capture/signature.h"
 
 /* They say when to stop, or how to show the result. A key that is not here counts, so a new one is safe. */
-static const char *const INERT[] = {
-    "$schema",           "frames",        "gates",     "render.spp",       "render.time", "render.max_work",
-    "render.max_memory", "film.exposure", "film.tone", "film.transparent", "film.file",   NULL};
+static const char *const INERT[] = {"$schema",
+                                    "frames",
+                                    "gates",
+                                    "render.spp",
+                                    "render.time",
+                                    "render.noise",
+                                    "render.max_work",
+                                    "render.max_memory",
+                                    "film.exposure",
+                                    "film.tone",
+                                    "film.transparent",
+                                    "film.file",
+                                    NULL};
 
 static char *digest_lines(GPtrArray *lines) {
     g_ptr_array_add(lines, NULL);
@@ -41,6 +51,8 @@ char *signature_of(const Scene *scene, const Registry *registry, const char *con
     g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(lines, g_strdup("sheaf " SHEAF_VERSION ", ABI " ABI_VERSION));
     g_ptr_array_add(lines, signature_of_tree(scene->tree, ignored));
+    if (scene->settings.noise > 0) /* to measure it changes the random numbers, whatever the limit */
+        g_ptr_array_add(lines, g_strdup("noise"));
     for (GTreeNode *node = g_tree_node_first(scene->files); node; node = g_tree_node_next(node))
         g_ptr_array_add(lines, g_strdup(((const Listed *)g_tree_node_value(node))->sha256));
     for (guint i = 0; i < registry->plugins->len; i++)

@@ -95,6 +95,7 @@ static bool apply_order(Tree *tree, const sheaf_order *order, GError **error) {
     if (order->passes) {
         put(render, "spp", cJSON_CreateNumber(order->passes));
         put(render, "time", cJSON_CreateNull());
+        put(render, "noise", cJSON_CreateNull());
     }
     if (order->paths)
         put(render, "paths", cJSON_CreateString(order->paths));

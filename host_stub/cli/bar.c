@@ -29,6 +29,8 @@ void bar_draw(Bar *bar, const Progress *progress) {
     bar->drawn = now;
     g_autoptr(GString) figures = g_string_new(NULL);
     g_string_printf(figures, "%3d%%  pass %u", (int)(100 * progress->done), progress->passes + 1);
+    if (progress->noise > 0)
+        g_string_append_printf(figures, "  noise %.3g%%", 100 * progress->noise);
     if (progress->left >= 0)
         append_time_left(figures, progress->left);
     int columns = usable_columns();

@@ -93,7 +93,8 @@ static Status run(const Arguments *arguments, const Registry *registry, GError *
         !check_options(arguments, error))
         return STATUS_REFUSED;
     g_autoptr(Input) input = input_read(arguments, error);
-    if (!input || !sample_evenly(input->tree, error) || !input_build(input, arguments, registry, error))
+    if (!input || !input_ignore_noise(input, arguments, error) || !sample_evenly(input->tree, error) ||
+        !input_build(input, arguments, registry, error))
         return STATUS_REFUSED;
     input->scene->settings.shown = false;
     const char *output = argument(arguments, "--output");

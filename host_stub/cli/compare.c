@@ -196,9 +196,9 @@ static Status run(const Arguments *arguments, const Registry *registry, GError *
     Contest contest = {
         plans,          argument(arguments, "--output"),        argument(arguments, "--reference"),
         DEFAULT_EFFORT, argument(arguments, "--quiet") != NULL, {.registry = registry, .runs = DEFAULT_RUNS}};
-    g_autoptr(Input) input =
-        read_options(&contest, arguments, error) ? input_load(arguments, registry, error) : NULL;
-    if (!input || !check_plans(&contest, input->scene, error))
+    g_autoptr(Input) input = read_options(&contest, arguments, error) ? input_read(arguments, error) : NULL;
+    if (!input || !input_ignore_noise(input, arguments, error) ||
+        !input_build(input, arguments, registry, error) || !check_plans(&contest, input->scene, error))
         return STATUS_REFUSED;
     contest.bench.tree = input->tree;
     g_autoptr(Comparison) comparison = comparison_new(&contest.bench, input->scene);

@@ -11,6 +11,7 @@ const Option scene_options[] = {
     {"--paths", "PATTERN", "render only these paths, as in \"L S+ V E\""},
     {"--spp", "N", "stop after N passes"},
     {"--time", "SECONDS", "stop this long after the start; with --spp, at whichever comes first"},
+    {"--noise", "PERCENT", "stop when the estimated error is down to this, as in 1%"},
     {"--max-work", "N", "fail after N units of work, each about one ray; 0 is no limit"},
     {"--max-memory", "MIB", "fail if the render needs more memory; 0 is no limit"},
     {"--seed", "N", "choose the random numbers"},
@@ -77,6 +78,7 @@ static const struct {
     {"--paths", "render.paths", set_string},
     {"--spp", "render.spp", set_number},
     {"--time", "render.time", set_number},
+    {"--noise", "render.noise", set_string},
     {"--max-work", "render.max_work", set_number},
     {"--max-memory", "render.max_memory", set_number},
     {"--seed", "render.seed", set_string}, /* a number would lose bits past 2^53 */
@@ -92,10 +94,19 @@ static const struct {
     {"--set", NULL, set_json},
 };
 
+/* An option that says when to stop replaces all that the scene says of that. */
+static bool clear_limits(Tree *tree, const Arguments *arguments, GError **error) {
+    static const char *const limits[][2] = {
+        {"--spp", "render.spp"}, {"--time", "render.time"}, {"--noise", "render.noise"}};
+    for (size_t given = 0; given < G_N_ELEMENTS(limits); given++)
+        for (size_t k = 0; argument(arguments, limits[given][0]) && k < G_N_ELEMENTS(limits); k++)
+            if (k != given && !set_json(tree, limits[k][1], "null", limits[given][0], error))
+                return false;
+    return true;
+}
+
 static bool apply_options(Tree *tree, const Arguments *arguments, GError **error) {
-    if (argument(arguments, "--spp") && !tree_set(tree, "render.time=null", "--spp", error))
-        return false;
-    if (argument(arguments, "--time") && !tree_set(tree, "render.spp=null", "--time", error))
+    if (!clear_limits(tree, arguments, error))
         return false;
     g_autofree const char **aovs = argument_list(arguments, "--aov");
     g_autofree char *joined = g_strjoinv(",", (char **)aovs);
@@ -115,6 +126,14 @@ Input *input_read(const Arguments *arguments, GError **error) {
     g_autoptr(Input) input = g_new0(Input, 1);
     input->tree = tree_read(arguments->operands->pdata[0], error);
     return input->tree && apply_options(input->tree, arguments, error) ? g_steal_pointer(&input) : NULL;
+}
+
+bool input_ignore_noise(Input *input, const Arguments *arguments, GError **error) {
+    if (argument(arguments, "--noise"))
+        return refuse(error, "--noise: only render stops by the noise; use --spp");
+    const cJSON *render = cJSON_GetObjectItemCaseSensitive(input->tree->root, "render");
+    return !cJSON_HasObjectItem(render, "noise") ||
+           tree_set(input->tree, "render.noise=null", "--spp", error);
 }
 
 bool input_build(Input *input, const Arguments *arguments, const Registry *registry, GError **error) {

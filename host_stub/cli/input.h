@@ -16,6 +16,9 @@ Input *input_load(const Arguments *arguments, const Registry *registry, GError *
 Input *input_read(const Arguments *arguments, GError **error);
 bool input_build(Input *input, const Arguments *arguments, const Registry *registry, GError **error);
 
+/* Between those, for a command that must know how long it renders. */
+bool input_ignore_noise(Input *input, const Arguments *arguments, GError **error);
+
 void input_free(Input *input);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Input, input_free)
 

@@ -66,11 +66,15 @@ static void report(const Order *order, const Render *render, bool completed) {
     uint32_t passes = render_passes(render);
     const char *noun = passes == 1 ? "pass" : "passes";
     double seconds = (double)(g_get_monotonic_time() - order->began) / G_USEC_PER_SEC;
+    double noise = order->quiet ? -1 : render_noise(render);
+    g_autofree char *error = noise >= 0 ? g_strdup_printf("; noise %.3g%%", 100 * noise) : g_strdup("");
     if (!completed)
-        say("%sinterrupted after %.1f s; keeping %u finished %s", order->label, seconds, passes, noun);
+        say("%sinterrupted after %.1f s; keeping %u finished %s%s", order->label, seconds, passes, noun,
+            error);
     else if (!order->quiet)
-        say("%srendered %u %s in %.*f s, with %.3g units of work and %.0f MiB", order->label, passes, noun,
-            *order->label ? 3 : 1, seconds, render_usage(render).work, ceil(render_usage(render).mebibytes));
+        say("%srendered %u %s in %.*f s, with %.3g units of work and %.0f MiB%s", order->label, passes, noun,
+            *order->label ? 3 : 1, seconds, render_usage(render).work, ceil(render_usage(render).mebibytes),
+            error);
 }
 
 /* Unless the frame before had the same. */

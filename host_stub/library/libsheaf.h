@@ -30,6 +30,7 @@ typedef struct sheaf_progress {
     double done;         /* from 0 to 1 */
     double seconds_left; /* negative while unknown */
     double work;         /* so far, in the units of "render.max_work" */
+    double noise;        /* the estimate that "render.noise" limits; 0 without that, or while unknown */
 } sheaf_progress;
 
 /* Both are called on the thread that called the library, and may only cancel or stop their
@@ -89,9 +90,9 @@ sheaf_status sheaf_renderer_load_memory(sheaf_renderer *renderer, const char *fi
 sheaf_status sheaf_renderer_save_memory(sheaf_renderer *renderer, const char *file);
 void sheaf_renderer_forget(sheaf_renderer *renderer);
 
-/* Adds passes up to "render.spp" in all, or for "render.time" more. It starts from none when the scene's
- * signature has changed, or if it has more passes than that. After a refusal, as for "render.max_work" or
- * "render.max_memory", there is no film. `progress` may be NULL. */
+/* Adds passes up to "render.spp" in all, or for "render.time" more, or down to "render.noise". It starts from
+ * none when the scene's signature has changed, or if it has more passes than that. After a refusal, as for
+ * "render.max_work" or "render.max_memory", there is no film. `progress` may be NULL. */
 sheaf_status sheaf_renderer_render(sheaf_renderer *renderer, sheaf_progress_call *progress, void *data);
 
 /* Both are safe on any thread, and in a signal handler. The first makes the load or render that is running,

@@ -34,7 +34,7 @@ static void order_free(void *data) {
 static bool stay(void *data) {
     const Order *order = data;
     const Progress *now = &order->shown;
-    sheaf_progress shown = {sizeof shown, now->passes, now->done, now->left, now->work};
+    sheaf_progress shown = {sizeof shown, now->passes, now->done, now->left, now->work, now->noise};
     return (!order->call || order->call(&shown, order->data)) && !order->renderer->cancelled;
 }
 

@@ -109,7 +109,16 @@ static double typical_luminance(const Film *film, const double *by_block) {
     return mean;
 }
 
-/* By block: what a squared error in each of its pixels adds to the image's error. */
+void budget_weigh_errors(const Film *film, double *weights) {
+    double mean = typical_luminance(film, weights);
+    for (size_t block = 0; block < film->blocks; block++) {
+        /* A display's curve shows more of the noise in bright parts than their relative error says. */
+        double emphasis = mean > 0 ? CLAMP(weights[block] / (2 * mean), 1, 8) : 1;
+        double scale = weights[block] * weights[block] / emphasis + DARK * DARK * mean * mean;
+        weights[block] = scale > 0 ? film_block_pixels(film, block) / scale : 0;
+    }
+}
+
 static double *weigh_blocks(const Budget *budget) {
     const Film *film = budget->film;
     double *weights = g_new0(double, film->blocks);
@@ -118,13 +127,7 @@ static double *weigh_blocks(const Budget *budget) {
             weights[block] +=
                 budget->accounts[k].tallies[block].light / budget->accounts[k].tallies[block].samples;
     }
-    double mean = typical_luminance(film, weights);
-    for (size_t block = 0; block < film->blocks; block++) {
-        /* A display's curve shows more of the noise in bright parts than their relative error says. */
-        double emphasis = mean > 0 ? CLAMP(weights[block] / (2 * mean), 1, 8) : 1;
-        double scale = weights[block] * weights[block] / emphasis + DARK * DARK * mean * mean;
-        weights[block] = scale > 0 ? film_block_pixels(film, block) / scale : 0;
-    }
+    budget_weigh_errors(film, weights);
     return weights;
 }
 

@@ -51,6 +51,9 @@ void budget_free(Budget *budget);
 /* Lowers the first rate of a light walker whose paths turn out to be dear. */
 void budget_afford(Budget *budget, unsigned share, double path_work);
 
+/* Turns each block's mean luminance into what a squared error in all of its pixels adds to the image's. */
+void budget_weigh_errors(const Film *film, double *weights);
+
 Epoch budget_epoch(const Budget *budget, uint32_t pass);
 
 /* Takes in the footprints and work of a finished pass, and sets the rates of the next. */

@@ -1,6 +1,7 @@
 /* From the sums of a render to the floats of its image and its AOVs. */
 #include <float.h>
 
+#include "render/noise.h"
 #include "render/turn.h"
 
 static float narrow(double value) {
@@ -24,6 +25,10 @@ float *render_image(const Render *render) {
         image[3 * k + 2] = narrow(colour.z);
     }
     return image;
+}
+
+double render_noise(const Render *render) {
+    return film_noise(render->film);
 }
 
 /* In the class that took the most. */

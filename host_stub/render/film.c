@@ -18,6 +18,8 @@ Film film_layout(const Scene *scene) {
     film.plane = film.tiles * tile_cells(&film);
     film.planes = scene->settings.aov_kinds & AOV_BIT(AOV_LIGHT) ? 2 : 1;
     film.replicas = scene->settings.aov_kinds & AOV_BIT(AOV_VARIANCE) ? REPLICAS : 1;
+    if (scene->settings.noise > 0) /* a mean over all pixels needs no more */
+        film.replicas = MAX(film.replicas, 2);
     return film;
 }
 

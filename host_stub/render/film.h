@@ -16,7 +16,7 @@ typedef struct {
     sheaf_pixel *canvas;   /* tile after tile; then, if there are light layers, the same for diffuse light */
     size_t plane, planes;  /* the size and the number of those */
     sheaf_pixel *pass;     /* by pixel */
-    unsigned replicas;     /* 1 or REPLICAS */
+    unsigned replicas;     /* 1, 2 or REPLICAS */
     sheaf_dvec3 *sum;      /* by replica and pixel, of the passes times their weights */
     double weights[REPLICAS];
 } Film;

@@ -48,6 +48,9 @@ Usage render_usage(const Render *render);
 
 uint32_t render_passes(const Render *render);
 
+/* The relative RMS error of the finished passes, as estimated; negative if it is not known. */
+double render_noise(const Render *render);
+
 /* Whether its first pass is all that there is to do. */
 bool render_is_single(const Render *render);
 

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "registry/module.h"
+#include "render/noise.h"
 
 /* Shares of the time limit: a pass begins only if it should end within the first beyond the limit, and
  * is abandoned at the second. */
@@ -17,6 +18,8 @@ typedef struct {
     void *data;
     uint32_t earlier;   /* passes, from before the session */
     SessionState state; /* as the watcher wishes */
+    double noise;       /* at the last look, */
+    double needed;      /* and the passes that would bring it down to the limit */
 } Session;
 
 static double seconds_since(gint64 moment) {
@@ -33,12 +36,14 @@ static Progress progress_at(const Session *session, double of_pass) {
     double spent = seconds_since(session->first_pass_began);
     double work = passes + of_pass;
     double left = time_left(session);
-    if (session->settings->passes && work > session->earlier)
-        left = fmin(left, spent * (session->settings->passes - work) / (work - session->earlier));
+    double last = fmin(session->settings->passes ? (double)session->settings->passes : INFINITY,
+                       session->noise > 0 ? fmax(session->needed, noise_next_look(passes + 1)) : INFINITY);
+    if (last < INFINITY && work > session->earlier)
+        left = fmin(left, spent * (last - work) / (work - session->earlier));
     double units = render_usage(session->render).work;
     if (isinf(left))
-        return (Progress){passes, 0, -1, units};
-    return (Progress){passes, left > 0 ? spent / (spent + left) : 1, fmax(left, 0), units};
+        return (Progress){passes, 0, -1, units, session->noise};
+    return (Progress){passes, left > 0 ? spent / (spent + left) : 1, fmax(left, 0), units, session->noise};
 }
 
 static bool may_proceed(double of_pass, void *data) {
@@ -58,13 +63,23 @@ static bool wants_another(const Session *session, double last_pass_seconds) {
     return last_pass_seconds < time_left(session) + overshoot;
 }
 
+static bool is_clean_enough(Session *session) {
+    const uint32_t passes = render_passes(session->render);
+    const double limit = session->settings->noise;
+    if (limit == 0 || noise_next_look(passes) != passes)
+        return false;
+    session->noise = render_noise(session->render);
+    session->needed = passes * pow(session->noise / limit, 2);
+    return session->noise <= limit;
+}
+
 SessionState session_run(Render *render, const Settings *settings, gint64 began, SessionWatch *watch,
                          void *data, GError **error) {
     const Settings single = {.passes = 1};
     settings = render_is_single(render) ? &single : settings;
     Session session = {
         render, settings, began, g_get_monotonic_time(), watch, data, render_passes(render), SESSION_GOOD};
-    while (!settings->passes || render_passes(render) < settings->passes) {
+    while ((!settings->passes || render_passes(render) < settings->passes) && !is_clean_enough(&session)) {
         gint64 pass_began = g_get_monotonic_time();
         if (!may_proceed(0, &session) || !render_pass(render, may_proceed, &session))
             break;
@@ -93,6 +108,12 @@ static void add_text(Image *image, const char *name, const char *text) {
     image_add_text(image, name, shown);
 }
 
+static void add_noise(Image *image, double noise) {
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+    if (noise >= 0)
+        image_add_text(image, "sheaf:noise", g_ascii_formatd(text, sizeof text, "%.4g", noise));
+}
+
 static Image *labelled(Image *image, const Render *render, const Scene *scene, const Plan *plan) {
     g_autofree char *seed = g_strdup_printf("%" G_GUINT64_FORMAT, scene->settings.seed);
     g_autofree char *libraries = session_libraries();
@@ -115,6 +136,7 @@ static Image *labelled(Image *image, const Render *render, const Scene *scene, c
     if (scene->settings.frame > 1 || cJSON_HasObjectItem(scene->tree->root, "frames"))
         image_add_integer(image, "sheaf:frame", (int)scene->settings.frame);
     image_add_integer(image, "sheaf:samples", (int)render_passes(render));
+    add_noise(image, render_noise(render));
     image_add_text(image, "sheaf:bias", bias_name(plan->bias));
     if (plan->bias != SHEAF_UNBIASED)
         image_add_text(image, "sheaf:biasCause", plan->label);

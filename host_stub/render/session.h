@@ -11,11 +11,12 @@ typedef struct {
     double done;     /* from 0 to 1, by whichever limit will come first */
     double left;     /* seconds; negative while unknown */
     double work;     /* so far, in the units of the budget */
+    double noise;    /* as last estimated; 0 before that, and without a limit on it */
 } Progress;
 
 typedef enum {
     SESSION_CANCELLED, /* there is no image */
-    SESSION_GOOD,      /* from a watcher: go on. From the session: it reached its passes or its time. */
+    SESSION_GOOD,      /* from a watcher: go on. From the session: it reached one of its limits. */
     SESSION_STOPPED, /* early, with the finished passes as the image. Before there is one, it is cancelled. */
     SESSION_REFUSED, /* over the work budget or the memory limit; there is no image */
 } SessionState;

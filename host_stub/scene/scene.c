@@ -135,6 +135,7 @@ bool scene_restate(Scene *scene, const Tree *tree, const Registry *registry) {
     scene->tree = tree;
     scene->settings.passes = trial->settings.passes;
     scene->settings.seconds = trial->settings.seconds;
+    scene->settings.noise = trial->settings.noise;
     scene->settings.max_work = trial->settings.max_work;
     scene->settings.max_memory = trial->settings.max_memory;
     scene->settings.tone = trial->settings.tone;

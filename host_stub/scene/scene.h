@@ -21,7 +21,8 @@ typedef struct {
     uint64_t seed;
     uint32_t frame;              /* from 1; each has its own random numbers */
     uint32_t passes;             /* stop after so many, */
-    double seconds;              /* or after so long. At least one is set; 0 is no limit. */
+    double seconds;              /* or after so long, */
+    double noise;                /* or at this relative error. At least one is set; 0 is no limit. */
     double max_work, max_memory; /* fail beyond these units and MiB; 0 is no limit, -1 the strategies' own */
     bool adaptive; /* share each pass's work by variance; else one sample a pixel for every class */
     uint32_t

@@ -28,6 +28,24 @@ static double read_limit(Builder *builder, const cJSON *render, const char *key,
     return cJSON_IsNull(field(render, key)) ? 0 : read_number(builder, render, key, range, 0);
 }
 
+/* A bare 1 is refused, since it is surely meant as 1%. */
+static double read_noise(Builder *builder, const cJSON *render) {
+    const cJSON *node = field(render, "noise");
+    if (!node || cJSON_IsNull(node))
+        return 0;
+    double noise = cJSON_GetNumberValue(node);
+    if (cJSON_IsString(node)) {
+        char *rest = NULL;
+        noise = g_ascii_strtod(node->valuestring, &rest);
+        rest += strspn(rest, " ");
+        noise = g_str_equal(rest, "%") ? noise / 100 : (*rest ? NAN : noise);
+    }
+    if (noise > 0 && noise < 1)
+        return noise;
+    mismatch(builder, node, "noise", "above 0 and below 1, as in 0.01 or \"1%\"");
+    return 0;
+}
+
 static void read_depths(Builder *builder, const cJSON *render) {
     sheaf_scene *view = &builder->scene->view;
     view->min_depth = (uint32_t)read_number(builder, render, "min_depth", WHOLE(0, DEEPEST_PATH), 0);
@@ -57,8 +75,9 @@ static const char *const *read_gates(Builder *builder, const cJSON *root) {
 void read_settings(Builder *builder, const cJSON *render, const cJSON *film) {
     Settings *settings = &builder->scene->settings;
     allow_keys(builder, render, "render",
-               NAMES("spp", "time", "max_work", "max_memory", "seed", "min_depth", "max_depth", "roulette",
-                     "paths", "adaptive", "frozen", "radius", "shrink", "plain_normals", "mark_unsupported"));
+               NAMES("spp", "time", "noise", "max_work", "max_memory", "seed", "min_depth", "max_depth",
+                     "roulette", "paths", "adaptive", "frozen", "radius", "shrink", "plain_normals",
+                     "mark_unsupported"));
     settings->strategies = read_string(builder, builder->scene->tree->root, "strategies", "auto");
     settings->paths = read_string(builder, render, "paths", NULL);
     settings->gates = read_gates(builder, builder->scene->tree->root);
@@ -66,7 +85,8 @@ void read_settings(Builder *builder, const cJSON *render, const cJSON *film) {
     settings->frame = MAX(builder->scene->tree->frame, 1);
     settings->passes = (uint32_t)read_limit(builder, render, "spp", WHOLE(1, MOST_PASSES));
     settings->seconds = read_limit(builder, render, "time", BETWEEN(1e-3, 1e9));
-    if (settings->passes == 0 && settings->seconds == 0)
+    settings->noise = read_noise(builder, render);
+    if (settings->passes == 0 && settings->seconds == 0 && settings->noise == 0)
         settings->passes = DEFAULT_PASSES;
     settings->max_work = read_number(builder, render, "max_work", BETWEEN(0, 1e16), -1);
     settings->max_memory = read_number(builder, render, "max_memory", BETWEEN(0, 1e12), -1);
