@@ -13,4 +13,7 @@ bool same_file(const char *first, const char *second);
 /* Whether writing to both would make one file, whether or not it exists yet. */
 bool same_destination(const char *first, const char *second);
 
+/* The relative name of a file, as seen from a folder. The caller frees it. */
+char *path_from(const char *folder, const char *file);
+
 #endif

@@ -17,7 +17,7 @@ typedef struct {
 } Command;
 
 extern const Command render_command, capture_command, plan_command, list_command, check_command,
-    ledger_command, new_command, diff_command, compare_command;
+    ledger_command, new_command, diff_command, compare_command, convert_command;
 
 /* The command's tables of options and the common one, then NULL. The caller frees the array alone. */
 const Option **command_options(const Command *command);

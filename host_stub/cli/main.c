@@ -7,9 +7,9 @@
 #include "cli/main.h"
 #include "render/session.h"
 
-static const Command *const commands[] = {&render_command, &capture_command, &plan_command,
-                                          &list_command,   &check_command,   &ledger_command,
-                                          &new_command,    &diff_command,    &compare_command};
+static const Command *const commands[] = {&render_command,  &capture_command, &plan_command, &list_command,
+                                          &check_command,   &ledger_command,  &new_command,  &diff_command,
+                                          &compare_command, &convert_command};
 
 static void print_overview(void) {
     puts("sheaf renders light that glass or water has focused into fog.\n\n"

@@ -4,8 +4,6 @@
 
 #include "formats/read.h"
 
-enum { MOST_MEBIBYTES = 512 };
-
 typedef struct {
     Tree *tree;
     const char *file;
@@ -48,9 +46,9 @@ cJSON *json_parse(Tree *tree, const char *text, size_t size, const char *file, b
 }
 
 Tree *tree_from_json(const char *text, size_t size, const char *file, GError **error) {
-    if (size > (size_t)MOST_MEBIBYTES << 20) {
+    if (size > (size_t)JSON_MOST_MEBIBYTES << 20) {
         refuse(error, "%s: larger than the limit of %d MiB; put large meshes in PLY files", file,
-               MOST_MEBIBYTES);
+               JSON_MOST_MEBIBYTES);
         return NULL;
     }
     g_autoptr(Tree) tree = tree_new(file);

@@ -15,6 +15,9 @@ typedef struct {
 void mesh_free(Mesh *mesh);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Mesh, mesh_free)
 
+/* loop.c: makes a mesh without normals or coordinates four times as fine at each level, and smooth. */
+void mesh_subdivide(Mesh *mesh, unsigned levels);
+
 Mesh *mesh_read_ply(const char *file, GError **error);
 
 #endif

@@ -45,6 +45,19 @@ static Ware *read_ware(Builder *builder, const cJSON *object, const char *key) {
     return ware;
 }
 
+void album_take(Builder *builder, GHashTable *bitmaps) {
+    Stock *stock = &builder->scene->stock;
+    GHashTableIter each;
+    void *name = NULL, *bitmap = NULL;
+    for (g_hash_table_iter_init(&each, bitmaps); g_hash_table_iter_next(&each, &name, &bitmap);) {
+        if (g_hash_table_contains(stock->wares, name))
+            continue;
+        g_hash_table_iter_steal(&each);
+        stock_add(stock, WARE_IMAGE, name, ware_of(bitmap));
+        g_free(name);
+    }
+}
+
 static const Texels *texels_of(Entry *entry, bool srgb) {
     Texels **texels = &entry->texels[srgb && entry->bitmap->depth != sizeof(float)];
     if (!*texels)

@@ -15,13 +15,18 @@
 
 #define FARTHEST 1e12 /* from the eye */
 
+#define BLEND_TYPE "mix"
+
 typedef struct Unsupported Unsupported;
+
+/* What textures need to know of a hit. */
+enum { BY_COORDINATES = 1, BY_POSITION = 2 };
 
 /* A material or a medium. It joins the view when something first uses it. */
 typedef struct Definition {
     sheaf_object object;
-    int32_t index; /* in the view, or SHEAF_NONE */
-    bool textured; /* by a parameter or a normal map */
+    int32_t index;     /* in the view, or SHEAF_NONE */
+    unsigned textured; /* by parameters and maps */
     const sheaf_texture *normal_map;
     const sheaf_coverage *coverage;
     struct Definition *interior; /* what a material's traits imply, or NULL */
@@ -59,8 +64,9 @@ typedef struct {
     Definition *default_medium;                    /* NULL is vacuum, here and below */
     GPtrArray *shapes;                             /* of sheaf_shape */
     GArray *lights;                                /* of sheaf_source */
-    bool textured;                                 /* set by each parameter that has a texture */
-    bool plain_normals;                            /* as in pbrt */
+    unsigned textured;                             /* set by each parameter that has a texture */
+    bool plain_normals, default_uvs;               /* as in pbrt */
+    bool keeps_meshes;                             /* since more instances will need them */
     sheaf_smooth_dielectric outer;                 /* around the material being made; zero in air */
     GArray *backdrops;                             /* of sheaf_object */
     GTree *unsupported;                            /* by type */
@@ -89,6 +95,7 @@ const sheaf_coverage *read_coverage(Builder *builder, const cJSON *object); /* N
 const sheaf_texture *read_normal_map(Builder *builder, const cJSON *material);
 
 /* album.c. Those that read give nothing after a fault. */
+void album_take(Builder *builder, GHashTable *bitmaps); /* by absolute names that no file has */
 const Texels *read_texels(Builder *builder, const cJSON *object, const char *key, bool srgb);
 const Texels *checker_texels(Builder *builder, sheaf_vec3 even, sheaf_vec3 odd);
 sheaf_image read_image(Builder *builder, const cJSON *object, const char *key);
@@ -107,7 +114,11 @@ const cJSON *mark_unsupported(Builder *builder, const cJSON *material, Unsupport
 void count_unsupported(const Definition *material); /* once for each of its shapes */
 void report_unsupported(Builder *builder, bool marked);
 
+/* blend.c: a material of BLEND_TYPE. */
+sheaf_object read_blend(Builder *builder, const cJSON *object);
+
 /* catalogue.c */
+Definition *read_definition(Builder *builder, const cJSON *object, uint32_t kind); /* NULL after a fault */
 void catalogue_open(Builder *builder, Catalogue *catalogue, uint32_t kind, const char *key);
 const sheaf_object *catalogue_close(Builder *builder, Catalogue *catalogue, uint32_t *count);
 int32_t catalogue_use(Catalogue *catalogue, Definition *definition);
@@ -127,10 +138,13 @@ sheaf_camera *read_camera(Builder *builder, const cJSON *object, const cJSON *fi
 void read_filter(Builder *builder, const cJSON *object);
 
 /* shapes.c, sphere.c and triangles.c. The last two return false if nothing is left of the shape. */
-void read_shape(Builder *builder, const cJSON *object);
+void read_shape(Builder *builder, const cJSON *object, Affine outer,
+                const Mesh *given); /* NULL, or its geometry */
+void allow_shape_keys(Builder *builder, const cJSON *object, const char *type, const char *const *own);
 void add_ground(Builder *builder); /* after all other shapes */
 sheaf_shape *add_pane(Builder *builder, const cJSON *light,
                       const sheaf_parallelogram *pane); /* NULL after a fault */
+bool is_hidden(const sheaf_shape *shape);               /* its opacity is 0 everywhere */
 bool only_bounds_media(const sheaf_object *material);
 sheaf_dvec3 area_of(const sheaf_shape *mesh, size_t triangle); /* along its normal, and twice its area */
 void find_optics(Builder *builder);
@@ -149,6 +163,11 @@ Definition *medium_at(const Builder *builder, sheaf_vec3 point); /* after that *
 /* placing.c. `name` stands for the mesh's content, and is NULL unless the stock is lasting. */
 bool place_mesh(Builder *builder, const cJSON *object, const Mesh *mesh, const char *name, Affine to_render,
                 bool flip, sheaf_shape *shape);
+void give_default_uvs(Builder *builder, sheaf_shape *mesh);
+
+/* groups.c and displace.c */
+void read_shapes(Builder *builder, const cJSON *root);
+Mesh *read_displaced(Builder *builder, const cJSON *object, const Mesh *mesh, Affine to_render);
 
 /* lights.c. `shape` is NULL or the latest shape. Returns the light's index, or SHEAF_NONE if it is dark. */
 int32_t read_light(Builder *builder, const cJSON *object, Affine to_world, const sheaf_shape *shape,

@@ -10,7 +10,7 @@
 static void read_finish(Builder *builder, const cJSON *object, Definition *material) {
     material->coverage = read_coverage(builder, object);
     material->normal_map = read_normal_map(builder, object);
-    material->textured = builder->textured || material->normal_map;
+    material->textured = builder->textured;
     if (!material->normal_map)
         return;
     if (only_bounds_media(&material->object))
@@ -31,19 +31,22 @@ static const cJSON *implied_by(Builder *builder, const sheaf_object *material, c
     return definition;
 }
 
+/* Without a plugin it is a mix, unless there has been a fault. */
 static Definition *instance_of(Builder *builder, const sheaf_plugin *plugin, const cJSON *object) {
-    Definition definition = {instantiate(builder, plugin, object, read_transform(builder, object), NULL),
-                             SHEAF_NONE};
-    definition.plugin = plugin;
+    const sheaf_object made =
+        plugin ? instantiate(builder, plugin, object, read_transform(builder, object), NULL)
+               : read_blend(builder, object);
+    Definition definition = {made, SHEAF_NONE};
+    definition.plugin = made.plugin;
     definition.node = object;
-    if (!builder->error && plugin->kind == SHEAF_MATERIAL)
+    if (!builder->error && made.plugin->kind == SHEAF_MATERIAL)
         read_finish(builder, object, &definition);
     return builder->error ? NULL : keep(builder, g_memdup2(&definition, sizeof definition));
 }
 
 static Definition *define(Builder *builder, const sheaf_plugin *plugin, const cJSON *object) {
     Definition *definition = instance_of(builder, plugin, object);
-    if (!definition || plugin->kind != SHEAF_MATERIAL)
+    if (!definition || definition->plugin->kind != SHEAF_MATERIAL)
         return definition;
     const cJSON *interior = implied_by(builder, &definition->object, object, SHEAF_TRAIT_INTERIOR);
     if (interior)
@@ -52,7 +55,9 @@ static Definition *define(Builder *builder, const sheaf_plugin *plugin, const cJ
     return builder->error ? NULL : definition;
 }
 
-static Definition *read_definition(Builder *builder, const cJSON *object, uint32_t kind) {
+Definition *read_definition(Builder *builder, const cJSON *object, uint32_t kind) {
+    if (kind == SHEAF_MATERIAL && !g_strcmp0(cJSON_GetStringValue(field(object, "type")), BLEND_TYPE))
+        return define(builder, NULL, object);
     Unsupported *unsupported = NULL;
     if (kind == SHEAF_MATERIAL)
         object = mark_unsupported(builder, object, &unsupported);

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "formats/packed.h"
+
 void fault(Builder *builder, const cJSON *node, const char *format, ...) {
     if (builder->error)
         return;
@@ -115,10 +117,13 @@ static char *describe_range(Range range, const char *lead, const char *ending) {
     return g_string_free(text, false);
 }
 
-static bool in_range(const cJSON *node, Range range) {
-    double value = node->valuedouble;
-    return cJSON_IsNumber(node) && isfinite(value) && value >= range.low && value <= range.high &&
+static bool within(double value, Range range) {
+    return isfinite(value) && value >= range.low && value <= range.high &&
            (!range.whole || value == floor(value));
+}
+
+static bool in_range(const cJSON *node, Range range) {
+    return cJSON_IsNumber(node) && within(node->valuedouble, range);
 }
 
 double read_number(Builder *builder, const cJSON *object, const char *key, Range range, double fallback) {
@@ -132,14 +137,18 @@ double read_number(Builder *builder, const cJSON *object, const char *key, Range
     return fallback;
 }
 
+static void refuse_item(Builder *builder, const cJSON *place, const cJSON *item, const char *key,
+                        Range range) {
+    g_autofree char *wanted = describe_range(range, "a flat list of", "s");
+    g_autofree char *found = describe(item);
+    fault(builder, place, "\"%s\" must be %s, but holds %s", key, wanted, found);
+}
+
 static void copy_numbers(Builder *builder, const cJSON *item, const char *key, Range range, double *values) {
     for (; item && in_range(item, range); item = item->next)
         *values++ = item->valuedouble;
-    if (!item)
-        return;
-    g_autofree char *wanted = describe_range(range, "a flat list of", "s");
-    g_autofree char *found = describe(item);
-    fault(builder, item, "\"%s\" must be %s, but holds %s", key, wanted, found);
+    if (item)
+        refuse_item(builder, item, item, key, range);
 }
 
 static void read_counted(Builder *builder, const cJSON *list, const char *other_form, Range range, int count,
@@ -173,12 +182,29 @@ sheaf_dvec3 read_vector(Builder *builder, const cJSON *object, const char *key, 
     return dvec3_of(values[0], values[1], values[2]);
 }
 
+static double *read_list(Builder *builder, const cJSON *object, const char *key, Range range,
+                         size_t *length) {
+    const cJSON *list = field(object, key);
+    double *values = cJSON_IsString(list) ? packed_numbers(list->valuestring, length) : NULL;
+    for (size_t i = 0; values && i < *length; i++) {
+        if (within(values[i], range))
+            continue;
+        refuse_item(builder, list, &(cJSON){.type = cJSON_Number, .valuedouble = values[i]}, key, range);
+        *length = 0;
+    }
+    if (values)
+        return values;
+    const cJSON *first = read_items(builder, object, key);
+    *length = first ? (size_t)cJSON_GetArraySize(list) : 0;
+    values = g_new0(double, *length + 1);
+    copy_numbers(builder, first, key, range, values);
+    return values;
+}
+
 double *read_tuples(Builder *builder, const cJSON *object, const char *key, Range range, size_t size,
                     size_t *count) {
-    const cJSON *first = read_items(builder, object, key);
-    size_t length = first ? (size_t)cJSON_GetArraySize(field(object, key)) : 0;
-    double *values = g_new0(double, length + 1);
-    copy_numbers(builder, first, key, range, values);
+    size_t length = 0;
+    double *values = read_list(builder, object, key, range, &length);
     if (length % size)
         fault(builder, field(object, key), "\"%s\" holds %zu numbers, which is not a multiple of %zu", key,
               length, size);

@@ -52,7 +52,7 @@ void read_numbers(Builder *builder, const cJSON *object, const char *key, Range 
 void read_spread(Builder *builder, const cJSON *object, const char *key, Range range, int count,
                  double *values);
 
-/* A flat list of any number of tuples of `size` numbers; the caller frees it. */
+/* A flat or packed list of any number of tuples of `size` numbers; the caller frees it. */
 double *read_tuples(Builder *builder, const cJSON *object, const char *key, Range range, size_t size,
                     size_t *count);
 

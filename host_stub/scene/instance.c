@@ -107,7 +107,7 @@ static void *bind_parameters(Builder *builder, const sheaf_plugin *plugin, const
                              Affine to_render) {
     char *self = g_aligned_alloc0(plugin->instance_size / ALIGNMENT + 1, ALIGNMENT, ALIGNMENT);
     allow_parameters(builder, plugin, object);
-    builder->textured = false;
+    builder->textured = 0;
     for (const sheaf_param *param = plugin->params; param && param->name; param++)
         bind_parameter(builder, object, param, &to_render, self + param->offset);
     if (builder->textured && plugin->kind != SHEAF_MATERIAL)

@@ -67,6 +67,7 @@ int32_t read_light(Builder *builder, const cJSON *object, Affine to_world, const
     to_world = affine_then(read_transform(builder, object), to_world);
     medium = read_medium(builder, object, "medium", medium);
     sheaf_object light = instantiate(builder, plugin, object, to_world, shape);
+    shape = shape && is_hidden(shape) ? NULL : shape;
     if (!admit(builder, object, &light, shape))
         return SHEAF_NONE;
     const sheaf_distant *distant = sheaf_trait(&light, SHEAF_TRAIT_DISTANT);

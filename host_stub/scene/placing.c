@@ -33,15 +33,15 @@ static sheaf_vec3 *turn_normals(const Mesh *mesh, Affine to_render, bool flip) {
     return normals;
 }
 
-static sheaf_dvec3 area_vector(const sheaf_dvec3 corner[3]) {
+SHEAF_INLINE sheaf_dvec3 area_vector(const sheaf_dvec3 corner[3]) {
     return dvec3_cross(dvec3_sub(corner[1], corner[0]), dvec3_sub(corner[2], corner[0]));
 }
 
 /* Whether single precision would lose the normal among its rounding errors. */
-static bool is_sliver(const sheaf_dvec3 corner[3]) {
-    double edges =
-        dvec3_length(dvec3_sub(corner[1], corner[0])) * dvec3_length(dvec3_sub(corner[2], corner[0]));
-    return dvec3_length(area_vector(corner)) <= 2 * FLT_EPSILON * edges;
+SHEAF_INLINE bool is_sliver(const sheaf_dvec3 corner[3]) {
+    const sheaf_dvec3 a = dvec3_sub(corner[1], corner[0]), b = dvec3_sub(corner[2], corner[0]),
+                      area = dvec3_cross(a, b);
+    return dvec3_dot(area, area) <= 4.0 * FLT_EPSILON * FLT_EPSILON * dvec3_dot(a, a) * dvec3_dot(b, b);
 }
 
 /* Appends a triangle unless it is degenerate. `reversed` holds where its normals do not decide. */
@@ -184,9 +184,33 @@ bool place_mesh(Builder *builder, const cJSON *object, const Mesh *mesh, const c
     shape->normals = placed->normals;
     shape->indices = placed->indices;
     shape->uvs = placed->uvs;
+    shape->squared = mesh->normals && builder->plain_normals;
     shape->low = placed->low;
     shape->high = placed->high;
     shape->centre = placed->centre;
     shape->radius = placed->radius;
     return shape->triangle_count > 0;
+}
+
+static const void *by_corner(Builder *builder, const sheaf_shape *mesh, const void *values, size_t size) {
+    const size_t corners = 3 * (size_t)mesh->triangle_count;
+    char *spread = values ? keep(builder, g_malloc0_n(corners + 1, size)) : NULL;
+    for (size_t i = 0; values && i < corners; i++)
+        memcpy(spread + i * size, (const char *)values + mesh->indices[i] * size, size);
+    return spread;
+}
+
+void give_default_uvs(Builder *builder, sheaf_shape *mesh) {
+    const uint32_t corners = mesh->vertex_count = 3 * mesh->triangle_count;
+    uint32_t *indices = keep(builder, g_new(uint32_t, corners));
+    sheaf_pair *uvs = keep(builder, g_new(sheaf_pair, corners));
+    for (uint32_t i = 0; i < corners; i++) {
+        indices[i] = i;
+        uvs[i] = (sheaf_pair){i % 3 > 0 ? 1.0F : 0.0F, i % 3 > 1 ? 1.0F : 0.0F};
+    }
+    mesh->positions = by_corner(builder, mesh, mesh->positions, sizeof *mesh->positions);
+    mesh->normals = by_corner(builder, mesh, mesh->normals, sizeof *mesh->normals);
+    mesh->sways = by_corner(builder, mesh, mesh->sways, sizeof *mesh->sways);
+    mesh->indices = indices;
+    mesh->uvs = (const float *)uvs;
 }

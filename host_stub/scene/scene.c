@@ -19,7 +19,7 @@ static void check_root(Builder *builder, const cJSON *root) {
               version, FORMAT_VERSION);
     allow_keys(builder, root, "scene",
                NAMES("$schema", "version", "strategies", "gates", "parameters", "render", "film", "camera",
-                     "medium", "media", "materials", "lights", "shapes", "frames"));
+                     "medium", "media", "materials", "lights", "objects", "shapes", "frames"));
     read_string(builder, root, "$schema", NULL);
 }
 
@@ -40,8 +40,7 @@ static void read_lights_and_shapes(Builder *builder, const cJSON *root, sheaf_ca
     builder->shapes = g_ptr_array_new();
     for (const cJSON *item = read_items(builder, root, "lights"); item && !builder->error; item = item->next)
         read_light(builder, item, AFFINE_IDENTITY, NULL, builder->default_medium);
-    for (const cJSON *item = read_items(builder, root, "shapes"); item && !builder->error; item = item->next)
-        read_shape(builder, item);
+    read_shapes(builder, root);
     add_flames(builder);
     weigh_lights(builder);
     nest(builder);

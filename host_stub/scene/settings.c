@@ -77,7 +77,7 @@ void read_settings(Builder *builder, const cJSON *render, const cJSON *film) {
     allow_keys(builder, render, "render",
                NAMES("spp", "time", "noise", "max_work", "max_memory", "seed", "min_depth", "max_depth",
                      "roulette", "paths", "adaptive", "frozen", "radius", "shrink", "plain_normals",
-                     "mark_unsupported"));
+                     "default_uvs", "mark_unsupported"));
     settings->strategies = read_string(builder, builder->scene->tree->root, "strategies", "auto");
     settings->paths = read_string(builder, render, "paths", NULL);
     settings->gates = read_gates(builder, builder->scene->tree->root);
@@ -95,6 +95,7 @@ void read_settings(Builder *builder, const cJSON *render, const cJSON *film) {
     settings->radius = (float)read_limit(builder, render, "radius", BETWEEN(1e-15, 1e15));
     settings->shrink = (float)read_number(builder, render, "shrink", BETWEEN(0, MOST_SHRINK), DEFAULT_SHRINK);
     builder->plain_normals = read_bool(builder, render, "plain_normals", false);
+    builder->default_uvs = read_bool(builder, render, "default_uvs", false);
     read_depths(builder, render);
     settings->output = read_string(builder, film, "file", NULL);
     read_display(builder, film);

@@ -4,27 +4,36 @@
 
 #include "scene/fields.h"
 
-#define SHARED_KEYS \
-    "type", "material", "inside", "outside", "light", "priority", "flip", "transform", "opacity", "cutoff"
-
-static const char *const type_names[] = {"sphere", "mesh", "quad", "ply", NULL};
+/* groups.c has taken those that are not in the table below. */
+static const char *const type_names[] = {"sphere", "mesh", "quad", "ply", "obj", "gltf", "instance", NULL};
 
 static const struct {
     bool (*read)(Builder *builder, const cJSON *object, Affine to_render, bool flip, sheaf_shape *shape);
-    const char *keys[15];
+    const char *keys[7];
 } types[] = {
-    {read_sphere, {SHARED_KEYS, "center", "radius", "pole"}},
-    {read_mesh, {SHARED_KEYS, "positions", "indices", "normals", "uvs"}},
-    {read_quad, {SHARED_KEYS, "corner", "u", "v"}},
-    {read_ply, {SHARED_KEYS, "file"}},
+    {read_sphere, {"center", "radius", "pole"}},
+    {read_mesh, {"positions", "indices", "normals", "uvs", "displacement", "edge_length"}},
+    {read_quad, {"corner", "u", "v"}},
+    {read_ply, {"file", "displacement", "edge_length"}},
 };
 
-static bool read_geometry(Builder *builder, const cJSON *object, Affine *to_world, sheaf_shape *shape) {
+void allow_shape_keys(Builder *builder, const cJSON *object, const char *type, const char *const *own) {
+    const char *keys[20] = {"type",     "material", "inside",    "outside", "light",
+                            "priority", "flip",     "transform", "opacity", "cutoff"};
+    for (size_t count = g_strv_length((char **)keys); *own; own++)
+        keys[count++] = *own;
+    allow_keys(builder, object, type, keys);
+}
+
+static bool read_geometry(Builder *builder, const cJSON *object, const Mesh *given, Affine *to_world,
+                          sheaf_shape *shape) {
+    bool flip = read_bool(builder, object, "flip", false);
+    if (given)
+        return place_mesh(builder, object, given, NULL, to_render_space(builder, *to_world), flip, shape);
     require_keys(builder, object, "shape", NAMES("type"));
     size_t type = read_type(builder, object, "shape type", type_names);
-    allow_keys(builder, object, type_names[type], types[type].keys);
-    *to_world = read_transform(builder, object);
-    bool flip = read_bool(builder, object, "flip", false);
+    allow_shape_keys(builder, object, type_names[type], types[type].keys);
+    *to_world = affine_then(read_transform(builder, object), *to_world);
     return types[type].read(builder, object, to_render_space(builder, *to_world), flip, shape);
 }
 
@@ -40,19 +49,28 @@ static Definition *default_inside(const Builder *builder, const cJSON *object, c
     return hollow ? material->interior : builder->default_medium;
 }
 
+bool is_hidden(const sheaf_shape *shape) {
+    return shape->coverage && sheaf_map_most(&shape->coverage->opacity).x == 0;
+}
+
 static void finish_shape(Builder *builder, const cJSON *object, const Definition *material,
                          sheaf_shape *shape) {
+    builder->textured = material->textured;
     const sheaf_coverage *own = read_coverage(builder, object);
     shape->coverage = field(object, "opacity") ? own : material->coverage;
     shape->normal_map = material->normal_map;
-    bool textured = material->textured || (shape->coverage && shape->coverage->opacity.texture);
+    const unsigned textured = builder->textured;
     const float *reach = sheaf_trait(&material->object, SHEAF_TRAIT_THICKNESS);
     shape->reach = reach ? *reach : 0;
     shape->charted = textured || reach || shape->sways || sheaf_trait(&material->object, SHEAF_TRAIT_TANGENT);
-    if (textured && shape->kind == SHEAF_MESH && !shape->uvs)
+    const bool bare = shape->kind == SHEAF_MESH && !shape->uvs;
+    if (bare && textured & BY_COORDINATES && !builder->default_uvs)
         fault(builder, object, "this mesh has a texture but no texture coordinates");
-    if (shape->coverage && field(object, "light"))
-        fault(builder, field(object, "light"), "a light on a shape with an opacity below 1 is not supported");
+    else if (bare && (textured & BY_COORDINATES || shape->normal_map))
+        give_default_uvs(builder, shape);
+    if (shape->coverage && field(object, "light") && !is_hidden(shape))
+        fault(builder, field(object, "light"),
+              "a light on a shape with an opacity between 0 and 1 is not supported");
 }
 
 static sheaf_shape *shape_new(Builder *builder) {
@@ -95,12 +113,12 @@ void add_ground(Builder *builder) {
     }
 }
 
-void read_shape(Builder *builder, const cJSON *object) {
+void read_shape(Builder *builder, const cJSON *object, Affine outer, const Mesh *given) {
     if (!expect_object(builder, object, "shape"))
         return;
     sheaf_shape *shape = shape_new(builder);
-    Affine to_world;
-    bool present = read_geometry(builder, object, &to_world, shape);
+    Affine to_world = outer;
+    bool present = read_geometry(builder, object, given, &to_world, shape);
     Definition *material = read_material(builder, object);
     if (builder->error)
         return;
@@ -121,15 +139,19 @@ void read_shape(Builder *builder, const cJSON *object) {
     count_unsupported(material);
     const Skin skin = {shape,   material, inside, outside, field(object, "inside"), field(object, "outside"),
                        priority};
-    if (inside != outside || (skin.names_inside && !skin.names_outside) ||
-        sheaf_trait(&material->object, SHEAF_TRAIT_REFRACTIVE))
-        g_array_append_val(builder->scene->skins, skin);
     if (shape->normals && !builder->plain_normals && !only_bounds_media(&material->object)) {
         shape->sways = find_sways(builder, shape);
         material = tilted_form(builder, material);
     }
-    shape->material = catalogue_use(&builder->materials, material);
     finish_shape(builder, object, material, shape);
+    if (light && is_hidden(shape)) { /* only its light joins the scene */
+        read_light(builder, light, to_world, shape, outside);
+        return;
+    }
+    if (inside != outside || (skin.names_inside && !skin.names_outside) ||
+        sheaf_trait(&material->object, SHEAF_TRAIT_REFRACTIVE))
+        g_array_append_val(builder->scene->skins, skin);
+    shape->material = catalogue_use(&builder->materials, material);
     if (inside != outside) {
         shape->inside = catalogue_use(&builder->media, inside);
         shape->outside = catalogue_use(&builder->media, outside);

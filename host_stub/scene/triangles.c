@@ -37,9 +37,12 @@ static bool read_and_place(Builder *builder, const cJSON *object, MeshReader *re
     Stock *stock = &builder->scene->stock;
     if (builder->error)
         return false;
-    if (!stock->lasting) {
+    if (!(stock->lasting || builder->keeps_meshes) || field(object, "displacement")) {
         g_autoptr(Mesh) mesh = read(builder, object);
-        return place_mesh(builder, object, mesh, NULL, to_render, flip, shape);
+        g_autoptr(Mesh) moved = field(object, "displacement") && !builder->error
+                                    ? read_displaced(builder, object, mesh, to_render)
+                                    : NULL;
+        return place_mesh(builder, object, moved ? moved : mesh, NULL, to_render, flip, shape);
     }
     g_autofree char *key = mesh_key(builder->scene->tree, object);
     const Ware *ware = stock_obtain(stock, WARE_MESH, key, make_mesh, &(Request){builder, object, read});

@@ -1,14 +1,8 @@
 /* Where on its shape a hit lies, and what the shape's normals, maps and thickness are there. */
-#include "transport/rows.h"
-#include "transport/worker.h"
+#include "transport/chart.h"
 
 static const float STEEPEST = 0.1F;  /* the least cosine between a mapped normal and the geometric one */
 static const double CHART_WORK = 12; /* nanoseconds */
-
-/* The directions in which u and v grow, of any length; zero if that is not known. */
-typedef struct {
-    sheaf_vec3s along_u, along_v;
-} Growth;
 
 /* A hit on a triangle: its edges from the first corner, and the weights of the other two corners. */
 typedef struct {
@@ -37,7 +31,7 @@ SHEAF_INLINE void blend_uvs(const float *uvs, Place at, size_t i, sheaf_vertices
     const sheaf_pair v = {uv[1][1] - uv[0][1], uv[2][1] - uv[0][1]};
     hits->uv.u[i] = uv[0][0] + at.weight.x * u.x + at.weight.y * u.y;
     hits->uv.v[i] = uv[0][1] + at.weight.x * v.x + at.weight.y * v.y;
-    float winding = copysignf(1, u.x * v.y - u.y * v.x);
+    float area = u.x * v.y - u.y * v.x, winding = fabsf(area) > 1e-20F ? 1 / area : 1;
     vec3_put(&growth->along_u, i, vec3_blend(at.first, winding * v.y, at.second, -winding * v.x));
     vec3_put(&growth->along_v, i, vec3_blend(at.second, winding * u.x, at.first, -winding * u.y));
 }
@@ -70,8 +64,11 @@ static void chart_sphere(const sheaf_shape *sphere, size_t i, sheaf_vertices *hi
     float turns = sheaf_angle(p.y, p.x) * (0.5F / SHEAF_PI_F);
     hits->uv.u[i] = turns < 0 ? turns + 1 : turns;
     hits->uv.v[i] = sheaf_angle(sqrtf(ring), -p.z) * (1 / SHEAF_PI_F);
-    vec3_put(&growth->along_u, i, mat3_apply(&sphere->from_globe, vec3_of(-p.y, p.x, 0)));
-    vec3_put(&growth->along_v, i, mat3_apply(&sphere->from_globe, vec3_of(-p.x * p.z, -p.y * p.z, ring)));
+    vec3_put(&growth->along_u, i,
+             mat3_apply(&sphere->from_globe, vec3_scale(vec3_of(-p.y, p.x, 0), 2 * SHEAF_PI_F)));
+    vec3_put(&growth->along_v, i,
+             mat3_apply(&sphere->from_globe, vec3_scale(vec3_of(-p.x * p.z, -p.y * p.z, ring),
+                                                        sheaf_ratio(SHEAF_PI_F, sqrtf(ring)))));
 }
 
 /* The unit vector across a normal that is nearest to a direction, or else any. */
@@ -80,18 +77,24 @@ SHEAF_INLINE sheaf_vec3 tangent_along(sheaf_vec3 direction, sheaf_vec3 normal) {
     return vec3_choose(vec3_dot(across, across) > 1e-4F, vec3_unit(across), sheaf_frame_about(normal).u);
 }
 
-/* Looks up each lane's texture, where it has one. */
-static void look_up(const sheaf_texture *const *textures, Lanes rest, const sheaf_uvs *uv,
-                    sheaf_vec3s *values) {
+void look_up_lanes(const sheaf_texture *const *textures, Lanes rest, const sheaf_uvs *uv,
+                   sheaf_vec3s *values) {
     while (rest.count) {
         const sheaf_texture *chosen = textures[rest.lane[0]];
         Lanes group = lanes_take_alike(&rest, textures, sizeof(void *));
         sheaf_uvs packed;
         sheaf_vec3s found;
-        rows_pack(&packed, uv, ROWS(sheaf_uvs, u, v), &group);
+        rows_pack(&packed, uv, ROWS(sheaf_uvs, u, normal), &group);
         chosen->look_up(chosen, group.count, &packed, &found);
         rows_unpack(values, &found, ROWS(sheaf_vec3s, x, z), &group);
     }
+}
+
+static sheaf_uvs places_of(uint32_t count, const sheaf_vertices *hits) {
+    sheaf_uvs places;
+    SHEAF_LANES(i, count)
+        sheaf_place_copy(&places, i, hits, i);
+    return places;
 }
 
 static const sheaf_shape *shape_hit(const sheaf_scene *scene, const sheaf_vertices *hits, size_t i) {
@@ -102,18 +105,20 @@ static const sheaf_shape *shape_hit(const sheaf_scene *scene, const sheaf_vertic
 static void tilt_normals(const sheaf_scene *scene, uint32_t count, const Growth *growth,
                          sheaf_vertices *hits) {
     const sheaf_texture *textures[SHEAF_BATCH];
-    Lanes mapped = {0};
+    SHEAF_ALIGNED float is_mapped[SHEAF_BATCH] = {0};
+    Lanes mapped = {0}, bumpy = {0};
     for (size_t i = 0; i < count; i++) {
         textures[i] = shape_hit(scene, hits, i)->normal_map;
-        lanes_add_if(&mapped, i, textures[i]);
+        is_mapped[i] = textures[i] != NULL;
+        lanes_add_if(textures[i] && textures[i]->heights ? &bumpy : &mapped, i, textures[i]);
     }
-    if (!mapped.count)
+    if (!mapped.count && !bumpy.count)
         return;
     sheaf_vec3s tilts;
-    SHEAF_ALIGNED float is_mapped[SHEAF_BATCH] = {0};
-    for (size_t k = 0; k < mapped.count; k++)
-        is_mapped[mapped.lane[k]] = 1;
-    look_up(textures, mapped, &hits->uv, &tilts);
+    const sheaf_uvs places = places_of(count, hits);
+    look_up_lanes(textures, mapped, &places, &tilts);
+    if (bumpy.count)
+        find_bumps(scene, textures, &bumpy, growth, hits, &places, &tilts);
     SHEAF_LANES(i, count) {
         sheaf_vec3 plane = vec3_at(&hits->normal, i);
         sheaf_vec3 smooth = vec3_at(&hits->shading, i);
@@ -193,8 +198,10 @@ void find_coverage(const sheaf_scene *scene, uint32_t count, const sheaf_vertice
         values.x[i] = 1;
         lanes_add_if(&mapped, i, textures[i]);
     }
-    if (mapped.count)
-        look_up(textures, mapped, &hits->uv, &values);
+    if (mapped.count) {
+        const sheaf_uvs places = places_of(count, hits);
+        look_up_lanes(textures, mapped, &places, &values);
+    }
     for (size_t i = 0; i < count; i++) {
         const sheaf_coverage *coverage = shape_hit(scene, hits, i)->coverage;
         float opacity = coverage ? coverage->opacity.constant.x * values.x[i] : 1;

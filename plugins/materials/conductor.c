@@ -3,7 +3,8 @@
  *     {"type": "conductor", "eta": [0.16, 0.12, 0.14], "k": [4.8, 3.1, 2.1], "alpha": 0.1}
  *
  * `alpha` is the width of its GGX facets' slopes; below 0.001 it is a mirror. Light bounces once among
- * the facets, so a very rough metal loses some. */
+ * the facets, so a very rough metal loses some. A `reflectance` scales what the metal reflects head-on, and
+ * it stays as bright at its edges. */
 #include <sheaf/material.h>
 #include <sheaf/maths/microfacet.h>
 #include <sheaf/maths/optics.h>
@@ -11,86 +12,105 @@
 
 struct conductor {
     sheaf_vec3 eta, k;
-    float alpha;
+    sheaf_map alpha, reflectance;
+    float alpha_ratio;
 };
 
+/* The parameters in each lane. */
+typedef struct SHEAF_ALIGNED {
+    sheaf_vec3s k;
+    float alpha[SHEAF_BATCH];
+} Spot;
+
 static bool is_smooth(const struct conductor *metal) {
-    return metal->alpha < SHEAF_SMOOTH_ALPHA;
+    return sheaf_map_most(&metal->alpha).x < SHEAF_SMOOTH_ALPHA;
 }
 
 static const void *trait(const void *self, const char *id) {
-    return is_smooth(self) && strcmp(id, SHEAF_TRAIT_MIRROR) == 0 ? self : NULL;
+    const struct conductor *metal = self;
+    if (is_smooth(metal))
+        return strcmp(id, SHEAF_TRAIT_MIRROR) == 0 ? self : NULL;
+    return metal->alpha_ratio != 1 && strcmp(id, SHEAF_TRAIT_TANGENT) == 0 ? self : NULL;
 }
 
 static uint32_t lobes(const void *self) {
     return is_smooth(self) ? SHEAF_LOBE_SPECULAR : SHEAF_LOBE_ROUGH;
 }
 
-SHEAF_INLINE sheaf_vec3 reflectance(const struct conductor *metal, float cosine) {
-    return vec3_of(sheaf_fresnel_conductor(cosine, metal->eta.x, metal->k.x),
-                   sheaf_fresnel_conductor(cosine, metal->eta.y, metal->k.y),
-                   sheaf_fresnel_conductor(cosine, metal->eta.z, metal->k.z));
+SHEAF_INLINE float dimmed(float eta, float k, float factor) {
+    return sheaf_extinction_for(eta, factor * sheaf_fresnel_conductor(1, eta, k));
 }
 
-SHEAF_INLINE sheaf_scattered smooth_sample_one(const struct conductor *metal, sheaf_vertex vertex,
-                                               sheaf_vec3 u) {
-    (void)u;
-    return (sheaf_scattered){
-        .onward = sheaf_reflect(vertex.back, vertex.normal),
-        .value = reflectance(metal, fabsf(vec3_dot(vertex.back, vertex.normal))),
-        .lobe = SHEAF_LOBE_SPECULAR,
-    };
+static void find_spot(const struct conductor *metal, const sheaf_scatter *batch, Spot *spot) {
+    const sheaf_vec3 eta = metal->eta, k = metal->k;
+    const bool tinted = vec3_sum(sheaf_map_least(&metal->reflectance)) < 3;
+    sheaf_map_floats(&metal->alpha, batch->count, &batch->uv, spot->alpha);
+    sheaf_map_colors(tinted ? &metal->reflectance : &(sheaf_map){k}, batch->count, &batch->uv, &spot->k);
+    SHEAF_LANES(i, tinted ? batch->count : 0) {
+        const sheaf_vec3 tint = vec3_at(&spot->k, i);
+        vec3_put(&spot->k, i,
+                 vec3_of(dimmed(eta.x, k.x, tint.x), dimmed(eta.y, k.y, tint.y), dimmed(eta.z, k.z, tint.z)));
+    }
 }
 
-/* The reflection off one facet, with its value over its density. */
-SHEAF_INLINE sheaf_scattered bounce(const struct conductor *metal, sheaf_vertex vertex, sheaf_vec3 facet,
-                                    sheaf_vec3 onward) {
-    sheaf_vec3 normal = sheaf_facing(vertex);
-    float back_cosine = vec3_dot(normal, vertex.back);
-    float onward_cosine = vec3_dot(normal, onward);
-    float facets = sheaf_ggx_facets(metal->alpha, normal, facet) / 4;
-    float facet_cosine = vec3_dot(facet, vertex.back);
-    sheaf_scattered out = {
-        .onward = onward,
-        .value = vec3_scale(reflectance(metal, facet_cosine),
-                            sheaf_ggx_unshadowed(metal->alpha, back_cosine, onward_cosine)),
-        .density = facets * sheaf_ggx_exposure(metal->alpha, back_cosine),
-        .reverse = facets * sheaf_ggx_exposure(metal->alpha, onward_cosine),
-        .lobe = SHEAF_LOBE_ROUGH,
-    };
-    /* At grazing, rounding may leave no facet between the two directions. */
-    return sheaf_scattered_if((onward_cosine > 0) & (facet_cosine > 0) & (facets > 0), out);
+static void mirror(const struct conductor *metal, sheaf_scatter *batch) {
+    const sheaf_vec3 eta = metal->eta;
+    Spot spot;
+    find_spot(metal, batch, &spot);
+    SHEAF_LANES(i, batch->count) {
+        const sheaf_vec3 back = vec3_at(&batch->back, i), normal = vec3_at(&batch->normal, i);
+        const sheaf_vec3 value = sheaf_fresnel_metal(fabsf(vec3_dot(back, normal)), eta, vec3_at(&spot.k, i));
+        sheaf_scattered_put(batch, i, (sheaf_scattered){.value = value});
+        vec3_put(&batch->onward, i, sheaf_reflect(back, normal));
+        batch->lobe[i] = SHEAF_LOBE_SPECULAR;
+    }
 }
 
-SHEAF_INLINE sheaf_scattered rough_evaluate_one(const struct conductor *metal, sheaf_vertex vertex,
-                                                sheaf_vec3 onward) {
-    sheaf_scattered out = bounce(metal, vertex, vec3_unit(vec3_add(vertex.back, onward)), onward);
-    out.value = vec3_scale(out.value, out.density);
-    return out;
+SHEAF_INLINE void glitter(const struct conductor *metal, sheaf_scatter *batch, bool drawn) {
+    const sheaf_vec3 eta = metal->eta;
+    const float ratio = metal->alpha_ratio;
+    Spot spot;
+    find_spot(metal, batch, &spot);
+    SHEAF_LANES(i, batch->count) {
+        const sheaf_vertex vertex = sheaf_vertex_at(batch, i, false);
+        const sheaf_ggx ggx =
+            sheaf_ggx_of(sheaf_facing(vertex), vec3_at(&batch->tangent, i), spot.alpha[i], ratio);
+        const sheaf_vec3 facet = drawn ? sheaf_ggx_sample(ggx, vertex.back, batch->u[0][i], batch->u[1][i])
+                                       : vec3_unit(vec3_add(vertex.back, vec3_at(&batch->onward, i)));
+        if (drawn)
+            vec3_put(&batch->onward, i, sheaf_reflect(vertex.back, facet));
+        const sheaf_glint glint = sheaf_ggx_glint(ggx, vertex.back, facet, vec3_at(&batch->onward, i));
+        const sheaf_vec3 colour = sheaf_fresnel_metal(vec3_dot(facet, vertex.back), eta, vec3_at(&spot.k, i));
+        const sheaf_scattered out = {.value = vec3_scale(colour, glint.weight * (drawn ? 1 : glint.density)),
+                                     .density = glint.density,
+                                     .reverse = glint.reverse};
+        sheaf_scattered_put(batch, i, sheaf_scattered_if(glint.density > 0, out));
+        if (drawn)
+            batch->lobe[i] = glint.density > 0 ? SHEAF_LOBE_ROUGH : 0;
+    }
 }
-
-SHEAF_INLINE sheaf_scattered rough_sample_one(const struct conductor *metal, sheaf_vertex vertex,
-                                              sheaf_vec3 u) {
-    sheaf_vec3 facet = sheaf_ggx_sample(metal->alpha, sheaf_facing(vertex), vertex.back, u.x, u.y);
-    return bounce(metal, vertex, facet, sheaf_reflect(vertex.back, facet));
-}
-
-SHEAF_SAMPLE(smooth_sample, struct conductor, smooth_sample_one)
-SHEAF_EVALUATE(rough_evaluate, struct conductor, rough_evaluate_one)
-SHEAF_SAMPLE(rough_sample, struct conductor, rough_sample_one)
 
 static void evaluate(const void *self, sheaf_scatter *batch) {
-    (is_smooth(self) ? sheaf_evaluate_nothing : rough_evaluate)(self, batch);
+    if (is_smooth(self))
+        sheaf_evaluate_nothing(self, batch);
+    else
+        glitter(self, batch, false);
 }
 
 static void sample(const void *self, sheaf_scatter *batch) {
-    (is_smooth(self) ? smooth_sample : rough_sample)(self, batch);
+    if (is_smooth(self))
+        mirror(self, batch);
+    else
+        glitter(self, batch, true);
 }
 
 static const sheaf_param params[] = {
     SHEAF_PARAM(struct conductor, eta, COLOR, 0, 1e6, "the index of refraction", 0.2004, 0.9240, 1.1022),
     SHEAF_PARAM(struct conductor, k, COLOR, 0, 1e6, "the index's imaginary part", 3.9129, 2.4528, 2.1421),
-    SHEAF_PARAM(struct conductor, alpha, FLOAT, 0, 10, "GGX roughness; a mirror below 0.001", 0),
+    SHEAF_PARAM(struct conductor, alpha, FLOAT_MAP, 0, 10, "GGX roughness; a mirror below 0.001", 0),
+    SHEAF_PARAM(struct conductor, alpha_ratio, FLOAT, 1e-4, 1e4, "a factor on it across the tangent", 1),
+    SHEAF_PARAM(struct conductor, reflectance, COLOR_MAP, 0, 1, "a factor on what it reflects head-on", 1, 1,
+                1),
     {0},
 };
 

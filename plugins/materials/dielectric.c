@@ -11,13 +11,14 @@
 #include <sheaf/maths/spectrum.h>
 
 struct dielectric {
-    float eta, alpha, cauchy;
+    sheaf_map alpha;
+    float eta, alpha_ratio, cauchy;
 
     sheaf_smooth_dielectric trait;
 };
 
 static bool is_smooth(const struct dielectric *glass) {
-    return glass->alpha < SHEAF_SMOOTH_ALPHA || fabsf(glass->eta - 1) < 1e-4F;
+    return sheaf_map_most(&glass->alpha).x < SHEAF_SMOOTH_ALPHA || fabsf(glass->eta - 1) < 1e-4F;
 }
 
 static bool init(void *self, const sheaf_setup *setup) {
@@ -34,6 +35,8 @@ static bool init(void *self, const sheaf_setup *setup) {
 
 static const void *trait(const void *self, const char *id) {
     const struct dielectric *glass = self;
+    if (!is_smooth(glass) && glass->alpha_ratio != 1 && !strcmp(id, SHEAF_TRAIT_TANGENT))
+        return self;
     bool holds = !strcmp(id, SHEAF_TRAIT_REFRACTIVE) ||
                  (is_smooth(glass) && !strcmp(id, SHEAF_TRAIT_SMOOTH_DIELECTRIC));
     return holds ? &glass->trait : NULL;
@@ -78,12 +81,10 @@ SHEAF_INLINE sheaf_scattered smooth_sample_one(const struct dielectric *glass, s
 }
 
 /* The reflection or refraction at one facet, with its value over its density. */
-SHEAF_INLINE sheaf_scattered bounce(const struct dielectric *glass, sheaf_vertex vertex, sheaf_vec3 facet,
+SHEAF_INLINE sheaf_scattered bounce(sheaf_ggx ggx, float eta, sheaf_vertex vertex, sheaf_vec3 facet,
                                     sheaf_vec3 onward) {
-    sheaf_vec3 normal = sheaf_facing(vertex);
-    float eta = eta_ahead(glass, vertex);
-    float back_cosine = vec3_dot(normal, vertex.back);
-    float onward_cosine = vec3_dot(normal, onward);
+    sheaf_ggx_view from = sheaf_ggx_from(ggx, vertex.back), to = sheaf_ggx_from(ggx, onward);
+    float onward_cosine = vec3_dot(ggx.normal, onward);
     float arriving = vec3_dot(facet, vertex.back);
     float leaving = vec3_dot(facet, onward);
     bool reflects = leaving > 0;
@@ -93,41 +94,66 @@ SHEAF_INLINE sheaf_scattered bounce(const struct dielectric *glass, sheaf_vertex
     float fresnel = sheaf_fresnel(arriving, eta);
     float focus = (arriving - eta * leaving) / ((1 - eta) * (1 + eta));
     float refracted = (fresnel - 1) * arriving * leaving * focus * focus;
-    float facets = sheaf_ggx_facets(glass->alpha, normal, facet) * (reflects ? fresnel / 4 : refracted);
+    float facets = sheaf_ggx_facets(ggx, facet) * (reflects ? fresnel / 4 : refracted);
 
-    float unshadowed = sheaf_ggx_unshadowed(glass->alpha, back_cosine, fabsf(onward_cosine));
+    float unshadowed = sheaf_ggx_unshadowed(from, to);
     float value = refracted_value(vertex, eta);
     sheaf_scattered out = {
         .onward = onward,
         .value = vec3_all(unshadowed * (reflects ? 1 : value)),
-        .density = facets * sheaf_ggx_exposure(glass->alpha, back_cosine) * (reflects ? 1 : eta * eta),
-        .reverse = facets * sheaf_ggx_exposure(glass->alpha, fabsf(onward_cosine)),
+        .density = facets * sheaf_ggx_exposure(from) * (reflects ? 1 : eta * eta),
+        .reverse = facets * sheaf_ggx_exposure(to),
         .lobe = SHEAF_LOBE_ROUGH,
     };
     /* Each direction must lie on the same side of the facet as of the surface. */
     return sheaf_scattered_if((arriving > 0) & (leaving * onward_cosine > 0) & (facets > 0), out);
 }
 
-SHEAF_INLINE sheaf_scattered rough_evaluate_one(const struct dielectric *glass, sheaf_vertex vertex,
+SHEAF_INLINE sheaf_scattered rough_evaluate_one(sheaf_ggx ggx, float eta, sheaf_vertex vertex,
                                                 sheaf_vec3 onward) {
-    sheaf_vec3 normal = sheaf_facing(vertex);
-    float eta = eta_ahead(glass, vertex);
-    sheaf_vec3 between = vec3_step(vertex.back, onward, vec3_dot(normal, onward) > 0 ? 1 : eta);
-    sheaf_vec3 facet = vec3_scale(vec3_unit(between), copysignf(1, vec3_dot(between, normal)));
-    sheaf_scattered out = bounce(glass, vertex, facet, onward);
+    sheaf_vec3 between = vec3_step(vertex.back, onward, vec3_dot(ggx.normal, onward) > 0 ? 1 : eta);
+    sheaf_vec3 facet = vec3_scale(vec3_unit(between), copysignf(1, vec3_dot(between, ggx.normal)));
+    sheaf_scattered out = bounce(ggx, eta, vertex, facet, onward);
     out.value = vec3_scale(out.value, out.density);
     return out;
 }
 
-SHEAF_INLINE sheaf_scattered rough_sample_one(const struct dielectric *glass, sheaf_vertex vertex,
-                                              sheaf_vec3 u) {
-    sheaf_vec3 facet = sheaf_ggx_sample(glass->alpha, sheaf_facing(vertex), vertex.back, u.x, u.y);
-    return bounce(glass, vertex, facet, split(vertex, facet, eta_ahead(glass, vertex), 0, u.z).onward);
+SHEAF_INLINE sheaf_scattered rough_sample_one(sheaf_ggx ggx, float eta, sheaf_vertex vertex, sheaf_vec3 u) {
+    sheaf_vec3 facet = sheaf_ggx_sample(ggx, vertex.back, u.x, u.y);
+    return bounce(ggx, eta, vertex, facet, split(vertex, facet, eta, 0, u.z).onward);
+}
+
+SHEAF_INLINE void scatter_roughly(const struct dielectric *self, sheaf_scatter *batch, bool drawn) {
+    const struct dielectric glass = *self;
+    const bool from_light = batch->from_light;
+    SHEAF_ALIGNED float alpha[SHEAF_BATCH];
+    sheaf_map_floats(&glass.alpha, batch->count, &batch->uv, alpha);
+    SHEAF_LANES(i, batch->count) {
+        const sheaf_vertex vertex = sheaf_vertex_at(batch, i, from_light);
+        const sheaf_ggx ggx =
+            sheaf_ggx_of(sheaf_facing(vertex), vec3_at(&batch->tangent, i), alpha[i], glass.alpha_ratio);
+        const float eta = eta_ahead(&glass, vertex);
+        const sheaf_scattered out =
+            drawn
+                ? rough_sample_one(ggx, eta, vertex, vec3_of(batch->u[0][i], batch->u[1][i], batch->u[2][i]))
+                : rough_evaluate_one(ggx, eta, vertex, vec3_at(&batch->onward, i));
+        sheaf_scattered_put(batch, i, out);
+        if (drawn) {
+            vec3_put(&batch->onward, i, out.onward);
+            batch->lobe[i] = out.lobe;
+        }
+    }
+}
+
+static void rough_evaluate(const void *self, sheaf_scatter *batch) {
+    scatter_roughly(self, batch, false);
+}
+
+static void rough_sample(const void *self, sheaf_scatter *batch) {
+    scatter_roughly(self, batch, true);
 }
 
 SHEAF_SAMPLE(smooth_sample, struct dielectric, smooth_sample_one)
-SHEAF_EVALUATE(rough_evaluate, struct dielectric, rough_evaluate_one)
-SHEAF_SAMPLE(rough_sample, struct dielectric, rough_sample_one)
 
 static void evaluate(const void *self, sheaf_scatter *batch) {
     (is_smooth(self) ? sheaf_evaluate_nothing : rough_evaluate)(self, batch);
@@ -139,7 +165,8 @@ static void sample(const void *self, sheaf_scatter *batch) {
 
 static const sheaf_param params[] = {
     SHEAF_PARAM(struct dielectric, eta, FLOAT, 0.01, 100, "the index of its inside", 1.5),
-    SHEAF_PARAM(struct dielectric, alpha, FLOAT, 0, 10, "GGX roughness; smooth below 0.001", 0),
+    SHEAF_PARAM(struct dielectric, alpha, FLOAT_MAP, 0, 10, "GGX roughness; smooth below 0.001", 0),
+    SHEAF_PARAM(struct dielectric, alpha_ratio, FLOAT, 1e-4, 1e4, "a factor on it across the tangent", 1),
     SHEAF_PARAM(struct dielectric, cauchy, FLOAT, 0, 0.5,
                 "dispersion: the index's rise with 1 / micrometres^2", 0),
     {0},

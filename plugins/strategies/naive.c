@@ -193,6 +193,8 @@ static void scatter(struct tools *t, const struct vertex *at, sheaf_scatter_call
         vec3_put(&t->scatter.plane, i, at->normal);
         t->scatter.uv.u[i] = at->uv.x;
         t->scatter.uv.v[i] = at->uv.y;
+        vec3_put(&t->scatter.uv.position, i, at->position);
+        vec3_put(&t->scatter.uv.normal, i, at->normal);
     }
     call(at->self, &t->scatter);
 }

@@ -85,31 +85,27 @@ static void what_would_change_the_picture_is_refused(void **state G_GNUC_UNUSED)
         {"Camera 'orthographic'\n'float lensradius' 0.1",
          ":2: 'lensradius': a lens on an orthographic camera"},
         {"Camera 'perspective'\n'float lensradius' -1", ":2: 'lensradius'"},
-        {"Film 'rgb' 'float cropwindow' [0 0.5 0 1]", ":1: 'cropwindow'"},
-        {"Film 'rgb' 'integer pixelbounds' [0 9 0 9]", ":1: 'pixelbounds'"},
-        {"Film 'rgb' 'string sensor' 'nikon_d850'", ":1: 'sensor'"},
-        {"Film 'rgb' 'float whitebalance' 4000", ":1: 'whitebalance'"},
-        {"Film 'rgb' 'float maxcomponentvalue' 10", ":1: 'maxcomponentvalue'"},
+        {"Film 'rgb' 'float cropwindow' [0.5 0.5 0 1]", ":1: this leaves no pixel"},
+        {"ColorSpace 'rec202'", "did you mean 'rec2020'?"},
+        {WORLD "ObjectBegin 'a' ObjectBegin 'b'", ":2: objects do not nest"},
+        {WORLD "Texture 't' 'float' 'ptex'" BALL "'texture alpha' 't'",
+         ":2: the texture 'ptex' is not supported"},
+        {WORLD "Texture 't' 'float' 'fbm' Material 'coateddiffuse'\n'texture thickness' 't'" BALL,
+         ":3: 'thickness': a texture that is not constant"},
+        {WORLD "Material 'conductor' 'spectrum k' 'metal-Pt-k'" BALL, ":2: cannot find the file"},
+        {WORLD "Material 'mix' 'string materials' ['a' 'b']" BALL, ":2: no material is named 'a' before"},
+        {WORLD "Shape 'loopsubdiv' 'point3 P' [0 0 0 1 0 0 0 1 0] 'integer levels' 13",
+         "13 levels would make more than"},
+        {WORLD "Shape 'bilinearmesh' 'point3 P' [0 0 0] 'integer indices' [0 0 0 1]",
+         ":2: there is no vertex 1"},
+        {WORLD "Shape 'curve' 'point3 P' [0 0 0 1 1 1]", ":2: 2 points do not make whole segments"},
         {"Film 'image'", ":1: Film 'image' marks a pbrt-v3 file"},
         {WORLD "Material 'matte'" BALL "WorldEnd", ":4: WorldEnd marks a pbrt-v3 file"},
         {"Integrator 'ambientocclusion'", ":1: the integrator 'ambientocclusion' is not supported"},
         {"Option 'bool forcediffuse' true", ":1: 'forcediffuse'"},
-        {"ColorSpace 'aces2065-1'", ":1: the colour space 'aces2065-1' is not supported"},
         {"ActiveTransform EndTime", "motion blur is not supported"},
-        {WORLD "ObjectBegin 'a'", ":2: the directive ObjectBegin is not supported"},
-        {WORLD "Shape 'disk'", ":2: the shape 'disk' is not supported"},
-        {WORLD BALL "'float zmax' 0.5", ":4: 'zmax': a partial sphere"},
         {WORLD BALL "'texture alpha' 't'", ":4: no float texture is named 't'"},
-        {WORLD "Material 'diffusetransmission' 'float scale' 3" BALL, "a sum with the reflectance above 1"},
-        {WORLD "Material 'conductor'\n'texture eta' 't'" BALL, ":3: 'eta': a texture"},
-        {WORLD "Texture 't' 'float' 'fbm'" BALL "'texture alpha' 't'",
-         ":2: the texture 'fbm' is not supported"},
         {WORLD "Material 'diffuse' 'string normalmap' 'n.png'" BALL, ":2: cannot find the file"},
-        {WORLD "Material 'conductor' 'spectrum k' 'metal-Au-k'" BALL, "spectrum file 'metal-Au-k' is not"},
-        {WORLD "Material 'conductor' 'float uroughness' 0.1" BALL, ":2: 'uroughness': anisotropic"},
-        {WORLD "Material 'dielectric' 'spectrum eta' [300 1.6 800 1.5]" BALL, ":2: 'eta': dispersion"},
-        {WORLD "LightSource 'projection'", ":2: the light 'projection' is not supported"},
-        {WORLD "LightSource 'infinite' 'point3 portal' [0 0 0 1 0 0 1 1 0 0 1 0]", "a portal"},
         {WORLD "LightSource 'distant' 'point3 to' [0 0 0]", "'from' and 'to' must differ"},
         {WORLD "Scale 1 2 1 LightSource 'spot'", ":2: a spot light under an uneven scale"},
         {WORLD "AreaLightSource 'diffuse' 'float power' 1\nShape 'trianglemesh' "
@@ -127,6 +123,8 @@ static void doubts_are_warnings(void **state G_GNUC_UNUSED) {
          "4: warning: Shape ignores the unknown parameter 'radus'; did you mean 'radius'?"},
         {WORLD BALL "'float radius' 2\n'float radius' 3",
          "4: warning: 'radius' is given again, and the last counts"},
+        {"Film 'rgb' 'float maxcomponentvalue' 10 " WORLD,
+         "1: warning: sheaf clamps no sample, so it keeps the light that 'maxcomponentvalue' would take"},
         {WORLD "AttributeEnd", "2: warning: AttributeEnd closes no block"},
         {WORLD "AreaLightSource 'difuse'",
          "2: warning: pbrt has no area light 'difuse', so it must be a plugin; did you mean 'diffuse'?"},
@@ -179,11 +177,11 @@ static void include_shares_state_and_import_does_not(void **state G_GNUC_UNUSED)
 
 static void included_files_are_named_in_messages(void **state G_GNUC_UNUSED) {
     const char *file = "scene/a.pbrt";
-    write_part("bad.pbrt", "\n\nShape 'disk'");
+    write_part("bad.pbrt", "\n\nShape 'cone'");
     write_part("open.pbrt", "AttributeBegin");
     write_part("b.pbrt", "Include 'c.pbrt'");
     write_part("c.pbrt", "Include './b.pbrt'");
-    expect_refusal(WORLD "Include 'bad.pbrt'", file, "/bad.pbrt:3: the shape");
+    expect_refusal(WORLD "Include 'bad.pbrt'", file, "/bad.pbrt:3: unknown shape");
     expect_refusal(WORLD "Import 'open.pbrt' AttributeEnd", file, "/open.pbrt:1: this block has no");
     expect_refusal("Include 'b.pbrt'", file, "/c.pbrt:1: a file includes itself: ");
     expect_refusal("Include 'b.pbrt'", file, "/b.pbrt -> ");

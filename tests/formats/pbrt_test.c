@@ -34,8 +34,10 @@ static const cJSON *find(const Tree *tree, const char *path) {
     return node;
 }
 
-/* An expected object names only the members that matter. */
+/* An expected object names only the members that matter, and what is false may be left out. */
 static bool matches(const cJSON *node, const cJSON *expected, double tolerance) {
+    if (!node && cJSON_IsFalse(expected))
+        return true;
     if (!node || node->type != expected->type)
         return false;
     if (cJSON_IsNumber(node))
@@ -72,7 +74,7 @@ static void defaults_are_those_of_pbrt(void **state G_GNUC_UNUSED) {
            "'film':{'width':1280, 'height':720, 'exposure':1,"
            "        'filter':{'type':'gaussian', 'radius':[1.5,1.5], 'sigma':0.5}},"
            "'camera':{'fov':90, 'medium':null},"
-           "'shapes':[{'type':'sphere', 'radius':1, 'flip':false, 'inside':null, 'outside':null}]}");
+           "'shapes':[{'type':'sphere', 'radius':1, 'inside':null, 'outside':null}]}");
 }
 
 static void options_carry_over(void **state G_GNUC_UNUSED) {
@@ -146,8 +148,11 @@ static void materials_map_onto_plugins(void **state G_GNUC_UNUSED) {
         {"\"conductor\" \"rgb reflectance\" [0 0.5 0.8]", "k", "[0,2,4]"},
         {"\"conductor\" \"rgb reflectance\" [0 0.5 0.8]", "eta", "[1,1,1]"},
         {"\"thindielectric\" \"float eta\" 2", "specular_ior", "2"},
-        {"\"diffusetransmission\" \"rgb transmittance\" [0.6 0.3 0]", "subsurface_color", "[1,0.5,0]"},
-        {"\"diffusetransmission\" \"rgb transmittance\" [0.6 0.3 0]", "base_color", "[0.625,0.625,0.625]"},
+        {"\"diffusetransmission\" \"float scale\" 2", "transmittance", "[0.5,0.5,0.5]"},
+        {"\"conductor\" \"float uroughness\" 0.04 \"float vroughness\" 0.16", "alpha_ratio", "2"},
+        {"\"coateddiffuse\" \"float roughness\" 0.25 \"integer maxdepth\" 7", "bounces", "4"},
+        {"\"coatedconductor\" \"float conductor.roughness\" 0.25", "metal_alpha", "0.5"},
+        {"\"subsurface\" \"string name\" \"Spectralon\"", "subsurface_color", "[1,1,1]"},
         {"\"hair\" \"float beta_m\" 1", "type", "'pbrt:hair'"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
@@ -189,7 +194,7 @@ static void textures_become_maps(void **state G_GNUC_UNUSED) {
               "/docs/demo.png\"" SQUARE "\"point2 uv\" [0 0 2 0 2 2 0 2] \"texture alpha\" \"c\" "
               "Material \"velvet\" \"texture width\" \"half\"" BALL "\"float alpha\" 0.25";
     expect(text, "shapes.0.material.reflectance",
-           "{'scale':[-0.5,-0.5,-0.5], 'offset':[0.5,0.5,0.5], 'repeat':[3,1], 'filter':'nearest', "
+           "{'scale':-0.5, 'offset':0.5, 'repeat':[3,1], 'filter':'nearest', "
            "'encoding':'srgb'}");
     expect(text, "shapes.0.material.normal", "{'image':'" SOURCE_DIR "/docs/demo.png'}");
     expect(text, "shapes.0",
@@ -227,6 +232,35 @@ static void spectra_become_rec_709(void **state G_GNUC_UNUSED) {
                   "[1.205,0.948,0.909]", 0.005);
     expect_within(WORLD "LightSource \"point\" \"blackbody I\" 2856", "lights.0.intensity",
                   "[1.845,0.826,0.233]", 0.02);
+}
+
+/* The figures are those of Schott, and of the ITU's BT.2087. */
+static void names_and_spaces_have_their_colours(void **state G_GNUC_UNUSED) {
+    expect_within(WORLD "Material \"dielectric\" \"spectrum eta\" \"glass-BK7\"" BALL, "materials",
+                  "{'dielectric-1':{'eta':1.5168, 'cauchy':0.0042}}", 1e-4);
+    expect_within(WORLD "LightSource \"point\" \"spectrum I\" \"stdillum-D65\"", "lights.0.intensity",
+                  "[1,1,1]", 1e-3);
+    expect_within(WORLD "ColorSpace \"rec2020\" LightSource \"point\" \"rgb I\" [0.6274 0.0691 0.0164]",
+                  "lights.0.intensity", "[1,0,0]", 1e-3);
+    expect_within("Film \"rgb\" \"float whitebalance\" 3000 " WORLD
+                  "LightSource \"point\" \"blackbody I\" 3000",
+                  "lights.0.intensity", "[1,1,1]", 1e-9);
+    expect(WORLD FOG("m") "\"string preset\" \"Skin1\" \"float scale\" 2 MediumInterface \"m\"" BALL,
+           "media.m.sigma_s", "[1.48,1.76,2.02]");
+}
+
+static void a_crop_becomes_a_window(void **state G_GNUC_UNUSED) {
+    expect("Film \"rgb\" \"integer xresolution\" 40 \"integer yresolution\" 20 \"float cropwindow\" [0.5 1 0 "
+           "0.25] " WORLD,
+           "", "{'film':{'width':20, 'height':5}, 'camera':{'window':[0,2,0.5,1]}}");
+}
+
+static void objects_stay_objects(void **state G_GNUC_UNUSED) {
+    expect(WORLD "ObjectBegin \"a\" Translate 0 2 0" BALL BALL
+                 "ObjectEnd Translate 1 0 0 ObjectInstance \"a\"",
+           "",
+           "{'objects':{'a':[{'type':'sphere'}, {'transform':[1,0,0,0, 0,1,0,2, 0,0,1,0, 0,0,0,1]}]},"
+           "'shapes':[{'type':'instance', 'object':'a', 'transform':[1,0,0,1, 0,1,0,0, 0,0,1,0, 0,0,0,1]}]}");
 }
 
 static void other_types_go_to_plugins(void **state G_GNUC_UNUSED) {
@@ -279,6 +313,9 @@ int main(void) {
         cmocka_unit_test(textures_become_maps),
         cmocka_unit_test(lights_take_scale_and_power),
         cmocka_unit_test(spectra_become_rec_709),
+        cmocka_unit_test(names_and_spaces_have_their_colours),
+        cmocka_unit_test(a_crop_becomes_a_window),
+        cmocka_unit_test(objects_stay_objects),
         cmocka_unit_test(other_types_go_to_plugins),
         cmocka_unit_test(text_may_be_saved_in_any_way),
         cmocka_unit_test(nodes_remember_their_lines),

@@ -86,12 +86,44 @@ static void holes_and_bumps_spoil_balls_and_mirrors(G_GNUC_UNUSED void **state) 
                      0);
 }
 
+static sheaf_vec3 colour_in_space(const char *members, sheaf_vec3 position) {
+    sheaf_uvs place = {0};
+    sheaf_vec3s colours;
+    vec3_put(&place.position, 0, position);
+    sheaf_map_colors(reflectance_of(members), 1, &place, &colours);
+    return vec3_at(&colours, 0);
+}
+
+static void maps_are_mixed_projected_and_computed(G_GNUC_UNUSED void **state) {
+    put_image();
+    assert_vec3(colour_at(PAINTED(", 'wrap': 'black'"), 1.25F, 0.25F), 0, 0, 0);
+    assert_vec3(colour_at(PAINTED(", 'scale': 0.25, 'power': 0.5, 'shift': [0.5, 0]"), 0.25F, 0.25F), 0, 0.5,
+                0);
+    assert_vec3(colour_at(MATTE("'reflectance': {'mix': {'first': {'image': 'a.tga'}, 'second': [0, 0, 1], "
+                                "'amount': {'pattern': 'v'}}, 'clip': true}"),
+                          0.25F, 0.25F),
+                0.75, 0, 0.25);
+    assert_vec3(
+        colour_in_space(PAINTED(", 'mapping': 'planar', 'transform': [{'scale': 4}]"), vec3_of(1, 3, 9)), 0,
+        0, 1);
+    assert_vec3(
+        colour_in_space("'camera': {'from': [1, 0, 0]}, " MATTE("'reflectance': {'pattern': 'cubes'}"),
+                        vec3_all(0.5F)),
+        1, 1, 1);
+    /* Perlin's reference code gives this. */
+    assert_near(colour_in_space(MATTE("'reflectance': {'pattern': 'fbm', 'octaves': 1, 'clip': true}"),
+                                vec3_of(3.14F, 42, 7))
+                    .x,
+                0.136920, 1e-5);
+    assert_contains(refusal(MATTE("'reflectance': {'pattern': 'fbm'}")), "its map runs from -2.07");
+}
+
 static void mistakes_are_named(G_GNUC_UNUSED void **state) {
     assert_contains(refusal(PAINTED()), "a.json:1: ./a.tga: No such file");
     put_image();
     assert_contains(refusal(PAINTED(", 'wrap': 'clam'")), "unknown wrap 'clam'; did you mean 'clamp'?");
     assert_contains(refusal(PAINTED(", 'channel': 'r'")), "unknown colour map key 'channel'");
-    assert_contains(refusal(MATTE("'reflectance': {}")), "exactly one of 'image' and 'checker'");
+    assert_contains(refusal(MATTE("'reflectance': {}")), "exactly one of 'image', 'checker'");
     assert_contains(refusal(MATTE("'opacity': {'checker': {}, 'channel': 'a'}")), "no alpha channel");
     assert_contains(refusal(MATTE("'cutoff': 0.5")), "'cutoff' needs an 'opacity'");
     assert_contains(refusal(SHAPE(TRIANGLE, "'type': 'diffuse', 'reflectance': {'checker': {}}")),
@@ -110,6 +142,7 @@ int main(void) {
         scratch_test(a_map_keeps_to_its_range),
         scratch_test(a_file_is_read_once_and_keeps_its_depth),
         cmocka_unit_test(holes_and_bumps_spoil_balls_and_mirrors),
+        scratch_test(maps_are_mixed_projected_and_computed),
         scratch_test(mistakes_are_named),
     };
     return cmocka_run_group_tests(tests, load_plugins, unload_plugins);

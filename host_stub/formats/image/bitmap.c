@@ -60,6 +60,11 @@ static BitmapDecoder *decoder_for(const char *path, const GString *file) {
     return has_extension(path, ".tga") ? bitmap_from_tga : from_nothing;
 }
 
+Bitmap *bitmap_decode(const char *path, const GString *file, GError **error) {
+    g_autoptr(Bitmap) bitmap = g_new0(Bitmap, 1);
+    return decoder_for(path, file)(file, bitmap, error) ? g_steal_pointer(&bitmap) : NULL;
+}
+
 Bitmap *bitmap_read(const char *path, GError **error) {
     g_autoptr(GString) file = contents_read(path, error);
     if (!file)
@@ -67,8 +72,8 @@ Bitmap *bitmap_read(const char *path, GError **error) {
     g_autoptr(Image) image = NULL;
     if (image_holds_floats(file) && !(image = image_decode(path, file, error)))
         return NULL;
-    g_autoptr(Bitmap) bitmap = g_new0(Bitmap, 1);
-    if (image ? take_floats(image, bitmap, error) : decoder_for(path, file)(file, bitmap, error))
+    g_autoptr(Bitmap) bitmap = image ? g_new0(Bitmap, 1) : bitmap_decode(path, file, error);
+    if (bitmap && (!image || take_floats(image, bitmap, error)))
         return g_steal_pointer(&bitmap);
     g_prefix_error(error, "%s: ", path);
     return NULL;

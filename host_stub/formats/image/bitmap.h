@@ -13,6 +13,8 @@ typedef struct {
 
 /* A PNG, JPEG, EXR, Radiance HDR or PFM file, whatever its name; or a TGA file, whose name says so. */
 Bitmap *bitmap_read(const char *path, GError **error);
+/* The same from memory, but for EXR and PFM. The error does not name the path. */
+Bitmap *bitmap_decode(const char *path, const GString *file, GError **error);
 void bitmap_free(Bitmap *bitmap);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Bitmap, bitmap_free)
 

@@ -105,6 +105,16 @@ void spread_grey(Image *image) {
         image->pixels[i + 1] = image->pixels[i + 2] = image->pixels[i];
 }
 
+/* White is not adapted, so light keeps its colour. */
+void convert_primaries(Image *image, const Imf::Chromaticities &primaries) {
+    const Imath::M44f matrix = Imf::RGBtoXYZ(primaries, 1) * Imf::XYZtoRGB(Imf::Chromaticities(), 1);
+    if (matrix.equalWithAbsError(Imath::M44f(), 2e-3F))
+        return;
+    auto *pixels = reinterpret_cast<Imath::V3f *>(image->pixels);
+    for (size_t i = 0; i < size_t{image->width} * image->height; i++)
+        matrix.multDirMatrix(Imath::V3f(pixels[i]), pixels[i]);
+}
+
 float *floats(size_t count) {
     auto *values = g_try_new0(float, count);
     if (!values)
@@ -164,6 +174,8 @@ Image *read(const char *path, bool all_channels, GError **error) {
         file.readPixels(window.min.y, window.max.y);
         if (channels.size() == 1)
             spread_grey(image);
+        else if (Imf::hasChromaticities(file.header()))
+            convert_primaries(image, Imf::chromaticities(file.header()));
     });
     if (done)
         return g_steal_pointer(&image);

@@ -50,13 +50,54 @@ void pbrt_camera(Reader *reader, Statement *statement) {
     reader->camera_medium = reader->now.outside;
 }
 
-static void forbid_crop(Statement *statement, const char *name, double width, double height) {
-    const Parameter *crop = pbrt_find(statement, name, VALUE_NUMBER, 4);
-    if (!crop)
+static void read_crop(Reader *reader, Statement *statement, const double size[2]) {
+    const Parameter *pixels = pbrt_find(statement, "pixelbounds", VALUE_NUMBER, 4);
+    const Parameter *shares = pbrt_find(statement, "cropwindow", VALUE_NUMBER, 4);
+    for (size_t k = 0; k < 4; k++) {
+        const double whole = size[k / 2], *given = shares || pixels
+                                                       ? parameter_numbers(shares ? shares : pixels)
+                                                       : (double[]){0, whole, 0, whole};
+        const double edge = (k % 2 ? fmax : fmin)(given[k], given[k ^ 1]);
+        reader->crop[k] = CLAMP(ceil(shares ? (float)edge * (float)whole : edge), 0, whole);
+    }
+    if ((shares || pixels) && (reader->crop[0] == reader->crop[1] || reader->crop[2] == reader->crop[3]))
+        statement_fail(statement, pbrt_line(statement, shares ? "cropwindow" : "pixelbounds"),
+                       "this leaves no pixel");
+}
+
+void pbrt_crop(Reader *reader) {
+    cJSON *sides[] = {cJSON_GetObjectItem(reader->film, "width"),
+                      cJSON_GetObjectItem(reader->film, "height")};
+    const double width = sides[0]->valuedouble, height = sides[1]->valuedouble, shorter = fmin(width, height),
+                 *crop = reader->crop;
+    if (!(shorter > 0) || (crop[1] - crop[0] == width && crop[3] - crop[2] == height))
         return;
-    const double *edges = parameter_numbers(crop);
-    pbrt_lacks(statement, edges[0] > 0 || edges[1] < width || edges[2] > 0 || edges[3] < height, name,
-               "rendering part of the image");
+    double window[] = {-width / shorter, width / shorter, -height / shorter, height / shorter};
+    cJSON *given = cJSON_DetachItemFromObject(reader->camera, "window");
+    for (int k = 0; given && k < 4; k++)
+        window[k] = cJSON_GetArrayItem(given, k)->valuedouble;
+    cJSON_AddItemToArray(reader->spare, given);
+    const double across = (window[1] - window[0]) / width, down = (window[3] - window[2]) / height;
+    const double part[] = {window[0] + across * crop[0], window[0] + across * crop[1],
+                           window[3] - down * crop[3], window[3] - down * crop[2]};
+    cJSON_AddItemToObject(reader->camera, "window", cJSON_CreateDoubleArray(part, 4));
+    cJSON_SetNumberHelper(sides[0], crop[1] - crop[0]);
+    cJSON_SetNumberHelper(sides[1], crop[3] - crop[2]);
+}
+
+/* Light is linear in each colour, so a white balance can act on the lights. */
+static void read_sensor(Reader *reader, Statement *statement) {
+    const char *sensor = pbrt_string(statement, "sensor", "cie1931");
+    const double kelvin = pbrt_nonnegative(statement, "whitebalance", 0);
+    const sheaf_dvec3 white = kelvin > 0 ? rgb_of_daylight(kelvin) : dvec3_all(1);
+    pbrt_lacks(statement, !(white.z > 0), "whitebalance", "a white so red that it has no blue");
+    reader->balance = dvec3_of(1 / white.x, 1 / white.y, 1 / white.z);
+    if (!g_str_equal(sensor, "cie1931"))
+        pbrt_warn(reader, statement->file, pbrt_line(statement, "sensor"),
+                  "the sensor \"%s\" is taken for cie1931, which pbrt fits its colours to", sensor);
+    if (pbrt_find(statement, "maxcomponentvalue", VALUE_NUMBER, 1))
+        pbrt_warn(reader, statement->file, pbrt_line(statement, "maxcomponentvalue"),
+                  "sheaf clamps no sample, so it keeps the light that \"maxcomponentvalue\" would take");
 }
 
 static void rgb_film(Reader *reader, Statement *statement, cJSON *node) {
@@ -66,12 +107,8 @@ static void rgb_film(Reader *reader, Statement *statement, cJSON *node) {
     if (*file)
         pbrt_put(statement, node, "file", cJSON_CreateString(file), "filename");
     reader->iso = pbrt_nonnegative(statement, "iso", 100);
-    forbid_crop(statement, "cropwindow", 1, 1);
-    forbid_crop(statement, "pixelbounds", width, height);
-    pbrt_lacks(statement, !g_str_equal(pbrt_string(statement, "sensor", "cie1931"), "cie1931"), "sensor",
-               "a sensor other than cie1931");
-    pbrt_lacks(statement, pbrt_number(statement, "whitebalance", 0) != 0, "whitebalance", "white balance");
-    pbrt_forbid(statement, "maxcomponentvalue", "clamping samples, which darkens caustics,");
+    read_crop(reader, statement, (double[]){width, height});
+    read_sensor(reader, statement);
     pbrt_ignore(statement, "diagonal", "savefp16");
 }
 

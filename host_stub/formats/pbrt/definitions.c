@@ -2,6 +2,8 @@
  * the end of the scene. */
 #include "formats/pbrt/reader.h"
 
+enum { MOST_OBJECTS = 256, DEEPEST_DEFINITION = 40 };
+
 typedef struct {
     cJSON *node;
     const char *key;
@@ -65,6 +67,14 @@ Definition *pbrt_mention(Definitions *definitions, const Statement *statement, c
     return definition;
 }
 
+/* A texture or mix holds a copy of each that it names, so a short file could double one without end. */
+static unsigned count_objects(const cJSON *node, unsigned depth) {
+    unsigned count = depth > DEEPEST_DEFINITION ? MOST_OBJECTS + 1 : (unsigned)cJSON_IsObject(node);
+    for (const cJSON *child = node->child; child && count <= MOST_OBJECTS; child = child->next)
+        count += count_objects(child, depth + 1);
+    return count;
+}
+
 Definition *pbrt_define(Definitions *definitions, Statement *statement, const char *name, cJSON *node) {
     Definition *definition = name ? pbrt_mention(definitions, statement, name) : add_definition(definitions);
     cJSON_AddItemToArray(statement->spare, node);
@@ -74,6 +84,10 @@ Definition *pbrt_define(Definitions *definitions, Statement *statement, const ch
                        definitions->noun, name, definition->mention);
         return definition;
     }
+    if (count_objects(node, 0) > MOST_OBJECTS)
+        statement_fail(statement, statement->line,
+                       "this %s is made of more than %d parts, or they nest more than %d deep",
+                       definitions->noun, MOST_OBJECTS, DEEPEST_DEFINITION);
     definition->node = tree_place(statement->tree, node, statement->file, statement->line);
     definition->refusal = g_steal_pointer(&statement->error);
     if (definition->refusal)

@@ -28,6 +28,25 @@ bool pbrt_check_closed(const Reader *reader, GError **error) {
                   reader->now.opened_line);
 }
 
+static void object_begin(Reader *reader, Statement *statement) {
+    const char *name = statement->names[0];
+    if (reader->in_object)
+        statement_fail(statement, statement->line, "objects do not nest");
+    if (!g_hash_table_add(reader->object_names, g_strdup(name)))
+        statement_fail(statement, statement->line, "the object \"%s\" is already defined", name);
+    if (!reader->objects)
+        reader->objects = cJSON_AddObjectToObject(reader->tree->root, "objects");
+    attribute_begin(reader, statement);
+    reader->in_object = cJSON_AddArrayToObject(reader->objects, name);
+}
+
+static void object_end(Reader *reader, Statement *statement) {
+    if (!reader->in_object)
+        statement_fail(statement, statement->line, "ObjectEnd has no ObjectBegin");
+    reader->in_object = NULL;
+    attribute_end(reader, statement);
+}
+
 static void world_begin(Reader *reader, Statement *statement) {
     reader->in_world = true;
     pbrt_reset(reader, statement);
@@ -36,12 +55,6 @@ static void world_begin(Reader *reader, Statement *statement) {
 
 static void reverse_orientation(Reader *reader, Statement *statement G_GNUC_UNUSED) {
     reader->now.reversed = !reader->now.reversed;
-}
-
-static void colour_space(Reader *reader G_GNUC_UNUSED, Statement *statement) {
-    if (g_ascii_strcasecmp(statement->names[0], "srgb") != 0)
-        statement_fail(statement, statement->line, "the colour space \"%s\" is not supported; srgb is",
-                       statement->names[0]);
 }
 
 static void active_transform(Reader *reader G_GNUC_UNUSED, Statement *statement) {
@@ -108,14 +121,14 @@ static const Syntax directives[] = {
     {"WorldEnd", pbrt_version_3, ANYWHERE, 0, ""},
     {"Include", pbrt_include, ANYWHERE, 0, "s"},
     {"Import", pbrt_import, IN_WORLD, 0, "s"},
-    {"ColorSpace", colour_space, ANYWHERE, 0, "s"},
+    {"ColorSpace", pbrt_colour_space, ANYWHERE, 0, "s"},
     {"ActiveTransform", active_transform, ANYWHERE, 0, "w"},
     {"TransformTimes", skip, ANYWHERE, 2, ""},
     {"Texture", pbrt_texture, ANYWHERE, 0, "sssp"},
     {"Attribute", unsupported, ANYWHERE, 0, ""},
-    {"ObjectBegin", unsupported, ANYWHERE, 0, ""},
-    {"ObjectEnd", unsupported, ANYWHERE, 0, ""},
-    {"ObjectInstance", unsupported, ANYWHERE, 0, ""},
+    {"ObjectBegin", object_begin, IN_WORLD, 0, "s"},
+    {"ObjectEnd", object_end, IN_WORLD, 0, ""},
+    {"ObjectInstance", pbrt_object_instance, IN_WORLD, 0, "s"},
 };
 
 static const Syntax *find_directive(Statement *statement, const Lexer *lexer) {
@@ -172,6 +185,8 @@ static void read_statement(Reader *reader, Lexer *lexer, Statement *statement) {
                        reader->in_world ? "after" : "before");
     lexer_advance(lexer);
     statement_parse(statement, lexer, syntax->numbers, syntax->arguments);
+    if (syntax->act != pbrt_shape)
+        pbrt_end_curves(reader);
     if (!statement->error)
         syntax->act(reader, statement);
     if (!statement->error)
@@ -184,7 +199,7 @@ bool pbrt_read_text(Reader *reader, const char *text, size_t size, const char *f
     g_ptr_array_add(reader->open_files, (char *)file);
     g_auto(Lexer) lexer = lexer_start(text, size);
     while (lexer.kind != TOKEN_END) {
-        g_auto(Statement) statement = statement_start(reader->tree, reader->spare, file, lexer.line);
+        g_auto(Statement) statement = statement_start(reader, reader->tree, reader->spare, file, lexer.line);
         read_statement(reader, &lexer, &statement);
         if (statement.error)
             return refuse(error, "%s", statement.error->message);

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "formats/number.h"
+
 static bool at_line_end(const Lexer *lexer) {
     return lexer->at == lexer->end || *lexer->at == '\n' || *lexer->at == '\r';
 }
@@ -86,9 +88,29 @@ bool lexer_accept(Lexer *lexer, TokenKind kind) {
 }
 
 bool lexer_number(const Lexer *lexer, double *number) {
-    char *end = NULL;
-    *number = g_ascii_strtod(lexer->text->str, &end);
-    return lexer->kind == TOKEN_WORD && !*end && isfinite(*number);
+    const char *end = lexer->text->str + lexer->text->len;
+    return lexer->kind == TOKEN_WORD && number_scan(lexer->text->str, end, number) == end &&
+           isfinite(*number);
+}
+
+void lexer_take_numbers(Lexer *lexer, GArray *numbers) {
+    double held[256];
+    guint count = 1;
+    if (!lexer_number(lexer, held))
+        return;
+    for (;; count++) {
+        if (count == G_N_ELEMENTS(held)) {
+            g_array_append_vals(numbers, held, count);
+            count = 0;
+        }
+        skip_blanks_and_comments(lexer);
+        const char *stop = number_scan(lexer->at, lexer->end, &held[count]);
+        if (stop == lexer->at || stop == lexer->end || !ends_word(*stop) || !isfinite(held[count]))
+            break;
+        lexer->at = stop;
+    }
+    g_array_append_vals(numbers, held, count);
+    lexer_advance(lexer);
 }
 
 char *lexer_describe(const Lexer *lexer) {

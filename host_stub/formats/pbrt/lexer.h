@@ -25,6 +25,9 @@ bool lexer_accept(Lexer *lexer, TokenKind kind);
 /* Whether the token is a finite number. */
 bool lexer_number(const Lexer *lexer, double *number);
 
+/* Appends the finite numbers from the token on to an array of double, and passes them. It may stop early. */
+void lexer_take_numbers(Lexer *lexer, GArray *numbers);
+
 /* The token in words, for a message. The caller frees it. */
 char *lexer_describe(const Lexer *lexer);
 

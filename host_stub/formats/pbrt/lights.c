@@ -44,20 +44,72 @@ static void distant(Reader *reader G_GNUC_UNUSED, Statement *statement, cJSON *n
     pbrt_put(statement, node, "angle", cJSON_CreateNumber(0), NULL);
 }
 
-static void infinite(Reader *reader, Statement *statement, cJSON *node) {
-    const char *name = pbrt_string(statement, "filename", "");
-    double illuminance = pbrt_number(statement, "illuminance", 0);
-    put_emission(statement, node, "radiance", "L", illuminance > 0 ? illuminance / G_PI : 1);
-    pbrt_forbid(statement, "portal", "a portal");
-    if (!*name)
+static void put_axes(Reader *reader, Statement *statement, cJSON *node, sheaf_dvec3 forward, sheaf_dvec3 up) {
+    if (!pbrt_keeps_angles(reader->now.transform))
+        statement_fail(statement, statement->line,
+                       "an image on a light under an uneven scale is not supported");
+    pbrt_put(statement, node, "forward", triple_json(forward, 1), NULL);
+    pbrt_put(statement, node, "up", triple_json(up, 1), NULL);
+}
+
+/* For a light whose colours come from an image alone. */
+static void put_tint(Reader *reader, Statement *statement, cJSON *node, const char *key, double factor) {
+    pbrt_put(statement, node, key,
+             triple_json(reader->balance, factor * pbrt_nonnegative(statement, "scale", 1)), "scale");
+}
+
+static double evenly(sheaf_vec3 colour, double x G_GNUC_UNUSED, double y G_GNUC_UNUSED,
+                     double unused G_GNUC_UNUSED) {
+    return G_PI * vec3_mean(colour);
+}
+
+static void goniometric(Reader *reader, Statement *statement, cJSON *node) {
+    if (!pbrt_has(statement, "filename")) {
+        pbrt_put(statement, node, "type", cJSON_CreateString("point"), NULL);
+        point(reader, statement, node);
         return;
+    }
+    const char *file = pbrt_put_file(statement, node, "file", "filename");
+    const double power = pbrt_number(statement, "power", 0);
+    put_emission(statement, node, "intensity", "I",
+                 power > 0 ? power / pbrt_weigh_image(statement, file, evenly, 0) : 1);
+    put_axes(reader, statement, node, dvec3_of(0, 0, 1), dvec3_of(0, 1, 0));
+}
+
+static double on_screen(sheaf_vec3 colour, double x, double y, double half) {
+    return vec3_luminance(colour) * half * half / pow(1 + half * half * (x * x + y * y), 1.5);
+}
+
+static void projection(Reader *reader, Statement *statement, cJSON *node) {
+    const char *file = pbrt_put_file(statement, node, "file", "filename");
+    const double half = tan(pbrt_copy(statement, node, "fov", "fov", 90) * G_PI / 360),
+                 power = pbrt_number(statement, "power", 0);
+    put_tint(reader, statement, node, "intensity",
+             power > 0 ? power / pbrt_weigh_image(statement, file, on_screen, half) : 1);
+    put_axes(reader, statement, node, dvec3_of(0, 0, 1), dvec3_of(0, 1, 0));
+}
+
+/* On a plane that faces +z, but with half the true solid angle, as pbrt has it. */
+static double from_above(sheaf_vec3 colour, double x, double y, double unused G_GNUC_UNUSED) {
+    const double radius = fabs(x) + fabs(y);
+    return G_PI / 2 * vec3_luminance(colour) * fmax(1 - radius * radius, 0);
+}
+
+static void infinite(Reader *reader, Statement *statement, cJSON *node) {
+    const double illuminance = pbrt_number(statement, "illuminance", 0);
+    if (pbrt_find(statement, "portal", VALUE_NUMBER, 0))
+        pbrt_warn(reader, statement->file, pbrt_line(statement, "portal"),
+                  "the sky shines through every opening, not only its \"portal\"");
+    if (!*pbrt_string(statement, "filename", "")) {
+        put_emission(statement, node, "radiance", "L", illuminance > 0 ? illuminance / G_PI : 1);
+        return;
+    }
     pbrt_forbid(statement, "L", "a colour together with an image");
-    pbrt_lacks(statement, illuminance > 0, "illuminance", "the illuminance of an image");
-    g_autofree char *file = pbrt_locate(reader, statement, name, pbrt_line(statement, "filename"));
-    pbrt_put(statement, node, "file", cJSON_CreateString(file), "filename");
+    const char *file = pbrt_put_file(statement, node, "file", "filename");
+    put_tint(reader, statement, node, "radiance",
+             illuminance > 0 ? illuminance / pbrt_weigh_image(statement, file, from_above, 0) : 1);
     pbrt_put(statement, node, "equal_area", cJSON_CreateTrue(), NULL);
-    pbrt_put(statement, node, "forward", triple_json(dvec3_of(0, 1, 0), 1), NULL);
-    pbrt_put(statement, node, "up", triple_json(dvec3_of(0, 0, 1), 1), NULL);
+    put_axes(reader, statement, node, dvec3_of(0, 1, 0), dvec3_of(0, 0, 1));
 }
 
 void pbrt_light_source(Reader *reader, Statement *statement) {
@@ -65,8 +117,8 @@ void pbrt_light_source(Reader *reader, Statement *statement) {
                                      {"spot", spot, "spot"},
                                      {"distant", distant, "directional"},
                                      {"infinite", infinite, "environment"},
-                                     {"goniometric"},
-                                     {"projection"},
+                                     {"goniometric", goniometric, "goniometric"},
+                                     {"projection", projection, "projector"},
                                      {0}};
     cJSON *node = tree_place(reader->tree, cJSON_CreateObject(), statement->file, statement->line);
     cJSON_AddItemToArray(reader->lights, node);
@@ -93,7 +145,9 @@ void pbrt_area_light_source(Reader *reader, Statement *statement) {
 }
 
 void pbrt_attach_light(Reader *reader, Statement *statement, cJSON *shape, double area) {
-    if (!reader->now.light.node)
+    if (reader->now.light.node && reader->in_object)
+        pbrt_warn(reader, statement->file, statement->line, "a shape in an object emits no light");
+    if (!reader->now.light.node || reader->in_object)
         return;
     cJSON *light = cJSON_Duplicate(reader->now.light.node, true);
     cJSON_AddItemToObject(shape, "light", light);
@@ -106,8 +160,8 @@ void pbrt_attach_light(Reader *reader, Statement *statement, cJSON *shape, doubl
         return;
     if (!(area > 0))
         statement_fail(statement, statement->line,
-                       "an area light's \"power\" is supported only on a sphere, or a trianglemesh whose "
-                       "triangles have one area, since pbrt gives all of it to each triangle; use \"scale\"");
+                       "an area light's \"power\" is supported only on a shape whose triangles or patches "
+                       "have one area, since pbrt gives all of it to each triangle; use \"scale\"");
     cJSON *channel = NULL;
     cJSON_ArrayForEach(channel, cJSON_GetObjectItemCaseSensitive(light, "radiance"))
         cJSON_SetNumberHelper(channel, channel->valuedouble / area);

@@ -1,95 +1,151 @@
 /* Material, MakeNamedMaterial and NamedMaterial. */
-#include "formats/pbrt/reader.h"
+#include "formats/pbrt/materials.h"
 
-static void forbid_bumps(Statement *statement) {
-    const Parameter *displacement = pbrt_find(statement, "displacement", VALUE_NUMBER, 1);
-    pbrt_lacks(statement, displacement && parameter_numbers(displacement)[0] != 0, "displacement",
-               "bump mapping");
+void pbrt_put_share(Statement *statement, cJSON *node, const char *key, const char *name, double fallback,
+                    double factor) {
+    cJSON *map = pbrt_find_texture(statement, name)
+                     ? pbrt_map(statement, name, true, fallback)
+                     : triple_json(pbrt_colour(statement, name, COLOUR_REFLECTANCE, dvec3_all(fallback)), 1);
+    pbrt_put(statement, node, key, pbrt_scaled(map, factor), name);
+    if (!cJSON_IsObject(map))
+        pbrt_put(statement, node, key, triple_json(rgb_in_gamut(pbrt_value_of(map), COLOUR_REFLECTANCE), 1),
+                 name);
 }
 
-static void put_alpha(Statement *statement, cJSON *node) {
-    const double smoothest = 1e-3;
-    double roughness = pbrt_nonnegative(statement, "roughness", 0);
-    double u = pbrt_nonnegative(statement, "uroughness", roughness);
-    double v = pbrt_nonnegative(statement, "vroughness", roughness);
-    pbrt_lacks(statement, u != v, u != roughness ? "uroughness" : "vroughness", "anisotropic roughness");
-    double alpha = pbrt_bool(statement, "remaproughness", true) ? sqrt(u) : u;
-    pbrt_put(statement, node, "alpha", cJSON_CreateNumber(alpha < smoothest ? 0 : alpha), "roughness");
+static void diffuse(Reader *reader G_GNUC_UNUSED, Statement *statement, cJSON *node) {
+    pbrt_put_share(statement, node, "reflectance", "reflectance", 0.5, 1);
 }
 
-static void diffuse(Reader *reader, Statement *statement, cJSON *node) {
-    if (!pbrt_put_texture(reader, statement, node, "reflectance", "reflectance", true)) {
-        sheaf_dvec3 reflectance = pbrt_colour(statement, "reflectance", COLOUR_REFLECTANCE, dvec3_all(0.5));
-        pbrt_put(statement, node, "reflectance", triple_json(reflectance, 1), "reflectance");
-    }
-    forbid_bumps(statement);
-}
-
-/* The extinction that, with an index of 1, reflects so much at normal incidence. */
-static double extinction(double reflectance) {
-    double r = fmin(reflectance, 0.9999);
-    return 2 * sqrt(r / (1 - r));
+static void put_metal(Statement *statement, cJSON *node, Metal metal, const char *eta_key,
+                      const char *k_key) {
+    pbrt_put(statement, node, eta_key, triple_json(metal.eta, 1), NULL);
+    pbrt_put(statement, node, k_key, triple_json(metal.k, 1), NULL);
+    if (pbrt_find_texture(statement, "reflectance"))
+        pbrt_put_share(statement, node, "reflectance", "reflectance", 1, 1);
 }
 
 static void conductor(Reader *reader G_GNUC_UNUSED, Statement *statement, cJSON *node) {
-    const sheaf_dvec3 copper_eta = {0.2004, 0.9240, 1.1022};
-    const sheaf_dvec3 copper_k = {3.9129, 2.4528, 2.1421};
-    sheaf_dvec3 eta = pbrt_colour(statement, "eta", COLOUR_COEFFICIENT, copper_eta);
-    sheaf_dvec3 k = pbrt_colour(statement, "k", COLOUR_COEFFICIENT, copper_k);
-    if (pbrt_find(statement, "reflectance", VALUE_COLOUR, 0)) {
-        if (pbrt_find(statement, "eta", VALUE_COLOUR, 0) || pbrt_find(statement, "k", VALUE_COLOUR, 0))
-            statement_fail(statement, statement->line,
-                           "a conductor takes \"reflectance\" or \"eta\" and \"k\", not both");
-        eta = dvec3_all(1);
-        sheaf_dvec3 r = pbrt_colour(statement, "reflectance", COLOUR_REFLECTANCE, dvec3_all(0));
-        k = dvec3_of(extinction(r.x), extinction(r.y), extinction(r.z));
-    }
-    pbrt_put(statement, node, "eta", triple_json(eta, 1), "eta");
-    pbrt_put(statement, node, "k", triple_json(k, 1), "k");
-    put_alpha(statement, node);
-    forbid_bumps(statement);
+    put_metal(statement, node, pbrt_metal(statement, "eta", "k"), "eta", "k");
+    pbrt_put_alpha(statement, node, ROUGHNESS_NAMES("", "alpha"));
 }
 
-static void put_index(Statement *statement, cJSON *node, const char *key) {
-    sheaf_dvec3 eta = pbrt_colour(statement, "eta", COLOUR_COEFFICIENT, dvec3_all(1.5));
-    pbrt_lacks(statement, eta.x != eta.y || eta.y != eta.z, "eta",
-               "dispersion (an index that varies with wavelength)");
-    pbrt_put(statement, node, key, cJSON_CreateNumber(eta.x), "eta");
+static void dielectric(Reader *reader, Statement *statement, cJSON *node) {
+    const Index index = pbrt_index(statement, "eta", 1.5);
+    const bool smooth = pbrt_put_alpha(statement, node, ROUGHNESS_NAMES("", "alpha")) == 0;
+    pbrt_put(statement, node, "eta", cJSON_CreateNumber(index.eta), "eta");
+    pbrt_lacks(statement, index.cauchy < 0, "eta", "an index that rises with the wavelength");
+    if (index.cauchy > 0 && smooth)
+        pbrt_put(statement, node, "cauchy", cJSON_CreateNumber(index.cauchy), "eta");
+    else if (index.cauchy > 0)
+        pbrt_warn(reader, statement->file, statement->line,
+                  "rough glass does not disperse, and has its index at 588 nm");
 }
 
-static void dielectric(Reader *reader G_GNUC_UNUSED, Statement *statement, cJSON *node) {
-    put_index(statement, node, "eta");
-    put_alpha(statement, node);
-    forbid_bumps(statement);
+static void put_coat(Statement *statement, cJSON *node, const char *eta_name,
+                     const RoughnessNames *roughness) {
+    const double eta = pbrt_index(statement, eta_name, 1.5).eta;
+    const sheaf_dvec3 albedo = pbrt_constant(statement, "albedo", true, dvec3_all(0));
+    const double g = pbrt_constant(statement, "g", false, dvec3_all(0)).x;
+    const double legs = pbrt_nonnegative(statement, "maxdepth", 10);
+    pbrt_put(statement, node, "eta", cJSON_CreateNumber(eta == 0 ? 1 : eta), eta_name);
+    pbrt_put_alpha(statement, node, roughness);
+    pbrt_put(statement, node, "thickness",
+             cJSON_CreateNumber(pbrt_constant(statement, "thickness", false, dvec3_all(0.01)).x),
+             "thickness");
+    pbrt_put(statement, node, "albedo", triple_json(rgb_in_gamut(albedo, COLOUR_REFLECTANCE), 1), "albedo");
+    pbrt_put(statement, node, "g", cJSON_CreateNumber(CLAMP(g, -0.999, 0.999)), "g");
+    pbrt_put(statement, node, "bounces", cJSON_CreateNumber(CLAMP(ceil(legs / 2), 1, 64)), "maxdepth");
+    pbrt_ignore(statement, "nsamples");
+}
+
+static void coated_diffuse(Reader *reader, Statement *statement, cJSON *node) {
+    diffuse(reader, statement, node);
+    put_coat(statement, node, "eta", ROUGHNESS_NAMES("", "alpha"));
+}
+
+static void coated_conductor(Reader *reader G_GNUC_UNUSED, Statement *statement, cJSON *node) {
+    put_metal(statement, node, pbrt_metal(statement, "conductor.eta", "conductor.k"), "metal_eta", "metal_k");
+    pbrt_put_alpha(statement, node, ROUGHNESS_NAMES("conductor.", "metal_alpha"));
+    put_coat(statement, node, "interface.eta", ROUGHNESS_NAMES("interface.", "alpha"));
 }
 
 static void thin_dielectric(Reader *reader G_GNUC_UNUSED, Statement *statement, cJSON *node) {
-    put_index(statement, node, "specular_ior");
+    pbrt_put(statement, node, "specular_ior", cJSON_CreateNumber(pbrt_index(statement, "eta", 1.5).eta),
+             "eta");
     cJSON_AddTrueToObject(node, "geometry_thin_walled");
     cJSON_AddNumberToObject(node, "transmission_weight", 1);
     cJSON_AddNumberToObject(node, "specular_roughness", 0);
-    forbid_bumps(statement);
 }
 
-static double largest(sheaf_dvec3 colour) {
-    return fmax(colour.x, fmax(colour.y, colour.z));
-}
-
-/* A thin wall whose base only reflects, and whose subsurface only transmits. */
 static void diffuse_transmission(Reader *reader G_GNUC_UNUSED, Statement *statement, cJSON *node) {
     const double scale = pbrt_nonnegative(statement, "scale", 1);
-    const sheaf_dvec3 reflected = pbrt_colour(statement, "reflectance", COLOUR_REFLECTANCE, dvec3_all(0.25));
-    const sheaf_dvec3 passed = pbrt_colour(statement, "transmittance", COLOUR_REFLECTANCE, dvec3_all(0.25));
-    const double share = scale * largest(passed), rest = fmax(1 - share, scale * largest(reflected));
-    pbrt_lacks(statement, (float)(share + rest) > 1, "transmittance", "a sum with the reflectance above 1");
-    cJSON_AddTrueToObject(node, "geometry_thin_walled");
-    cJSON_AddNumberToObject(node, "specular_weight", 0);
-    cJSON_AddNumberToObject(node, "subsurface_scatter_anisotropy", 1);
-    cJSON_AddNumberToObject(node, "subsurface_weight", share);
-    cJSON_AddItemToObject(node, "subsurface_color", triple_json(passed, share > 0 ? 1 / largest(passed) : 0));
-    cJSON_AddItemToObject(node, "base_color",
-                          triple_json(reflected, rest > 0 ? 1 / fmax(rest / scale, largest(reflected)) : 0));
-    forbid_bumps(statement);
+    pbrt_put_share(statement, node, "reflectance", "reflectance", 0.25, scale);
+    pbrt_put_share(statement, node, "transmittance", "transmittance", 0.25, scale);
+}
+
+static cJSON *copy_named(Reader *reader, Statement *statement, const char *name) {
+    const Definition *part = pbrt_mention(&reader->materials, statement, name);
+    if (!part->node)
+        statement_fail(statement, pbrt_line(statement, "materials"),
+                       "no material is named \"%s\" before this line", name);
+    else if (part->refusal && !statement->error)
+        statement->error = g_error_copy(part->refusal);
+    return statement->error ? cJSON_CreateObject() : cJSON_Duplicate(part->node, true);
+}
+
+static cJSON *height_in(const cJSON *normal) {
+    return normal ? cJSON_Duplicate(cJSON_GetObjectItem(normal, "height"), true) : cJSON_CreateNumber(0);
+}
+
+/* A surface has one normal, so the parts' bumps are mixed as they are. */
+static void mix_normals(Statement *statement, cJSON *node, cJSON *first, cJSON *second) {
+    const bool bumps = (!first || cJSON_HasObjectItem(first, "height")) &&
+                       (!second || cJSON_HasObjectItem(second, "height"));
+    if (first && cJSON_Compare(first, second, true)) {
+        pbrt_put(statement, node, "normal", cJSON_Duplicate(first, true), NULL);
+    } else if (bumps && (first || second)) {
+        cJSON *normal = cJSON_CreateObject(),
+              *amount = cJSON_Duplicate(cJSON_GetObjectItem(node, "amount"), true);
+        cJSON_AddItemToObject(normal, "height", pbrt_mixed(height_in(first), height_in(second), amount));
+        pbrt_put(statement, node, "normal", normal, NULL);
+    }
+    pbrt_lacks(statement, !bumps && !cJSON_Compare(first, second, true), "materials",
+               "a mix of different normal maps");
+    cJSON_Delete(first);
+    cJSON_Delete(second);
+}
+
+static void mix(Reader *reader, Statement *statement, cJSON *node) {
+    const Parameter *names = pbrt_find(statement, "materials", VALUE_STRING, 2);
+    cJSON *amount = pbrt_map(statement, "amount", false, 0.5);
+    if (cJSON_IsNumber(amount))
+        cJSON_SetNumberHelper(amount, CLAMP(amount->valuedouble, 0, 1));
+    pbrt_put(statement, node, "amount", amount, "amount");
+    if (!names) {
+        statement_fail(statement, statement->line, "a mix needs two names in \"string materials\"");
+        return;
+    }
+    cJSON *parts = cJSON_AddArrayToObject(node, "materials"), *normals[2];
+    for (size_t k = 0; k < 2; k++) {
+        cJSON *part = copy_named(reader, statement, names->strings->pdata[k]);
+        normals[k] = cJSON_DetachItemFromObject(part, "normal");
+        cJSON_AddItemToArray(parts, part);
+    }
+    mix_normals(statement, node, normals[0], normals[1]);
+}
+
+/* A normal map comes before a bump map. */
+static void put_normal(Statement *statement, cJSON *node) {
+    cJSON *normal = cJSON_CreateObject(), *height = pbrt_map(statement, "displacement", false, 0);
+    if (*pbrt_string(statement, "normalmap", ""))
+        pbrt_put_file(statement, normal, "image", "normalmap");
+    else if (cJSON_IsObject(height))
+        cJSON_AddItemToObject(normal, "height", g_steal_pointer(&height));
+    cJSON_Delete(height);
+    if (normal->child)
+        pbrt_put(statement, node, "normal", normal, "normalmap");
+    else
+        cJSON_Delete(normal);
 }
 
 /* No plugin can have its type, so the scene counts it among those that are unsupported. */
@@ -105,18 +161,18 @@ static cJSON *convert(Reader *reader, Statement *statement, const char *type) {
                                      {"conductor", conductor, "conductor"},
                                      {"dielectric", dielectric, "dielectric"},
                                      {"interface", interface, "interface"},
-                                     {"coateddiffuse", lacking, "pbrt:coateddiffuse"},
-                                     {"coatedconductor", lacking, "pbrt:coatedconductor"},
-                                     {"diffusetransmission", diffuse_transmission, "openpbr"},
+                                     {"coateddiffuse", coated_diffuse, "coated-diffuse"},
+                                     {"coatedconductor", coated_conductor, "coated-conductor"},
+                                     {"diffusetransmission", diffuse_transmission, "translucent"},
                                      {"thindielectric", thin_dielectric, "openpbr"},
                                      {"hair", lacking, "pbrt:hair"},
                                      {"measured", lacking, "pbrt:measured"},
-                                     {"subsurface", lacking, "pbrt:subsurface"},
-                                     {"mix", lacking, "pbrt:mix"},
+                                     {"subsurface", pbrt_subsurface, "openpbr"},
+                                     {"mix", mix, "mix"},
                                      {0}};
     bool old_interface = !*type || g_str_equal(type, "none");
     cJSON *node = cJSON_CreateObject();
-    pbrt_put_normal_map(reader, statement, node);
+    put_normal(statement, node);
     pbrt_convert_plugin(reader, statement, "material", old_interface ? "interface" : type, types,
                         COLOUR_COEFFICIENT, node);
     return node;

@@ -1,4 +1,5 @@
 /* MakeNamedMedium and MediumInterface. */
+#include "formats/pbrt/measurements.h"
 #include "formats/pbrt/reader.h"
 
 static const char *const COEFFICIENTS[] = {"sigma_a", "sigma_s"};
@@ -16,7 +17,13 @@ static void put_coefficients(Statement *statement, cJSON *node, double scale) {
 
 static void homogeneous(Reader *reader G_GNUC_UNUSED, Statement *statement, cJSON *node) {
     put_coefficients(statement, node, pbrt_nonnegative(statement, "scale", 1));
-    pbrt_lacks(statement, *pbrt_string(statement, "preset", ""), "preset", "a preset medium");
+    const Preset *preset = pbrt_preset(statement, "preset");
+    if (preset) {
+        pbrt_put(statement, node, "sigma_a", triple_json(preset->sigma_a, pbrt_number(statement, "scale", 1)),
+                 "preset");
+        pbrt_put(statement, node, "sigma_s", triple_json(preset->sigma_s, pbrt_number(statement, "scale", 1)),
+                 "preset");
+    }
     double emission = dvec3_length(pbrt_colour(statement, "Le", COLOUR_LIGHT, dvec3_all(0)));
     pbrt_lacks(statement, emission * pbrt_number(statement, "Lescale", 1) != 0, "Le",
                "a homogeneous medium that glows");

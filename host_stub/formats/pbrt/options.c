@@ -48,7 +48,9 @@ static void own_integrator(Reader *reader G_GNUC_UNUSED, Statement *statement, c
 
 static void with_media(Reader *reader, Statement *statement, cJSON *node) {
     pbrt_put(statement, node, "strategies", cJSON_CreateString("auto"), NULL);
-    pbrt_lacks(statement, pbrt_bool(statement, "regularize", false), "regularize", "blurring specular paths");
+    if (pbrt_bool(statement, "regularize", false))
+        pbrt_warn(reader, statement->file, pbrt_line(statement, "regularize"),
+                  "sheaf keeps sharp the caustics that \"regularize\" would blur");
     pbrt_ignore(statement, "lightsampler", "samplelights", "samplebsdf", "visualizestrategies",
                 "visualizeweights", "bootstrapsamples", "chains", "mutationsperpixel", "largestepprobability",
                 "sigma", "photonsperiteration", "radius");

@@ -43,6 +43,10 @@ const Parameter *pbrt_find_texture(Statement *statement, const char *name) {
     return parameter && parameter->kind == VALUE_TEXTURE ? take(statement, name) : NULL;
 }
 
+bool pbrt_has(const Statement *statement, const char *name) {
+    return last_named(statement, name);
+}
+
 unsigned pbrt_line(const Statement *statement, const char *name) {
     const Parameter *parameter = name ? last_named(statement, name) : NULL;
     return parameter ? parameter->line : statement->line;
@@ -73,58 +77,6 @@ const char *pbrt_string(Statement *statement, const char *name, const char *fall
 sheaf_dvec3 pbrt_point(Statement *statement, const char *name, sheaf_dvec3 fallback) {
     const Parameter *parameter = pbrt_find(statement, name, VALUE_NUMBER, 3);
     return parameter ? triple_at(parameter_numbers(parameter)) : fallback;
-}
-
-/* What is wrong with a colour of the right length, or NULL. */
-static const char *colour_fault(const Parameter *parameter, ColourUse use) {
-    const double *numbers = parameter_numbers(parameter);
-    unsigned count = parameter->numbers->len;
-    bool pairs = parameter->kind == VALUE_SPECTRUM;
-    if (pairs && (count < 4 || count % 2))
-        return "needs two or more pairs of a wavelength and a value";
-    for (unsigned i = 0; i < count; i++) {
-        bool wavelength = pairs && i % 2 == 0;
-        if (numbers[i] < 0)
-            return "cannot be negative";
-        if (wavelength && i && numbers[i] <= numbers[i - 2])
-            return "needs rising wavelengths";
-        if (!wavelength && use == COLOUR_REFLECTANCE && parameter->kind != VALUE_BLACKBODY && numbers[i] > 1)
-            return "cannot be above 1";
-    }
-    if (pairs && (numbers[0] >= LONGEST_WAVELENGTH || numbers[count - 2] <= SHORTEST_WAVELENGTH))
-        return "has no visible wavelength (the unit is the nanometre)";
-    return NULL;
-}
-
-static sheaf_dvec3 colour_of(Statement *statement, const Parameter *parameter, ColourUse use) {
-    if (parameter->strings->len) {
-        g_autofree char *feature = g_strdup_printf("the named spectrum or spectrum file \"%s\"",
-                                                   (char *)parameter->strings->pdata[0]);
-        pbrt_lacks(statement, true, parameter->name, feature);
-    } else if (parameter->kind != VALUE_SPECTRUM) {
-        fits(statement, parameter, VALUE_COLOUR, parameter->kind == VALUE_RGB ? 3 : 1);
-    }
-    const char *fault = colour_fault(parameter, use);
-    if (fault)
-        statement_fail(statement, parameter->line, "\"%s\" %s", parameter->name, fault);
-    if (statement->error)
-        return dvec3_all(0);
-    const double *numbers = parameter_numbers(parameter);
-    switch (parameter->kind) {
-    case VALUE_RGB:
-        return triple_at(numbers);
-    case VALUE_SPECTRUM:
-        return rgb_from_pairs(numbers, parameter->numbers->len / 2, use);
-    case VALUE_BLACKBODY:
-        return rgb_from_blackbody(numbers[0], use);
-    default:
-        return dvec3_all(numbers[0]);
-    }
-}
-
-sheaf_dvec3 pbrt_colour(Statement *statement, const char *name, ColourUse use, sheaf_dvec3 fallback) {
-    const Parameter *parameter = pbrt_find(statement, name, VALUE_COLOUR, 0);
-    return parameter ? colour_of(statement, parameter, use) : fallback;
 }
 
 void pbrt_ignore_all(Statement *statement, const char *const *names) {

@@ -3,6 +3,7 @@
 #ifndef FORMATS_PBRT_PARAMETERS_H
 #define FORMATS_PBRT_PARAMETERS_H
 
+#include "formats/packed.h"
 #include "formats/pbrt/spectrum.h"
 #include "formats/pbrt/statement.h"
 
@@ -12,6 +13,8 @@ const Parameter *pbrt_find(Statement *statement, const char *name, ValueKind kin
 /* The last parameter of that name, if it is a texture. */
 const Parameter *pbrt_find_texture(Statement *statement, const char *name);
 
+bool pbrt_has(const Statement *statement, const char *name);
+
 /* The parameter's line, or else the statement's. */
 unsigned pbrt_line(const Statement *statement, const char *name);
 
@@ -20,7 +23,10 @@ double pbrt_nonnegative(Statement *statement, const char *name, double fallback)
 bool pbrt_bool(Statement *statement, const char *name, bool fallback);
 const char *pbrt_string(Statement *statement, const char *name, const char *fallback);
 sheaf_dvec3 pbrt_point(Statement *statement, const char *name, sheaf_dvec3 fallback);
+
+/* colours.c. The second fills in the bands and returns true if the parameter is a spectrum. */
 sheaf_dvec3 pbrt_colour(Statement *statement, const char *name, ColourUse use, sheaf_dvec3 fallback);
+bool pbrt_spectrum(Statement *statement, const char *name, double bands[BANDS]);
 
 /* Accepts parameters that cannot change the picture. */
 #define pbrt_ignore(statement, ...) pbrt_ignore_all(statement, (const char *const[]){__VA_ARGS__, NULL})
@@ -52,9 +58,7 @@ static inline const double *parameter_numbers(const Parameter *parameter) {
 }
 
 static inline cJSON *parameter_json(const Parameter *parameter) {
-    return parameter->numbers->len
-               ? cJSON_CreateDoubleArray(parameter_numbers(parameter), (int)parameter->numbers->len)
-               : cJSON_CreateArray();
+    return packed_json(parameter_numbers(parameter), parameter->numbers->len);
 }
 
 static inline cJSON *triple_json(sheaf_dvec3 triple, double scale) {

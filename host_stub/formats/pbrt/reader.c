@@ -11,6 +11,8 @@ static Reader reader_start(Tree *tree) {
     cJSON *root = tree->root = cJSON_CreateObject();
     Reader reader = {.tree = tree,
                      .now.transform = AFFINE_IDENTITY,
+                     .balance = dvec3_all(1),
+                     .object_names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                      .saved = g_array_new(false, false, sizeof(Attributes)),
                      .emitters = g_array_new(false, false, sizeof(Emitter)),
                      .spare = cJSON_CreateArray(),
@@ -21,6 +23,7 @@ static Reader reader_start(Tree *tree) {
     cJSON_AddNumberToObject(root, "version", 1);
     reader.render = cJSON_AddObjectToObject(root, "render");
     cJSON_AddTrueToObject(reader.render, "plain_normals");
+    cJSON_AddTrueToObject(reader.render, "default_uvs");
     reader.film = cJSON_AddObjectToObject(root, "film");
     cJSON_AddObjectToObject(root, reader.media.key);
     cJSON_AddObjectToObject(root, reader.materials.key);
@@ -30,7 +33,9 @@ static Reader reader_start(Tree *tree) {
 }
 
 static void reader_clear(Reader *reader) {
+    pbrt_end_curves(reader);
     pbrt_definitions_clear(reader);
+    g_hash_table_unref(reader->object_names);
     cJSON_Delete(reader->spare);
     g_array_unref(reader->saved);
     g_array_unref(reader->emitters);
@@ -46,6 +51,7 @@ static bool finish(Reader *reader, GError **error) {
         return refuse(error, "%s: the file has no WorldBegin, so it is not a whole pbrt scene",
                       reader->tree->file);
     cJSON_AddNumberToObject(reader->film, "exposure", reader->shutter * reader->iso / 100);
+    pbrt_crop(reader);
     pbrt_refer(reader, reader->camera, "medium", &reader->media, reader->camera_medium);
     if (!pbrt_check_closed(reader, error) || !pbrt_resolve(reader, error))
         return false;

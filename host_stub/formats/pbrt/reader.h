@@ -2,6 +2,7 @@
 #ifndef FORMATS_PBRT_READER_H
 #define FORMATS_PBRT_READER_H
 
+#include "formats/draft.h"
 #include "formats/pbrt/parameters.h"
 #include "scene/affine.h"
 
@@ -36,19 +37,31 @@ typedef struct {
     unsigned line;
 } Emitter;
 
-/* What AttributeEnd restores. NULL is the default material or vacuum. */
+typedef struct ColourSpace ColourSpace;
+
+/* What AttributeEnd restores. NULL is the default material, vacuum or sRGB. */
 typedef struct {
     Affine transform;
     bool reversed;
     Definition *material, *inside, *outside;
     AreaLight light;
+    const ColourSpace *space;
     const char *opened_file; /* by the innermost AttributeBegin */
     unsigned opened_line;
 } Attributes;
 
+/* The mesh of the latest curves, while more may join it. */
 typedef struct {
+    cJSON *node; /* NULL for none */
+    Draft draft;
+} Curves;
+
+struct Reader {
     Tree *tree;
     cJSON *camera, *film, *render, *lights, *shapes; /* in the tree */
+    cJSON *objects, *in_object;                      /* likewise, or NULL */
+    GHashTable *object_names;
+    Curves curves;
     Attributes now;
     GArray *saved;      /* of Attributes */
     unsigned inherited; /* how many of those belong to a file that imports this one */
@@ -65,8 +78,10 @@ typedef struct {
     GPtrArray *open_files;          /* names, outermost first */
     unsigned includes;
     double shutter, iso;
+    sheaf_dvec3 balance; /* the factor on all light for the film's white balance */
+    double crop[4];      /* in pixels: the left, right, top and bottom of what is rendered */
     char *ignores_media; /* the warning to give if the scene has any */
-} Reader;
+};
 
 /* Says "file:line: warning: ...", unless the same has been said about another line. */
 void pbrt_warn(Reader *reader, const char *file, unsigned line, const char *format, ...) G_GNUC_PRINTF(4, 5);
@@ -106,12 +121,28 @@ Definition *pbrt_define(Definitions *definitions, Statement *statement, const ch
 void pbrt_refer(Reader *reader, cJSON *node, const char *key, Definitions *among, Definition *definition);
 bool pbrt_resolve(Reader *reader, GError **error);
 
-/* If the parameter `name` is a texture, sets `key` to its map, and returns true. */
-bool pbrt_put_texture(Reader *reader, Statement *statement, cJSON *node, const char *key, const char *name,
-                      bool colour);
-/* The same for every such parameter, under its own name. */
+/* textures.c. A parameter as a new node: a number, a colour, or for a texture that varies a map. */
+cJSON *pbrt_map(Statement *statement, const char *name, bool colour, double fallback);
+/* The same for one that may name only a constant texture. */
+sheaf_dvec3 pbrt_constant(Statement *statement, const char *name, bool colour, sheaf_dvec3 fallback);
+sheaf_dvec3 pbrt_value_of(const cJSON *constant);
+/* Both take such nodes, and give one. */
+cJSON *pbrt_scaled(cJSON *map, double factor);
+cJSON *pbrt_mixed(cJSON *first, cJSON *second, cJSON *amount);
+/* Copies every texture not yet looked up, under its own name. */
 void pbrt_put_textures(Reader *reader, Statement *statement, cJSON *node);
-void pbrt_put_normal_map(const Reader *reader, Statement *statement, cJSON *node);
+
+/* images.c. Sets `key` to the file that the parameter must name, and returns that. */
+const char *pbrt_put_file(Statement *statement, cJSON *node, const char *key, const char *name);
+/* Both complete a map. `tiles` is how much of it one of pbrt's units holds. */
+cJSON *pbrt_mapped(const Reader *reader, Statement *statement, cJSON *map, double tiles);
+cJSON *pbrt_image_map(const Reader *reader, Statement *statement, cJSON *map, bool colour);
+/* The integral of a weight over an image whose shorter side runs from -1 to 1. */
+typedef double Weight(sheaf_vec3 colour, double x, double y, double parameter);
+double pbrt_weigh_image(Statement *statement, const char *name, Weight *weight, double parameter);
+
+void pbrt_end_curves(Reader *reader);
+void pbrt_crop(Reader *reader); /* once both the camera and the film are known */
 
 Affine pbrt_inverse(Statement *statement, Affine map);
 bool pbrt_keeps_angles(Affine map);
@@ -136,6 +167,6 @@ Directive pbrt_camera, pbrt_film, pbrt_pixel_filter;
 Directive pbrt_sampler, pbrt_integrator, pbrt_accelerator, pbrt_option;
 Directive pbrt_texture, pbrt_material, pbrt_make_named_material, pbrt_named_material;
 Directive pbrt_make_named_medium, pbrt_medium_interface;
-Directive pbrt_light_source, pbrt_area_light_source, pbrt_shape;
+Directive pbrt_light_source, pbrt_area_light_source, pbrt_shape, pbrt_object_instance, pbrt_colour_space;
 
 #endif

@@ -1,16 +1,24 @@
-/* Shape. */
-#include "formats/pbrt/reader.h"
+/* Shape and ObjectInstance. */
+#include "formats/pbrt/shapes.h"
 
-static void sphere(Reader *reader, Statement *statement, cJSON *node) {
-    double radius = pbrt_copy(statement, node, "radius", "radius", 1);
-    pbrt_lacks(statement, pbrt_number(statement, "zmin", -radius) > -radius, "zmin", "a partial sphere");
-    pbrt_lacks(statement, pbrt_number(statement, "zmax", radius) < radius, "zmax", "a partial sphere");
-    pbrt_lacks(statement, pbrt_number(statement, "phimax", 360) < 360, "phimax", "a partial sphere");
-    pbrt_put(statement, node, "pole", cJSON_CreateString("z"), NULL);
-    /* In pbrt a mirror turns a sphere inside out, and exporters count on it. */
-    bool mirrored = affine_determinant(reader->now.transform) < 0;
-    pbrt_put(statement, node, "flip", cJSON_CreateBool(reader->now.reversed != mirrored), NULL);
-    pbrt_attach_light(reader, statement, node, 4 * G_PI * radius * radius);
+static void put_floats(cJSON *node, const char *key, const float *values, size_t count) {
+    if (!values)
+        return;
+    g_autofree double *numbers = g_new(double, count);
+    for (size_t i = 0; i < count; i++)
+        numbers[i] = values[i];
+    cJSON_AddItemToObject(node, key, packed_json(numbers, count));
+}
+
+void pbrt_put_mesh(cJSON *node, Mesh *mesh) {
+    g_autofree double *indices = g_new(double, 3 * mesh->triangle_count);
+    for (size_t i = 0; i < 3 * mesh->triangle_count; i++)
+        indices[i] = mesh->indices[i];
+    cJSON_AddItemToObject(node, "positions", packed_json(mesh->positions, 3 * mesh->vertex_count));
+    cJSON_AddItemToObject(node, "indices", packed_json(indices, 3 * mesh->triangle_count));
+    put_floats(node, "normals", mesh->normals, 3 * mesh->vertex_count);
+    put_floats(node, "uvs", mesh->uvs, 2 * mesh->vertex_count);
+    mesh_free(mesh);
 }
 
 /* The area in the world that all the triangles have, or NAN. */
@@ -51,7 +59,7 @@ static void triangle_mesh(Reader *reader, Statement *statement, cJSON *node) {
     const double *indices = indexed ? parameter_numbers(given) : one_triangle;
     unsigned count = indexed ? given->numbers->len : 3;
     pbrt_put(statement, node, "positions", parameter_json(positions), "P");
-    pbrt_put(statement, node, "indices", cJSON_CreateDoubleArray(indices, (int)count), "indices");
+    pbrt_put(statement, node, "indices", packed_json(indices, count), "indices");
     if (normals && normals->numbers->len)
         pbrt_put(statement, node, "normals", parameter_json(normals), "N");
     if (uvs && positions->numbers->len / 3 * 2 == uvs->numbers->len) /* pbrt drops any others too */
@@ -61,37 +69,96 @@ static void triangle_mesh(Reader *reader, Statement *statement, cJSON *node) {
 }
 
 static void ply_mesh(Reader *reader, Statement *statement, cJSON *node) {
-    const char *name = pbrt_string(statement, "filename", "");
-    if (!*name)
-        statement_fail(statement, statement->line, "a plymesh needs \"string filename\"");
-    g_autofree char *file = pbrt_locate(reader, statement, name, pbrt_line(statement, "filename"));
-    pbrt_put(statement, node, "file", cJSON_CreateString(file), "filename");
-    pbrt_forbid(statement, "displacement", "displacement");
+    pbrt_put_file(statement, node, "file", "filename");
+    if (pbrt_find_texture(statement, "displacement")) {
+        pbrt_put(statement, node, "displacement", pbrt_map(statement, "displacement", false, 0),
+                 "displacement");
+        pbrt_copy(statement, node, "edge_length", "edgelength", 1);
+    }
     pbrt_ignore(statement, "edgelength");
     pbrt_attach_light(reader, statement, node, NAN);
 }
 
-void pbrt_shape(Reader *reader, Statement *statement) {
+static cJSON *add_entry(Reader *reader, const Statement *statement) {
+    cJSON *node = tree_place(reader->tree, cJSON_CreateObject(), statement->file, statement->line);
+    cJSON_AddItemToArray(reader->in_object ? reader->in_object : reader->shapes, node);
+    return node;
+}
+
+static void put_opacity(Statement *statement, cJSON *node) {
+    if (!pbrt_has(statement, "alpha"))
+        return;
+    cJSON *alpha = pbrt_map(statement, "alpha", false, 1);
+    if (cJSON_IsNumber(alpha))
+        cJSON_SetNumberHelper(alpha, CLAMP(alpha->valuedouble, 0, 1));
+    pbrt_put(statement, node, "opacity", alpha, "alpha");
+}
+
+static cJSON *add_shape(Reader *reader, Statement *statement) {
     static const PbrtType types[] = {{"trianglemesh", triangle_mesh, "mesh"},
                                      {"plymesh", ply_mesh, "ply"},
-                                     {"sphere", sphere, "sphere"},
-                                     {"disk"},
-                                     {"cylinder"},
-                                     {"bilinearmesh"},
-                                     {"loopsubdiv"},
-                                     {"curve"},
+                                     {"sphere", pbrt_sphere, "sphere"},
+                                     {"disk", pbrt_disk},
+                                     {"cylinder", pbrt_cylinder},
+                                     {"bilinearmesh", pbrt_bilinear_mesh, "mesh"},
+                                     {"loopsubdiv", pbrt_loop_subdivision, "mesh"},
+                                     {"curve", pbrt_curve, "mesh"},
                                      {0}};
     const Attributes *now = &reader->now;
-    cJSON *node = tree_place(reader->tree, cJSON_CreateObject(), statement->file, statement->line);
-    cJSON_AddItemToArray(reader->shapes, node);
-    cJSON_AddBoolToObject(node, "flip", now->reversed);
+    cJSON *node = add_entry(reader, statement);
+    if (now->reversed)
+        cJSON_AddTrueToObject(node, "flip");
     pbrt_convert(reader, statement, "shape", statement->names[0], types, node);
-    if (!pbrt_put_texture(reader, statement, node, "opacity", "alpha", false) &&
-        pbrt_number(statement, "alpha", 1) < 1)
-        pbrt_copy(statement, node, "opacity", "alpha", 1);
+    put_opacity(statement, node);
     pbrt_put_transform(statement, node, now->transform);
     if (now->material)
         pbrt_refer(reader, node, "material", &reader->materials, now->material);
     pbrt_refer(reader, node, "inside", &reader->media, now->inside);
     pbrt_refer(reader, node, "outside", &reader->media, now->outside);
+    return node;
+}
+
+/* Of the light that a sphere sends inward, the share that does not cross it. */
+static double stopped_within(double extinction, double diameter) {
+    const double depth = extinction * diameter;
+    return depth > 1e-4 ? 1 - 2 * (1 - (1 + depth) * exp(-depth)) / (depth * depth) : 0;
+}
+
+/* From outside, pbrt sees only the near side of a hidden sphere's light. So in fog, what the inner side sends
+ * right through the sphere is taken off the outer one; elsewhere the outer side is enough. */
+static void split_sides(Reader *reader, Statement *statement, cJSON *outer) {
+    const cJSON *fog = reader->now.outside ? reader->now.outside->node : NULL;
+    cJSON *light = cJSON_GetObjectItem(outer, "light");
+    pbrt_remove(statement, light, "two_sided");
+    pbrt_remove(statement, outer, "flip");
+    if (g_strcmp0(cJSON_GetStringValue(cJSON_GetObjectItem(fog, "type")), "homogeneous") != 0)
+        return;
+    cJSON *inner = add_shape(reader, statement);
+    pbrt_remove(statement, cJSON_GetObjectItem(inner, "light"), "two_sided");
+    pbrt_put(statement, inner, "flip", cJSON_CreateTrue(), NULL);
+    const double diameter =
+        2 * pbrt_number(statement, "radius", 1) * cbrt(fabs(affine_determinant(reader->now.transform)));
+    const sheaf_dvec3 sigma = dvec3_add(pbrt_value_of(cJSON_GetObjectItem(fog, "sigma_a")),
+                                        pbrt_value_of(cJSON_GetObjectItem(fog, "sigma_s")));
+    const sheaf_dvec3 share = {stopped_within(sigma.x, diameter), stopped_within(sigma.y, diameter),
+                               stopped_within(sigma.z, diameter)};
+    pbrt_put(statement, light, "radiance",
+             triple_json(dvec3_mul(pbrt_value_of(cJSON_GetObjectItem(light, "radiance")), share), 1), NULL);
+}
+
+void pbrt_shape(Reader *reader, Statement *statement) {
+    if (pbrt_join_curve(reader, statement))
+        return;
+    cJSON *node = add_shape(reader, statement);
+    if (cJSON_GetNumberValue(cJSON_GetObjectItem(node, "opacity")) == 0 &&
+        cJSON_HasObjectItem(node, "radius") &&
+        cJSON_IsTrue(cJSON_GetObjectItem(cJSON_GetObjectItem(node, "light"), "two_sided")))
+        split_sides(reader, statement, node);
+}
+
+void pbrt_object_instance(Reader *reader, Statement *statement) {
+    cJSON *node = add_entry(reader, statement);
+    cJSON_AddStringToObject(node, "type", "instance");
+    cJSON_AddStringToObject(node, "object", statement->names[0]);
+    pbrt_put_transform(statement, node, reader->now.transform);
 }

@@ -7,6 +7,7 @@
 #include <sheaf/maths/vec3.h>
 
 enum { SHORTEST_WAVELENGTH = 360, LONGEST_WAVELENGTH = 830 }; /* nanometres */
+enum { BANDS = LONGEST_WAVELENGTH - SHORTEST_WAVELENGTH + 1 };
 
 typedef enum {
     COLOUR_LIGHT,       /* scaled to luminance 1 */
@@ -15,7 +16,15 @@ typedef enum {
 } ColourUse;
 
 /* Two or more pairs of a rising wavelength and a value: linear between them and zero outside. */
-sheaf_dvec3 rgb_from_pairs(const double *pairs, size_t count, ColourUse use);
+void bands_from_pairs(const double *pairs, size_t count, double bands[BANDS]);
+sheaf_dvec3 rgb_from_bands(const double bands[BANDS], ColourUse use);
+
+/* A chromaticity at a luminance of 1. It may lie outside the gamut. */
+sheaf_dvec3 rgb_from_xy(sheaf_dpair xy);
+sheaf_dvec3 rgb_in_gamut(sheaf_dvec3 rgb, ColourUse use);
+
+/* The CIE's daylight or, below 4000 K, a black body, at a luminance of 1. */
+sheaf_dvec3 rgb_of_daylight(double kelvin);
 
 /* Planck's law, scaled to a peak of 1. */
 sheaf_dvec3 rgb_from_blackbody(double kelvin, ColourUse use);

@@ -24,8 +24,9 @@ static void parameter_free(void *data) {
     g_free(parameter);
 }
 
-Statement statement_start(Tree *tree, cJSON *spare, const char *file, unsigned line) {
-    return (Statement){.tree = tree,
+Statement statement_start(Reader *reader, Tree *tree, cJSON *spare, const char *file, unsigned line) {
+    return (Statement){.reader = reader,
+                       .tree = tree,
                        .spare = spare,
                        .file = file,
                        .line = line,
@@ -124,6 +125,8 @@ static void parse_parameter(Statement *statement, Lexer *lexer, bool needs_type)
         parse_value(statement, lexer, parameter);
         return;
     }
+    if (parameter->kind & VALUE_COLOUR)
+        lexer_take_numbers(lexer, parameter->numbers);
     while (!statement->error && !lexer_accept(lexer, TOKEN_CLOSE)) {
         if (lexer->kind == TOKEN_END)
             statement_fail(statement, parameter->line, "the [ after \"%s\" is never closed", parameter->name);

@@ -28,7 +28,10 @@ typedef struct {
     bool used;
 } Parameter;
 
+typedef struct Reader Reader;
+
 typedef struct {
+    Reader *reader;
     Tree *tree;
     cJSON *spare; /* the reader's */
     const char *file, *directive;
@@ -40,7 +43,7 @@ typedef struct {
     GError *error;
 } Statement;
 
-Statement statement_start(Tree *tree, cJSON *spare, const char *file, unsigned line);
+Statement statement_start(Reader *reader, Tree *tree, cJSON *spare, const char *file, unsigned line);
 void statement_clear(Statement *statement);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Statement, statement_clear)
 

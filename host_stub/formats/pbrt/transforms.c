@@ -23,7 +23,11 @@ void pbrt_put_transform(const Statement *statement, cJSON *node, Affine map) {
     const sheaf_dvec3 *r = map.row;
     const double rows[16] = {r[0].x, r[0].y, r[0].z, map.shift.x, r[1].x, r[1].y, r[1].z, map.shift.y,
                              r[2].x, r[2].y, r[2].z, map.shift.z, 0,      0,      0,      1};
-    pbrt_put(statement, node, "transform", cJSON_CreateDoubleArray(rows, 16), NULL);
+    bool moves = false;
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++)
+        moves |= rows[i] != (i % 5 == 0);
+    if (moves || node == cJSON_GetObjectItem(statement->tree->root, "camera")) /* by default it faces -z */
+        pbrt_put(statement, node, "transform", cJSON_CreateDoubleArray(rows, 16), NULL);
 }
 
 static Affine from_columns(sheaf_dvec3 x, sheaf_dvec3 y, sheaf_dvec3 z, sheaf_dvec3 origin) {

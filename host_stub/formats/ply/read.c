@@ -4,6 +4,7 @@
 
 #include "formats/contents.h"
 #include "formats/mesh.h"
+#include "formats/number.h"
 #include "formats/ply/header.h"
 #include "formats/polygon.h"
 
@@ -61,8 +62,7 @@ static bool at_line_end(Ply *ply) {
 static bool read_ascii(Ply *ply, double *value, GError **error) {
     if (at_line_end(ply))
         return refuse(error, ply->at == ply->end ? "the file is cut short" : "the line has too few values");
-    char *end = NULL;
-    *value = g_ascii_strtod(ply->at, &end);
+    const char *end = number_scan(ply->at, ply->end, value);
     if (end == ply->at || (end < ply->end && !g_ascii_isspace(*end)))
         return refuse(error, "\"%.*s\" is not a number", (int)MIN(strcspn(ply->at, " \t\r\n"), 60), ply->at);
     ply->at = end;

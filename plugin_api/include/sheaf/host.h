@@ -41,6 +41,10 @@ typedef struct SHEAF_ALIGNED sheaf_rays {
     int32_t medium[SHEAF_BATCH];   /* at the origin */
 } sheaf_rays;
 
+typedef struct SHEAF_ALIGNED sheaf_coordinates {
+    float u[SHEAF_BATCH], v[SHEAF_BATCH];
+} sheaf_coordinates;
+
 /* Points on surfaces or in fog. */
 typedef struct SHEAF_ALIGNED sheaf_vertices {
     sheaf_vec3s position;
@@ -53,15 +57,22 @@ typedef struct SHEAF_ALIGNED sheaf_vertices {
     uint32_t lobes[SHEAF_BATCH];                       /* all that the scatterer has */
     int32_t inside[SHEAF_BATCH], outside[SHEAF_BATCH]; /* the medium on each side */
     /* As in sheaf_scatter, and only on a shape that is `charted`. */
-    sheaf_uvs uv;
+    sheaf_coordinates uv;
     sheaf_vec3s tangent, smooth;
     float thickness[SHEAF_BATCH], sway[SHEAF_BATCH];
 } sheaf_vertices;
 
+/* Tells lane k of a texture's places where vertex i lies. */
+SHEAF_INLINE void sheaf_place_copy(sheaf_uvs *places, size_t k, const sheaf_vertices *at, size_t i) {
+    places->u[k] = at->uv.u[i];
+    places->v[k] = at->uv.v[i];
+    vec3_put(&places->position, k, vec3_at(&at->position, i));
+    vec3_put(&places->normal, k, vec3_at(&at->normal, i));
+}
+
 /* Tells lane k of a batch where on its surface vertex i lies. */
 SHEAF_INLINE void sheaf_chart_copy(sheaf_scatter *batch, size_t k, const sheaf_vertices *at, size_t i) {
-    batch->uv.u[k] = at->uv.u[i];
-    batch->uv.v[k] = at->uv.v[i];
+    sheaf_place_copy(&batch->uv, k, at, i);
     vec3_put(&batch->tangent, k, vec3_at(&at->tangent, i));
     batch->thickness[k] = at->thickness[i];
     vec3_put(&batch->smooth, k, vec3_at(&at->smooth, i));

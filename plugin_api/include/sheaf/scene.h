@@ -28,8 +28,10 @@ struct sheaf_shape {
     int32_t mirror;          /* likewise, among its flat mirrors */
     bool disperses;          /* its material is glass whose index depends on the wavelength */
     bool charted;            /* by a texture, a trait of its material or its normals: see sheaf_scatter */
-    float reach;             /* of its material's SHEAF_TRAIT_THICKNESS, or 0 */
-    sheaf_vec3 centre;       /* of a sphere that bounds the shape; a round sphere's own */
+    bool squared;      /* for a bump map, v grows at right angles to u and as fast, as on pbrt's meshes with
+                          normals */
+    float reach;       /* of its material's SHEAF_TRAIT_THICKNESS, or 0 */
+    sheaf_vec3 centre; /* of a sphere that bounds the shape; a round sphere's own */
     float radius;
     sheaf_vec3 low, high; /* the box around it */
 

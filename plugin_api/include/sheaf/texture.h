@@ -7,6 +7,7 @@
 /* Places on surfaces. In an image, u runs from left to right and v from bottom to top. */
 typedef struct SHEAF_ALIGNED sheaf_uvs {
     float u[SHEAF_BATCH], v[SHEAF_BATCH];
+    sheaf_vec3s position, normal; /* in render space; the normal is the geometric one */
 } sheaf_uvs;
 
 typedef struct sheaf_texture {
@@ -15,6 +16,7 @@ typedef struct sheaf_texture {
     /* Linear values at any coordinates. The texture of a FLOAT_MAP fills only `x`. */
     void (*look_up)(const struct sheaf_texture *texture, uint32_t count, const sheaf_uvs *uv,
                     sheaf_vec3s *values);
+    bool heights; /* as a shape's normal_map, it is a bump map */
 } sheaf_texture;
 
 /* A COLOR_MAP or a FLOAT_MAP, which is grey: the constant, times the texture if there is one. The product

@@ -1,6 +1,7 @@
 #include "panorama.h"
 
 #include <sheaf/maths/sampling.h>
+#include <sheaf/maths/square.h>
 #include <stdlib.h>
 
 /* A surface's own rays find the broad sky well enough, so light above GLARE times the mean is drawn in full,
@@ -161,24 +162,6 @@ static void pick(const float *cumulative, uint32_t size, uint32_t count, size_t 
     }
 }
 
-/* Clarberg's map from the square [-1, 1]^2: the upper hemisphere is the diamond in its middle. */
-SHEAF_INLINE sheaf_vec3 from_square(float x, float y) {
-    float within = 1 - fabsf(x) - fabsf(y);
-    float radius = 1 - fabsf(within);
-    sheaf_pair turn = sheaf_circle((sheaf_ratio(fabsf(y) - fabsf(x), radius) + 1) * (SHEAF_PI_F / 4));
-    float sine = radius * sqrtf(2 - radius * radius);
-    return vec3_of(copysignf(turn.x * sine, x), copysignf(turn.y * sine, y),
-                   copysignf(1 - radius * radius, within));
-}
-
-SHEAF_INLINE sheaf_pair to_square(sheaf_vec3 toward) {
-    float radius = sqrtf((toward.x * toward.x + toward.y * toward.y) / (1 + fabsf(toward.z)));
-    float y = radius * sheaf_angle(fabsf(toward.y), fabsf(toward.x)) * (2 / SHEAF_PI_F);
-    float x = radius - y;
-    return (sheaf_pair){copysignf(toward.z < 0 ? 1 - y : x, toward.x),
-                        copysignf(toward.z < 0 ? 1 - x : y, toward.y)};
-}
-
 void panorama_draw(const Panorama *panorama, const sheaf_emission *batch, sheaf_vec3s *toward) {
     const uint32_t width = panorama->image.width;
     const float across = 2 / (float)width;
@@ -199,7 +182,7 @@ void panorama_draw(const Panorama *panorama, const sheaf_emission *batch, sheaf_
         place.z[i] = (float)z;
     }
     SHEAF_LANES(i, panorama->equal_area ? batch->count : 0)
-        vec3_put(toward, i, from_square(place.x[i], place.y[i]));
+        vec3_put(toward, i, sheaf_from_square(place.x[i], place.y[i]));
     SHEAF_LANES(i, panorama->equal_area ? 0 : batch->count) {
         sheaf_pair turn = sheaf_circle(SHEAF_PI_F * (place.x[i] - across / 2));
         vec3_put(toward, i, vec3_of(turn.y * place.y[i], turn.x * place.y[i], place.z[i]));
@@ -213,7 +196,7 @@ void panorama_look(const Panorama *panorama, const sheaf_vec3s *toward, sheaf_em
     SHEAF_ALIGNED float x[SHEAF_BATCH] = {0}; /* in cells */
     SHEAF_ALIGNED float y[SHEAF_BATCH] = {0};
     SHEAF_LANES(i, local.equal_area ? batch->count : 0) {
-        sheaf_pair place = to_square(vec3_at(toward, i));
+        sheaf_pair place = sheaf_to_square(vec3_at(toward, i));
         x[i] = sheaf_clamp((place.x + 1) * width / 2, 0, width - 1);
         y[i] = sheaf_clamp((place.y + 1) * height / 2, 0, height - 1);
     }

@@ -30,6 +30,18 @@ SHEAF_INLINE float sheaf_fresnel_conductor(float cosine, float eta, float k) {
     return denominator > 0 ? sheaf_max(modulus + cosine2 - mixed, 0) * parallel / denominator : 1;
 }
 
+/* The same in each colour. */
+SHEAF_INLINE sheaf_vec3 sheaf_fresnel_metal(float cosine, sheaf_vec3 eta, sheaf_vec3 k) {
+    return vec3_of(sheaf_fresnel_conductor(cosine, eta.x, k.x), sheaf_fresnel_conductor(cosine, eta.y, k.y),
+                   sheaf_fresnel_conductor(cosine, eta.z, k.z));
+}
+
+/* The k with which a conductor reflects so much head-on, up to 0.9999. */
+SHEAF_INLINE float sheaf_extinction_for(float eta, float reflectance) {
+    float r = sheaf_min(reflectance, 0.9999F);
+    return sheaf_root((r * (eta + 1) * (eta + 1) - (eta - 1) * (eta - 1)) / (1 - r));
+}
+
 /* Both take and give directions that point away from the surface. */
 SHEAF_INLINE sheaf_vec3 sheaf_reflect(sheaf_vec3 back, sheaf_vec3 normal) {
     return vec3_step(vec3_neg(back), normal, 2 * vec3_dot(back, normal));
