@@ -9,7 +9,8 @@ enum {
     DIMENSION_WAVELENGTH = 15, /* of a walk's stream, before those of its first step */
 };
 
-static const float ROULETTE_THROUGHPUT = 0.5F;
+/* A walk that ends at its first vertex has wasted its first ray, so there it is spared more. */
+static const float FIRST_ROULETTE = 0.2F, LATER_ROULETTE = 0.5F; /* throughputs */
 static const float FAN_CHANCE = 0.5F, FAN_DEPTH = 3;
 static const double BEND_WORK = 10; /* nanoseconds */
 
@@ -45,7 +46,8 @@ static void play_roulette(sheaf_walk *walk, const sheaf_scatter *scatter, uint32
                           const float *u) {
     SHEAF_LANES(i, walk->ray.count) {
         sheaf_vec3 throughput = vec3_mul(vec3_at(&walk->throughput, i), vec3_at(&scatter->value, i));
-        float survival = sheaf_min(vec3_largest(throughput) / ROULETTE_THROUGHPUT, 1);
+        float survival = sheaf_min(
+            vec3_largest(throughput) * (walk->depth[i] ? 1 / LATER_ROULETTE : 1 / FIRST_ROULETTE), 1);
         bool plays = (scatter->lobe[i] == SHEAF_LOBE_ROUGH) | (walk->depth[i] > LONG_WALK);
         survival = plays & (walk->depth[i] + 1 >= from_depth) ? survival : 1;
         vec3_put(&walk->throughput, i, vec3_if(u[i] < survival, vec3_scale(throughput, 1 / survival)));
