@@ -186,3 +186,13 @@ int count_misses(G_GNUC_UNUSED void **state) {
     misses = 0;
     return any ? -1 : 0;
 }
+
+double setup_mean(const Setup *setup, uint64_t seed, unsigned passes) {
+    g_autoptr(GBytes) picture = setup_picture(setup, seed, 1, passes);
+    const float *values = g_bytes_get_data(picture, NULL);
+    const size_t count = g_bytes_get_size(picture) / sizeof *values;
+    double sum = 0;
+    for (size_t k = 0; k < count; k++)
+        sum += values[k];
+    return sum / (double)count;
+}

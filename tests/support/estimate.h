@@ -25,6 +25,7 @@ Render *setup_start(const Setup *setup, uint64_t seed, unsigned threads);
 GBytes *picture_of(const Setup *setup, const Render *render);
 GBytes *picture_after(const Setup *setup, Render *render, unsigned passes);
 GBytes *setup_picture(const Setup *setup, uint64_t seed, unsigned threads, unsigned passes);
+double setup_mean(const Setup *setup, uint64_t seed, unsigned passes);
 
 /* Under sanitizers, a fraction of the samples runs the same code, with error bars wider to match. They are
  * too few to judge parts of an image by. */

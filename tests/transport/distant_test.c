@@ -42,13 +42,7 @@ static void a_sun_gives_its_irradiance(G_GNUC_UNUSED void **state) {
 /* The mean of a few passes. */
 static double glance(const char *scene, const char *changes) {
     g_autoptr(Setup) setup = setup_new("%s %s", scene, changes);
-    g_autoptr(GBytes) picture = setup_picture(setup, 0, 1, 4);
-    const float *values = g_bytes_get_data(picture, NULL);
-    const size_t count = g_bytes_get_size(picture) / sizeof *values;
-    double sum = 0;
-    for (size_t k = 0; k < count; k++)
-        sum += values[k];
-    return sum / (double)count;
+    return setup_mean(setup, 0, 4);
 }
 
 static void the_switches_are_separate(G_GNUC_UNUSED void **state) {

@@ -32,13 +32,7 @@ static char *globe(void) {
 
 static double mean_of(const char *shape, const char *camera) {
     g_autoptr(Setup) setup = setup_new(STAGE "%s camera=%s", shape, camera);
-    g_autoptr(GBytes) picture = setup_picture(setup, 1, 1, 32);
-    const float *values = g_bytes_get_data(picture, NULL);
-    const size_t count = g_bytes_get_size(picture) / sizeof *values;
-    double sum = 0;
-    for (size_t k = 0; k < count; k++)
-        sum += values[k];
-    return sum / (double)count;
+    return setup_mean(setup, 1, 32);
 }
 
 static void a_fine_globe_is_a_sphere_and_lets_no_light_in(void **state) {
