@@ -62,6 +62,8 @@ static const sheaf_param *find_param(const Conversion *conversion, const cJSON *
     for (size_t i = 0; type && i < G_N_ELEMENTS(plugin_places); i++)
         if (g_str_equal(place, plugin_places[i].key))
             found = registry_find(conversion->registry, plugin_places[i].kind, type, NULL);
+    if (object == field(field(conversion->tree->root, "parameters"), place))
+        found = registry_find(conversion->registry, SHEAF_STRATEGY, place, NULL);
     const sheaf_param *param = found ? found->plugin->params : NULL;
     while (param && param->name && !g_str_equal(param->name, name))
         param++;

@@ -12,7 +12,7 @@ enum { EDGE = 2 /* the pixel from x = 0 to 1 */, PIXELS = 16 };
 
 static const int SAMPLES[] = {1, 4, 16};
 
-static void options_are_strict(G_GNUC_UNUSED void **state) {
+static void options_are_strict_and_defaults_unwritten(G_GNUC_UNUSED void **state) {
     static const char *const refused[][2] = {
         {"primary_samples=9", "1, 4 or 16"},       {"primary_samples=2", "1, 4 or 16"},
         {"primary_samples=0", "primary_samples"},  {"primary_samples=64", "primary_samples"},
@@ -25,6 +25,15 @@ static void options_are_strict(G_GNUC_UNUSED void **state) {
         assert_refuses(line, refused[k][1]);
     }
     assert_folder_holds(".", "extra scene.json");
+    for (size_t k = 0; k < G_N_ELEMENTS(SAMPLES); k++) {
+        g_autofree char *line = g_strdup_printf(
+            "convert scene.json -o a.json --strategy grid --set parameters.grid.primary_samples=%d",
+            SAMPLES[k]);
+        assert_succeeds(line);
+        g_autofree char *text = NULL;
+        assert_true(g_file_get_contents("a.json", &text, NULL, NULL));
+        assert_int_equal(strstr(text, "primary_samples") != NULL, SAMPLES[k] != 1);
+    }
 }
 
 /* The lamp covers what lies left of x = 0.3 and, in the second image, below y = 1.6 too. */
@@ -179,7 +188,7 @@ static void it_finds_what_it_says(G_GNUC_UNUSED void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        scene_test(options_are_strict),
+        scene_test(options_are_strict_and_defaults_unwritten),
         cmocka_unit_test(coverage_counts_the_centres_of_cells),
         cmocka_unit_test(light_is_mapped_once_and_laid_over_in_linear_light),
         cmocka_unit_test(null_reflections_count_and_keep_their_coverage),
