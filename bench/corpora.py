@@ -12,7 +12,7 @@ from harness import ROOT, SHEAF, table
 
 SCENES = {
     corpus: sorted((ROOT / "scenes/corpora" / corpus).glob("*.json"))
-    for corpus in ("hdri", "validation")
+    for corpus in ("hdri", "validation", "atmosphere")
 }
 
 
@@ -31,24 +31,32 @@ def judge(scene: Path, folder: Path) -> list[str]:
         captured = sheaf("capture", scene, task, image, *options)
         if captured.returncode:
             return [scene.stem, "fail", " ".join(captured.stderr.split())]
-    checked = sheaf(
-        "check", scene, "--gate", gate, "--folder", folder, "--json", "--limit", 1e6
-    )
+    also = ["--gate", "sky"] * (scene in SCENES["atmosphere"])
+    terms = "--folder", folder, "--json", "--limit", 1e6, "--jobs", 1
+    checked = sheaf("check", scene, "--gate", gate, *also, *terms)
     if not checked.stdout:
         return [scene.stem, "fail", " ".join(checked.stderr.split())]
-    (test,) = json.loads(checked.stdout)["tests"]
-    print(f"{test['outcome']:7} {scene.stem}", flush=True)
-    return [scene.stem, test["outcome"], test["cause"]]
+    tests = json.loads(checked.stdout)["tests"]
+    outcome = next(
+        (test["outcome"] for test in tests if test["outcome"] != "pass"), "pass"
+    )
+    print(f"{outcome:7} {scene.stem}", flush=True)
+    return [scene.stem, outcome, "; ".join(test["cause"] for test in tests)]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser("./run corpora", description=__doc__)
     add = parser.add_argument
     add("corpus", nargs="?", choices=SCENES, help="only this one")
-    add("--folder", type=Path, default=ROOT / "build/corpora", help="for the captures")
+    add(
+        "--folder",
+        type=Path,
+        default=ROOT / "build/corpora",
+        help="for captures and evidence",
+    )
     options = parser.parse_args()
     options.folder.mkdir(parents=True, exist_ok=True)
-    scenes = SCENES.get(options.corpus) or SCENES["hdri"] + SCENES["validation"]
+    scenes = SCENES.get(options.corpus) or sum(SCENES.values(), [])
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         rows = list(pool.map(lambda scene: judge(scene, options.folder), scenes))
     print(f"\n{table(['Scene', 'Outcome', 'Measured'], rows)}")

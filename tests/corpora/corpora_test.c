@@ -41,7 +41,7 @@ static Process *compare(const char *scene, const char *options) {
 
 static void every_scene_matches_its_reference(void **state) {
     (void)state;
-    assert_string_equal(must("ls " CORPORA "/*/*.json | wc -l"), "16\n");
+    assert_string_equal(must("ls " CORPORA "/[hv]*/*.json | wc -l"), "16\n");
     for (size_t k = 0; k < G_N_ELEMENTS(SCENES); k++)
         expect(compare(SCENES[k], ""), SANITIZED ? "" : "pass", "of the reference");
 }
@@ -51,8 +51,7 @@ static void a_wrong_picture_fails(void **state) {
     if (SANITIZED)
         skip();
     expect(compare("hdri/hdri-constant-furnace", "--set film.exposure=1.01"), "FAIL", "of the image");
-    expect(compare("hdri/hdri-constant-furnace", "--set shapes.6.material.base_color=0.6"), "FAIL",
-           "region");
+    expect(compare("hdri/hdri-constant-furnace", "--set shapes.6.material.base_color=0.6"), "FAIL", "region");
     expect(compare("validation/cornell-box", "--max-depth 3"), "FAIL", "of the image");
     expect(compare("hdri/hdri-hidden", "--resolution 12x12"), "FAIL", "multiples of 8");
 }

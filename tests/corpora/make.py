@@ -252,8 +252,9 @@ def measure(file: Path) -> tuple[str, Array, Array]:
     return method, images.mean((0, 2, 4)), errors
 
 
-def write_reference(file: Path) -> None:
-    method, means, errors = measure(file)
+def write_table(
+    file: Path, suffix: str, method: str, means: Array, errors: Array, **more: float
+) -> None:
     names = file.name, *sorted(set(re.findall(r'"(\.\./.*?)"', file.read_text())))
     sums = (hashlib.sha256((file.parent / name).read_bytes()) for name in names)
     regions = [
@@ -264,9 +265,10 @@ def write_reference(file: Path) -> None:
         "version": 1,
         "method": method,
         "sha256": {name: each.hexdigest() for name, each in zip(names, sums)},
+        **more,
         "regions": regions,
     }
-    file.with_suffix(".reference").write_text(scenes.text_of(tree), "utf-8")
+    file.with_suffix(suffix).write_text(scenes.text_of(tree), "utf-8")
     print(
         f"{file.stem}: mean {means.mean():.5f}, regions to {errors.mean() / means.mean():.2%}",
         flush=True,
@@ -275,6 +277,6 @@ def write_reference(file: Path) -> None:
 
 if __name__ == "__main__":
     scenes.write_all()
-    for file in sorted(scenes.FOLDER.glob("*/*.json")):
+    for file in sorted(scenes.FOLDER.glob("[hv]*/*.json")):
         if file.stem in sys.argv[1:] or not sys.argv[1:]:
-            write_reference(file)
+            write_table(file, ".reference", *measure(file))

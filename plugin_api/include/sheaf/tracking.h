@@ -57,7 +57,7 @@ SHEAF_INLINE void sheaf_track_begin(sheaf_track *track, const sheaf_uneven *fog,
         vec3_put(&track->ray.origin, i, vec3_at(&flight->origin, i));
         vec3_put(&track->ray.direction, i, vec3_at(&flight->direction, i));
         track->ray.from[i] = 0;
-        track->length[i] = flight->length[i];
+        track->length[i] = sheaf_min(flight->length[i], SHEAF_FAR); /* rounding may have passed it */
         track->lane[i] = (uint32_t)i;
         track->seed[i] = flight->seed[i];
         vec3_put(&track->passed, i, dimmed);

@@ -16,6 +16,7 @@ typedef double Means[REGIONS + 1][3];
 
 typedef struct {
     Means mean, error;
+    double altitude, elevation; /* of a sky's eye and sun; else NaN */
 } Reference;
 
 static inline const cJSON *member(const cJSON *object, const char *key) {
@@ -30,9 +31,13 @@ bool has_checksum(const char *path, const cJSON *checksum);
 /* The scene's file without its extension. The caller frees it. */
 char *scene_stem(const sheaf_trial *trial);
 /* Skips if the scene has no table, and fails if the table was made for other files. */
-sheaf_verdict reference_read(const sheaf_trial *trial, Reference *reference);
+sheaf_verdict reference_read(const sheaf_trial *trial, const char *suffix, Reference *reference);
 /* False if the regions would split pixels. */
 bool means_of(const sheaf_picture *picture, Means means);
+/* The absolute differences from the table, over its sum. */
+double mean_error(const Reference *reference, Means means);
+/* Fails at the first pixel that is negative. */
+sheaf_verdict check_signs(const sheaf_picture *picture);
 /* "the green of region (3, 5) is 0.512, for 0.497" */
 Text describe(const Reference *reference, size_t region, size_t colour, double value);
 

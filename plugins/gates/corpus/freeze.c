@@ -86,23 +86,24 @@ static sheaf_verdict check_pixels(sheaf_trial *trial, const Reference *reference
     const sheaf_picture *picture = trial->open(trial, image);
     if (!picture)
         return FAILED("%s", trial->error);
-    for (size_t i = 0; i < (size_t)picture->width * picture->height; i++)
-        if (vec3_largest(vec3_neg(picture->pixels[i])) > 0)
-            return FAILED("pixel (%zu, %zu) is negative", i % picture->width, i / picture->width);
+    const sheaf_verdict signs = check_signs(picture);
+    if (signs.outcome == SHEAF_FAIL)
+        return signs;
     Means means;
     if (!means_of(picture, means))
         return FAILED("the image's sides are not multiples of %d", SIDE);
-    double gaps = 0, total = 0, worst = 0;
+    double worst = 0;
     for (size_t region = 0; region < REGIONS; region++)
         for (size_t c = 0; c < 3; c++) {
             const double mean = reference->mean[region][c], gap = fabs(means[region][c] - mean);
             const double scale = mean + DIM * reference->mean[REGIONS][c];
             if (gap > TOLERANCE * scale + ERRORS * reference->error[region][c])
                 return FAILED("%s", describe(reference, region, c, means[region][c]).at);
-            gaps += gap, total += mean, worst = fmax(worst, gap / scale);
+            worst = fmax(worst, gap / scale);
         }
-    return sheaf_verdict_of(gaps <= TOLERANCE * total ? SHEAF_PASS : SHEAF_FAIL,
-                            "mean error %.2f %%, worst region %.2f %%", 100 * gaps / total, 100 * worst);
+    const double error = mean_error(reference, means);
+    return sheaf_verdict_of(error <= TOLERANCE ? SHEAF_PASS : SHEAF_FAIL,
+                            "mean error %.2f %%, worst region %.2f %%", 100 * error, 100 * worst);
 }
 
 /* The capture used both at once. */
@@ -121,7 +122,7 @@ static sheaf_verdict run(const void *self, const sheaf_plugin *subject, sheaf_tr
     g_autofree char *name = g_path_get_basename(stem);
     g_autofree char *image = g_strdup_printf("%s/%s.exr", trial->folder, name);
     Reference reference;
-    sheaf_verdict verdict = reference_read(trial, &reference);
+    sheaf_verdict verdict = reference_read(trial, ".reference", &reference);
     if (verdict.outcome != SHEAF_PASS)
         return verdict;
     if (!g_file_test(image, G_FILE_TEST_EXISTS))

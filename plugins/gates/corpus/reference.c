@@ -51,7 +51,7 @@ sheaf_verdict agrees(sheaf_trial *trial, const Reference *reference, double pass
 static sheaf_verdict run(const void *self, const sheaf_plugin *subject, sheaf_trial *trial) {
     (void)self, (void)subject;
     Reference reference;
-    const sheaf_verdict verdict = reference_read(trial, &reference);
+    const sheaf_verdict verdict = reference_read(trial, ".reference", &reference);
     g_autoptr(cJSON) scene = cJSON_Parse(trial->scene_text);
     const cJSON *passes = member(member(scene, "render"), "spp");
     return verdict.outcome == SHEAF_PASS
@@ -62,5 +62,5 @@ static sheaf_verdict run(const void *self, const sheaf_plugin *subject, sheaf_tr
 GATE(reference, "a scene's image matches the table beside it", is_strategy, run, .takes_scenes = true,
      .only_scenes = true);
 
-extern const sheaf_plugin freeze_gate;
-SHEAF_PLUGINS(&freeze_gate, &reference_gate);
+extern const sheaf_plugin freeze_gate, sky_gate;
+SHEAF_PLUGINS(&freeze_gate, &reference_gate, &sky_gate);

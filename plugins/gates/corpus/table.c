@@ -34,9 +34,9 @@ static bool read_regions(const cJSON *rows, Reference *reference) {
     return cJSON_GetArraySize(rows) == REGIONS;
 }
 
-sheaf_verdict reference_read(const sheaf_trial *trial, Reference *reference) {
+sheaf_verdict reference_read(const sheaf_trial *trial, const char *suffix, Reference *reference) {
     g_autofree char *stem = scene_stem(trial);
-    g_autofree char *path = g_strconcat(stem, ".reference", NULL);
+    g_autofree char *path = g_strconcat(stem, suffix, NULL);
     if (!g_file_test(path, G_FILE_TEST_EXISTS))
         return SKIPPED("there is no %s", path);
     g_autoptr(cJSON) table = json_read(path);
@@ -44,6 +44,8 @@ sheaf_verdict reference_read(const sheaf_trial *trial, Reference *reference) {
     if (cJSON_GetNumberValue(member(table, "version")) != 1 || !cJSON_IsObject(checksums) ||
         !read_regions(member(table, "regions"), reference))
         return FAILED("%s is not a table of version 1, with \"sha256\" and %d \"regions\"", path, REGIONS);
+    reference->altitude = cJSON_GetNumberValue(member(table, "altitude"));
+    reference->elevation = cJSON_GetNumberValue(member(table, "elevation"));
     g_autofree char *folder = g_path_get_dirname(path);
     cJSON_ArrayForEach(checksum, checksums) {
         g_autofree char *file = g_build_filename(folder, checksum->string, NULL);
@@ -66,6 +68,23 @@ bool means_of(const sheaf_picture *picture, Means means) {
         }
     }
     return width % SIDE == 0 && height % SIDE == 0;
+}
+
+double mean_error(const Reference *reference, Means means) {
+    double gaps = 0, total = 0;
+    for (size_t region = 0; region < REGIONS; region++)
+        for (size_t c = 0; c < 3; c++) {
+            gaps += fabs(means[region][c] - reference->mean[region][c]);
+            total += reference->mean[region][c];
+        }
+    return gaps / total;
+}
+
+sheaf_verdict check_signs(const sheaf_picture *picture) {
+    for (size_t i = 0; i < (size_t)picture->width * picture->height; i++)
+        if (vec3_largest(vec3_neg(picture->pixels[i])) > 0)
+            return FAILED("pixel (%zu, %zu) is negative", i % picture->width, i / picture->width);
+    return NO_OBJECTION;
 }
 
 Text describe(const Reference *reference, size_t region, size_t colour, double value) {

@@ -110,6 +110,7 @@ static void destroy(void *instance) {
     Atmosphere *self = instance;
     free(self->columns);
     free(self->sky);
+    free(self->view);
 }
 
 static const void *trait(const void *instance, const char *id) {

@@ -48,6 +48,7 @@ typedef struct {
     /* The preview's. With a sky table, flights scatter nothing. */
     ColumnTable *columns;
     SkyTable *sky;
+    ViewTable *view; /* NULL from too far away */
     sheaf_lit lit;
     sheaf_vec3 to_sun, irradiance;
     sheaf_vec3 shapes_low, shapes_high; /* outside this box, they hide next to none of the sky */

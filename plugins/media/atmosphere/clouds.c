@@ -1,7 +1,7 @@
 /* The clouds' density: four octaves of noise, cut off at a level that the coverage sets, times a profile. */
 #include "clouds.h"
 
-#include <sheaf/maths/random.h>
+#include <sheaf/tracking.h>
 
 enum { OCTAVES = 4, MOST_MARCH_STEPS = 96 };
 
@@ -126,7 +126,8 @@ static Band band_of_bin(const Clouds *clouds, int bin) {
     const float step = clouds->thickness / CLOUD_BINS;
     float inner = excess_at(&clouds->planet, clouds->bottom + ((float)first - 1 - hair) * step);
     float outer = excess_at(&clouds->planet, clouds->bottom + ((float)last + hair) * step);
-    return (Band){first > 0 ? inner : -INFINITY, last <= CLOUD_BINS ? outer : INFINITY, majorant};
+    return (Band){first > 0 ? inner : -INFINITY, last <= CLOUD_BINS ? outer : 4 * SHEAF_FAR * SHEAF_FAR,
+                  majorant};
 }
 
 void clouds_prepare(Clouds *clouds) {
@@ -134,6 +135,8 @@ void clouds_prepare(Clouds *clouds) {
     clouds->threshold = sheaf_clamp(0.52F + 0.085F * logf((1 - clouds->coverage) / clouds->coverage), -1, 1);
     for (int bin = 0; bin <= CLOUD_BINS + 1; bin++)
         clouds->bands[bin] = band_of_bin(clouds, bin);
+    clouds->transmit = sheaf_track_transmit;
+    clouds->collide = sheaf_track_collide;
     clouds->fog = (sheaf_uneven){.bound = bound,
                                  .measure = measure,
                                  .most = vec3_all(clouds->extinction),

@@ -21,6 +21,7 @@ typedef struct {
     sheaf_vec3 albedo;
     uint32_t seed;
 
+    sheaf_flight_call *transmit, *collide; /* by tracking */
     float threshold;
     Band bands[CLOUD_BINS + 2]; /* by altitude. The first is below the shell, and the last above it. */
 } Clouds;

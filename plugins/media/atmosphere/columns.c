@@ -27,7 +27,7 @@ void look_up_columns(const Planet *planet, const ColumnTable *table, const Chord
     const float slack = excess_at(planet, SLACK * planet->height);
     const float lowest = altitude_of_row(planet, 4, ALTITUDES);
     Chords rest = *chords;
-    Taps taps;
+    Taps taps = {0};
     SHEAF_ALIGNED float altitude[SHEAF_BATCH];
     SHEAF_ALIGNED float poles[SHEAF_BATCH]; /* 1 for space, -1 for the ground, 0 for neither */
     SHEAF_LANES(i, chords->count) {

@@ -5,7 +5,7 @@
 #include "atmosphere.h"
 #include "cells.h"
 
-static const float COLUMN_WORK = 25, CELL_WORK = 3; /* nanoseconds */
+static const float COLUMN_WORK = 35, CELL_WORK = 5; /* nanoseconds */
 
 void find_masks(const Atmosphere *self, uint32_t count, const sheaf_vec3s *position,
                 const sheaf_vec3s *direction, float way, Masks *masks) {
@@ -94,7 +94,7 @@ void transmit(const void *instance, sheaf_flight *flight) {
         if (self->preview)
             shade_by_steps(self, flight, &masks, &chords, cloud.transmittance.x);
         else
-            track(self, sheaf_track_transmit, flight, &masks, &cloud);
+            track(self, self->shell.transmit, flight, &masks, &cloud);
         SHEAF_LANES(i, flight->count)
             vec3_put(&flight->transmittance, i,
                      vec3_scale(vec3_at(&flight->transmittance, i), cloud.transmittance.x[i]));
@@ -113,7 +113,7 @@ void transmit(const void *instance, sheaf_flight *flight) {
 static void meet_clouds(const Atmosphere *self, sheaf_flight *flight, const Masks *masks, float *reach,
                         float *stopped) {
     sheaf_flight cloud;
-    track(self, sheaf_track_collide, flight, masks, &cloud);
+    track(self, self->shell.collide, flight, masks, &cloud);
     SHEAF_LANES(i, flight->count) {
         uint32_t seed = sheaf_branch(flight->seed[i], 0);
         stopped[i] = sheaf_draw(&seed) < cloud.transmittance.x[i] ? 0.0F : 1.0F;
@@ -142,7 +142,7 @@ void collide(const void *instance, sheaf_flight *flight) {
     }
 
     Profile profile;
-    SHEAF_ALIGNED float in_air[SHEAF_BATCH]; /* the chance */
+    SHEAF_ALIGNED float in_air[SHEAF_BATCH] = {0}; /* the chance */
     SHEAF_ALIGNED float u[SHEAF_BATCH];
     SHEAF_ALIGNED float density[SHEAF_BATCH];
     find_profile(&planet, &chords, &flight->carried, &profile);

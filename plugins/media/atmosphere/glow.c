@@ -2,7 +2,7 @@
 #include "cells.h"
 #include "tables.h"
 
-static const float CELL_WORK = 8; /* nanoseconds */
+static const float CELL_WORK = 14; /* nanoseconds */
 
 /* One cell of each lane. */
 typedef struct SHEAF_ALIGNED {
@@ -62,7 +62,7 @@ float gather_glow(const Planet *planet, const SkyTable *sky, const Sightlines *l
                   sheaf_vec3s *radiance, sheaf_vec3s *transmittance) {
     const float g = planet->mie_g;
     March march = {0};
-    Stage stage;
+    Stage stage = {0};
     Texel sum[SHEAF_BATCH] = {0};
     march_begin(&march, planet, &lines->chords, finest);
     for (uint32_t k = 0; k < march.cells; k++) {

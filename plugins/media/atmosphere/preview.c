@@ -8,7 +8,10 @@
 
 static const float THICKEST_TABULATED = 2; /* the optical depth straight up, beyond which the sky is walked */
 static const float WIDEST_SUN = 0.05F;     /* radians from its centre, likewise */
-static const float SHELTER = 2; /* times their size: how far from the shapes they shade the ground */
+static const float FARTHEST_VIEW =
+    0.25F;                            /* radii above the ground. Beyond, a table would blur the twilight. */
+static const float LOOK_UP_WORK = 25; /* nanoseconds */
+static const float SHELTER = 2;       /* times their size: how far from the shapes they shade the ground */
 
 /* Away from the shapes, only the ground sends rays to space. It is Lambertian and sees the whole sky, so the
  * sky's mean gives it the same light, without noise. */
@@ -21,34 +24,56 @@ static bool leaves_open_ground(const Atmosphere *self, const sheaf_flight *fligh
            !is_sightline(&self->eye, origin, vec3_at(&flight->direction, i));
 }
 
-static void gather_sunlight(const void *instance, sheaf_flight *flight) {
-    const Atmosphere *self = instance;
+/* Along the first `length` of each ray. */
+static void add_by_march(const Atmosphere *self, sheaf_flight *flight, const float *length,
+                         Sightlines *lines) {
     const Planet planet = self->planet;
     const sheaf_vec3 to_sun = self->to_sun;
-    SHEAF_ALIGNED float length[SHEAF_BATCH] = {0};
-    SHEAF_ALIGNED float sunward[SHEAF_BATCH];
-    for (size_t i = 0; i < flight->count; i++)
-        length[i] = leaves_open_ground(self, flight, i) ? 0 : flight->length[i];
-    Sightlines lines;
-    find_chords(&planet, flight, length, &lines.chords);
-    SHEAF_LANES(i, flight->count) {
-        sunward[i] = vec3_dot(dvec3_narrow(from_centre(&planet, vec3_at(&flight->origin, i))), to_sun);
-        lines.cosine[i] = vec3_dot(vec3_at(&flight->direction, i), to_sun);
-        lines.sunward[i] = sunward[i] + lines.chords.low[i] * lines.cosine[i];
-        lines.mie_phase[i] = sheaf_henyey_greenstein(lines.cosine[i], planet.mie_g);
-    }
-    Masks masks;
+    sheaf_vec3s radiance;
     sheaf_vec3s passed;
-    flight->work += gather_glow(&planet, self->sky, &lines, FINEST_MARCH, &flight->scattering, &passed);
-    for (size_t i = 0; i < flight->count; i++)
-        if (length[i] < flight->length[i])
-            vec3_put(&flight->scattering, i,
-                     texel_value(skylight_at(self->sky, sunward[i] / planet.radius) / SHEAF_PI_F));
-    find_masks(self, flight->count, &flight->origin, &flight->direction, 1, &masks);
+    find_chords(&planet, flight, length, &lines->chords);
+    SHEAF_LANES(i, flight->count) {
+        sheaf_vec3 start = dvec3_narrow(from_centre(&planet, vec3_at(&flight->origin, i)));
+        lines->sunward[i] = vec3_dot(start, to_sun) + lines->chords.low[i] * lines->cosine[i];
+    }
+    flight->work += gather_glow(&planet, self->sky, lines, FINEST_MARCH, &radiance, &passed);
+    SHEAF_LANES(i, flight->count)
+        vec3_put(&flight->scattering, i, vec3_add(vec3_at(&flight->scattering, i), vec3_at(&radiance, i)));
+}
+
+static void gather_sunlight(const void *instance, sheaf_flight *flight) {
+    const Atmosphere *self = instance;
+    const sheaf_vec3 to_sun = self->to_sun;
     const sheaf_vec3 irradiance = self->irradiance;
+    const float mie_g = self->mie_g;
+    Sightlines lines;
+    SHEAF_ALIGNED float length[SHEAF_BATCH]; /* that is left to march */
+    SHEAF_LANES(i, flight->count) {
+        length[i] = flight->length[i];
+        lines.cosine[i] = vec3_dot(vec3_at(&flight->direction, i), to_sun);
+        lines.mie_phase[i] = sheaf_henyey_greenstein(lines.cosine[i], mie_g);
+        vec3_put(&flight->scattering, i, vec3_all(0));
+    }
+    if (self->view)
+        look_up_view(&self->planet, self->view, flight, lines.mie_phase, length, &flight->scattering);
+    bool marches = false;
+    for (size_t i = 0; i < flight->count; i++) {
+        if (leaves_open_ground(self, flight, i)) {
+            sheaf_vec3 up = dvec3_narrow(from_centre(&self->planet, vec3_at(&flight->origin, i)));
+            Texel skylight = skylight_at(self->sky, vec3_dot(up, to_sun) / self->planet.radius);
+            vec3_put(&flight->scattering, i, texel_value(skylight / SHEAF_PI_F));
+            length[i] = 0;
+        }
+        marches |= length[i] > 0;
+    }
+    if (marches)
+        add_by_march(self, flight, length, &lines);
+    Masks masks;
+    find_masks(self, flight->count, &flight->origin, &flight->direction, 1, &masks);
     SHEAF_LANES(i, flight->count)
         vec3_put(&flight->scattering, i,
                  vec3_scale(vec3_mul(vec3_at(&flight->scattering, i), irradiance), masks.air_shines[i]));
+    flight->work += LOOK_UP_WORK * (float)flight->count;
 }
 
 static void find_shelter(Atmosphere *self, const sheaf_scene *scene) {
@@ -97,6 +122,11 @@ static bool tabulate(Atmosphere *self, const sheaf_scene *scene) {
     find_shelter(self, scene);
     self->sky->sun_radius = sheaf_max(radius, 1e-4F);
     tabulate_sky(&self->planet, self->columns, self->ground_albedo, self->sky);
+    if (altitude_at(&self->planet, vec3_all(0)) > FARTHEST_VIEW * self->planet.radius)
+        return true;
+    if (!(self->view = aligned_alloc(_Alignof(ViewTable), sizeof *self->view)))
+        return false;
+    tabulate_view(&self->planet, self->sky, self->to_sun, self->view);
     return true;
 }
 

@@ -26,7 +26,7 @@ static void find_shares(const Atmosphere *self, const sheaf_scatter *batch, Shar
     const Planet planet = self->planet;
     Masks masks;
     sheaf_coefficients at;
-    sheaf_vec3s densities;
+    sheaf_vec3s densities = {0};
     at.count = batch->count;
     at.position = batch->position;
     find_masks(self, batch->count, &batch->position, &batch->back, -1, &masks);

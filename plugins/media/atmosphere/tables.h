@@ -27,6 +27,17 @@ typedef struct SHEAF_ALIGNED {
     float sun_radius;            /* radians, above 0 */
 } SkyTable;
 
+enum { VIEW_SIDE = SHEAF_BATCH };
+
+/* Above and below the horizon, by the angle from it and the azimuth from the sun. Of each pair of texels, the
+ * second is still to be multiplied by the aerosols' phase function. */
+typedef struct SHEAF_ALIGNED {
+    Texel light[2][VIEW_SIDE][VIEW_SIDE][2];
+    sheaf_vec3 up, sunward;
+    float altitude;
+    float horizon, span[2]; /* radians: from the zenith, and of each half */
+} ViewTable;
+
 #define DEEPEST_TWILIGHT 0.35F /* of the sun below the horizon, as a cosine */
 
 /* From the cosines of the sun and the horizon: 1 at the zenith, 0 at the horizon, -1 in the deepest twilight.
@@ -55,18 +66,25 @@ typedef struct SHEAF_ALIGNED {
     float across[SHEAF_BATCH], down[SHEAF_BATCH];
 } Taps;
 
-/* Into [0, 1), without the branches that keep a loop from vectorising. */
+/* Into [0, 1], without the branches that keep a loop from vectorising. */
 SHEAF_INLINE float saturate(float x) {
-    return 0.499995F * (fabsf(x) - fabsf(x - 1) + 1);
+    return 0.5F * (fabsf(x) - fabsf(x - 1) + 1);
+}
+
+/* Of the two texels about a place from 0 to 1. It is in range whatever that is, NaN included. */
+SHEAF_INLINE int32_t first_texel(float place, int32_t count) {
+    const uint32_t last = (uint32_t)count - 2;
+    const uint32_t first = (uint32_t)(int32_t)sheaf_min(fabsf(place) * (float)(count - 1), 1e9F);
+    return (int32_t)(first < last ? first : last);
 }
 
 /* `u` and `v` run from 0 to 1. */
 SHEAF_INLINE void tap_put(Taps *taps, size_t i, float u, float v, int32_t columns, int32_t rows) {
-    float x = saturate(u) * (float)(columns - 1);
-    float y = saturate(v) * (float)(rows - 1);
-    taps->first[i] = (int32_t)y * columns + (int32_t)x;
-    taps->across[i] = x - (float)(int32_t)x;
-    taps->down[i] = y - (float)(int32_t)y;
+    const int32_t x = first_texel(saturate(u), columns);
+    const int32_t y = first_texel(saturate(v), rows);
+    taps->first[i] = y * columns + x;
+    taps->across[i] = saturate(u) * (float)(columns - 1) - (float)x;
+    taps->down[i] = saturate(v) * (float)(rows - 1) - (float)y;
 }
 
 /* From a table whose texels lie `stride` apart. */
@@ -80,9 +98,8 @@ SHEAF_INLINE Texel tap_read(const Taps *taps, size_t i, const Texel *table, size
 
 /* Between the texels of one row. */
 SHEAF_INLINE Texel along_row(const Texel *row, int32_t columns, float u) {
-    float x = saturate(u) * (float)(columns - 1);
-    int32_t first = (int32_t)x;
-    return row[first] + (row[first + 1] - row[first]) * (x - (float)first);
+    const int32_t first = first_texel(saturate(u), columns);
+    return row[first] + (row[first + 1] - row[first]) * (saturate(u) * (float)(columns - 1) - (float)first);
 }
 
 SHEAF_INLINE Texel skylight_at(const SkyTable *sky, float sun) {
@@ -109,5 +126,11 @@ float gather_glow(const Planet *planet, const SkyTable *sky, const Sightlines *l
 
 /* skylight.c */
 void tabulate_sky(const Planet *planet, const ColumnTable *columns, sheaf_vec3 albedo, SkyTable *sky);
+
+/* view.c */
+void tabulate_view(const Planet *planet, const SkyTable *sky, sheaf_vec3 to_sun, ViewTable *view);
+/* Gives the radiance of the rays that it has, and makes their `length` 0. */
+void look_up_view(const Planet *planet, const ViewTable *view, const sheaf_flight *flight,
+                  const float *mie_phase, float *length, sheaf_vec3s *radiance);
 
 #endif

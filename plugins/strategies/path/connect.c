@@ -295,7 +295,7 @@ void connect_fog(Tracer *tracer) {
     SHEAF_ALIGNED uint32_t owned[SHEAF_BATCH] = {0};
     uint32_t any = 0;
     for (size_t i = 0; i < walk->ray.count; i++)
-        any |= owned[i] = walk->ray.medium[i] == SHEAF_NONE
+        any |= owned[i] = walk->ray.medium[i] == SHEAF_NONE || tracer->path->lit[walk->ray.medium[i]]
                               ? 0
                               : lights_after(tracer, i, SHEAF_NEAR_FOG) | lights_after(tracer, i, SHEAF_FOG);
     if (!any)

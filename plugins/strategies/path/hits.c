@@ -170,7 +170,7 @@ void count_lit(Tracer *tracer, int32_t medium) {
     sheaf_job *job = tracer->job;
     const sheaf_walk *walk = &tracer->walk;
     const sheaf_object *object = &job->scene->media[medium];
-    const sheaf_lit *lit = sheaf_trait(object, SHEAF_TRAIT_LIT);
+    const sheaf_lit *lit = tracer->path->lit[medium];
     if (!lit)
         return;
     sheaf_flight flight = walk->flight;

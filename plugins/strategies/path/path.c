@@ -113,8 +113,11 @@ bool path_init(void *self, const sheaf_setup *setup) {
     path->lamps = calloc(scene->light_count + 1, sizeof *path->lamps);
     path->distant = calloc(scene->light_count + 1, sizeof *path->distant);
     path->translucent = calloc(scene->material_count + 1, sizeof *path->translucent);
-    if (!path->lamps || !path->distant || !path->translucent || !find_uneven(path, scene))
+    path->lit = calloc(scene->medium_count + 1, sizeof(const sheaf_lit *));
+    if (!path->lamps || !path->distant || !path->translucent || !path->lit || !find_uneven(path, scene))
         return setup->refuse(setup, "out of memory");
+    for (uint32_t k = 0; k < scene->medium_count; k++)
+        path->lit[k] = sheaf_trait(&scene->media[k], SHEAF_TRAIT_LIT);
     for (uint32_t k = 0; k < scene->light_count; k++)
         study_light(path, scene, (int32_t)k);
     for (uint32_t k = 0; scene->light_count > 1 && k < scene->material_count; k++)
@@ -128,6 +131,7 @@ void path_destroy(void *self) {
     free(path->distant);
     free(path->translucent);
     free(path->uneven);
+    free(path->lit);
 }
 
 static const sheaf_param params[] = {

@@ -33,10 +33,11 @@ typedef struct {
     Glow glows[SHEAF_MOST_BOXES];
     Lamp *lamps; /* by light */
     uint32_t distant_count;
-    int32_t *distant;  /* the lights at infinity */
-    bool any_parallel; /* among them */
-    bool *translucent; /* by material: a rough lobe leads through the surface */
-    bool *uneven;      /* by 1 + medium; NULL if none is */
+    int32_t *distant;      /* the lights at infinity */
+    bool any_parallel;     /* among them */
+    bool *translucent;     /* by material: a rough lobe leads through the surface */
+    const sheaf_lit **lit; /* by medium, each NULL unless it has that trait */
+    bool *uneven;          /* by 1 + medium; NULL if none is */
 } Path;
 
 typedef struct {
