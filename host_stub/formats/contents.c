@@ -42,7 +42,7 @@ GString *contents_read(const char *file, GError **error) {
         refuse(error, "%s: %s", file, g_strerror(errno));
         return NULL;
     }
-    g_autoptr(GString) contents = g_string_new(NULL);
+    g_autoptr(GString) contents = g_string_sized_new((size_t)status.st_size);
     bool read = read_chunks(stream, contents, file, error);
     gzclose(stream);
     return read ? g_steal_pointer(&contents) : NULL;

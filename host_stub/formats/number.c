@@ -56,7 +56,9 @@ const char *number_scan(const char *text, const char *end, double *value) {
     }
     if (!(whole + decimals) || whole + decimals > MOST_DIGITS || (size_t)ABS(power) >= G_N_ELEMENTS(tens))
         return scan_slowly(text, end, value);
-    const double size = (double)(power < 0 ? digits / tens[-power] : digits * tens[power]);
+    const bool narrow = digits < 1ULL << 53 && power <= 0 && power >= -22; /* both are exact as doubles */
+    const double size = narrow ? (double)(gint64)digits / (double)tens[-power]
+                               : (double)(power < 0 ? digits / tens[-power] : digits * tens[power]);
     *value = negative ? -size : size;
     return rest.at;
 }

@@ -36,12 +36,14 @@ cJSON *packed_json(const double *numbers, size_t count) {
     for (size_t i = 0; words && i < count; i++)
         words[i] = form == WHOLE ? (Word){.whole = (guint32)numbers[i]} : (Word){.narrow = (float)numbers[i]};
     const size_t size = count * (words ? sizeof *words : sizeof *numbers);
-    g_autofree char *text = g_malloc(strlen(prefixes[form]) + (size / 3 + 2) * 4 + 1);
+    char *text = g_malloc(strlen(prefixes[form]) + (size / 3 + 2) * 4 + 1);
     char *at = g_stpcpy(text, prefixes[form]);
     int state = 0, saved = 0;
     at += g_base64_encode_step(words ? (const void *)words : numbers, size, false, at, &state, &saved);
     at[g_base64_encode_close(false, at, &state, &saved)] = '\0';
-    return cJSON_CreateString(text);
+    cJSON *node = cJSON_CreateStringReference(text);
+    node->type &= ~cJSON_IsReference; /* it takes the text without a copy; GLib's memory is malloc's */
+    return node;
 }
 
 double *packed_numbers(const char *text, size_t *count) {

@@ -61,8 +61,8 @@ static void settle_normals(uint32_t count, sheaf_vertices *hits) {
 static void chart_sphere(const sheaf_shape *sphere, size_t i, sheaf_vertices *hits, Growth *growth) {
     sheaf_vec3 p = mat3_apply(&sphere->to_globe, vec3_sub(vec3_at(&hits->position, i), sphere->centre));
     float ring = p.x * p.x + p.y * p.y;
-    float turns = sheaf_angle(p.y, p.x) * (0.5F / SHEAF_PI_F);
-    hits->uv.u[i] = turns < 0 ? turns + 1 : turns;
+    float turns = sheaf_angle(fabsf(p.y), p.x) * (0.5F / SHEAF_PI_F);
+    hits->uv.u[i] = p.y < 0 ? 1 - turns : turns;
     hits->uv.v[i] = sheaf_angle(sqrtf(ring), -p.z) * (1 / SHEAF_PI_F);
     vec3_put(&growth->along_u, i,
              mat3_apply(&sphere->from_globe, vec3_scale(vec3_of(-p.y, p.x, 0), 2 * SHEAF_PI_F)));

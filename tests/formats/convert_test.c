@@ -41,11 +41,16 @@ static void shapes_cover_their_areas(G_GNUC_UNUSED void **state) {
     /* A regular tetrahedron shrinks to a fifth of its size at its corners. */
     assert_near(mean_of(LAMP
                         "Shape 'loopsubdiv' 'integer levels' 0 'point3 P' [4 4 4 4 -4 -4 -4 4 -4 -4 -4 4] "
-                        "'integer indices' [0 1 2 0 3 1 0 2 3 1 3 2]"),
+                        "'integer indices' [0 2 1 0 1 3 0 3 2 1 2 3]"),
                 0.64, 0.003);
 }
 
 static void surfaces_are_shaded_as_in_pbrt(G_GNUC_UNUSED void **state) {
+    /* The half of a ball at -y has a mean u of 3/4. */
+    assert_near(
+        mean_of(SUN("0 0 1") "Texture 'q' 'spectrum' 'bilerp' 'float v01' 0 'float v10' 1 "
+                             "Material 'diffuse' 'texture reflectance' 'q' Translate 0 1 0 Shape 'sphere'"),
+        0.75 * G_PI / 12, 0.002);
     /* A height that rises by 3 over a width of 4 leans the normal toward -x. */
     assert_near(
         mean_of(SUN("-0.6 0 0.8") "Texture 'h' 'float' 'bilerp' 'float v01' 0 'float v10' 3 'float v11' 3 "

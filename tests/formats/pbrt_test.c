@@ -115,9 +115,9 @@ static void transforms_multiply_on_the_right(void **state G_GNUC_UNUSED) {
                  "ConcatTransform [1 0 0 0 0 1 0 0 0 0 1 0 0 1 0 1]" BALL,
            path, "[1,2,0,6, 0,1,0,6, 0,0,1,6, 0,0,0,1]");
     expect(WORLD "Translate 0 7 0 CoordinateSystem \"up\" Identity CoordSysTransform \"up\"" BALL,
-           "shapes.0.transform.7", "7");
+           "shapes.0.transform.0.translate.1", "7");
     expect("Translate 0 7 0 Camera \"perspective\" " WORLD "CoordSysTransform \"camera\"" BALL,
-           "shapes.0.transform.7", "-7");
+           "shapes.0.transform.0.translate.1", "-7");
 }
 
 static void blocks_restore_everything(void **state G_GNUC_UNUSED) {
@@ -259,8 +259,8 @@ static void objects_stay_objects(void **state G_GNUC_UNUSED) {
     expect(WORLD "ObjectBegin \"a\" Translate 0 2 0" BALL BALL
                  "ObjectEnd Translate 1 0 0 ObjectInstance \"a\"",
            "",
-           "{'objects':{'a':[{'type':'sphere'}, {'transform':[1,0,0,0, 0,1,0,2, 0,0,1,0, 0,0,0,1]}]},"
-           "'shapes':[{'type':'instance', 'object':'a', 'transform':[1,0,0,1, 0,1,0,0, 0,0,1,0, 0,0,0,1]}]}");
+           "{'objects':{'a':[{'type':'sphere'}, {'transform':[{'translate':[0,2,0]}]}]},"
+           "'shapes':[{'type':'instance', 'object':'a', 'transform':[{'translate':[1,0,0]}]}]}");
 }
 
 static void other_types_go_to_plugins(void **state G_GNUC_UNUSED) {

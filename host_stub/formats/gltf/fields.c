@@ -68,6 +68,8 @@ const cJSON *gltf_entry(Gltf *gltf, const char *section, const cJSON *index) {
         for (const cJSON *entry = gltf_list(gltf, gltf->tree->root, section); entry; entry = entry->next)
             g_ptr_array_add(entries, (void *)entry);
     }
+    if (index && !cJSON_IsNumber(index))
+        gltf_fail(gltf, index, "an index into \"%s\" must be a number", section);
     if (index && !is_below(cJSON_GetNumberValue(index), entries->len))
         gltf_fail(gltf, index, "there is no entry %g among the %u in \"%s\"", cJSON_GetNumberValue(index),
                   entries->len, section);

@@ -85,13 +85,21 @@ void pbrt_crop(Reader *reader) {
     cJSON_SetNumberHelper(sides[1], crop[3] - crop[2]);
 }
 
-/* Light is linear in each colour, so a white balance can act on the lights. */
+/* Bradford's, which scales the responses of three sharpened cones. */
+static Affine adaptation_from(sheaf_dvec3 white) {
+    const Affine cones = {
+        {{0.42273, 0.49135, 0.02736}, {0.05570, 0.96153, 0.02318}, {0.02138, 0.08764, 0.98051}}};
+    const sheaf_dvec3 from = affine_vector(&cones, white), to = affine_vector(&cones, dvec3_all(1));
+    const Affine gains = affine_scaling(dvec3_of(to.x / from.x, to.y / from.y, to.z / from.z));
+    return affine_then(affine_then(cones, gains), affine_inverse(cones));
+}
+
+/* The white balance acts on the lights, which for grey surfaces is the same as on the film. */
 static void read_sensor(Reader *reader, Statement *statement) {
     const char *sensor = pbrt_string(statement, "sensor", "cie1931");
     const double kelvin = pbrt_nonnegative(statement, "whitebalance", 0);
-    const sheaf_dvec3 white = kelvin > 0 ? rgb_of_daylight(kelvin) : dvec3_all(1);
-    pbrt_lacks(statement, !(white.z > 0), "whitebalance", "a white so red that it has no blue");
-    reader->balance = dvec3_of(1 / white.x, 1 / white.y, 1 / white.z);
+    pbrt_lacks(statement, kelvin > 0 && kelvin < 1000, "whitebalance", "a white below 1000 K");
+    reader->balance = kelvin > 0 ? adaptation_from(rgb_of_daylight(kelvin)) : AFFINE_IDENTITY;
     if (!g_str_equal(sensor, "cie1931"))
         pbrt_warn(reader, statement->file, pbrt_line(statement, "sensor"),
                   "the sensor \"%s\" is taken for cie1931, which pbrt fits its colours to", sensor);

@@ -128,7 +128,7 @@ sheaf_dvec3 pbrt_colour(Statement *statement, const char *name, ColourUse use, s
     const Parameter *parameter = pbrt_find(statement, name, VALUE_COLOUR, 0);
     if (use != COLOUR_LIGHT)
         return parameter ? colour_of(statement, parameter, use) : fallback;
-    return dvec3_mul(parameter ? colour_of(statement, parameter, use)
-                               : from_space(reader->now.space, fallback, use),
-                     reader->balance);
+    const sheaf_dvec3 colour =
+        parameter ? colour_of(statement, parameter, use) : from_space(reader->now.space, fallback, use);
+    return rgb_in_gamut(affine_vector(&reader->balance, colour), use);
 }

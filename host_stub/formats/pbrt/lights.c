@@ -55,7 +55,9 @@ static void put_axes(Reader *reader, Statement *statement, cJSON *node, sheaf_dv
 /* For a light whose colours come from an image alone. */
 static void put_tint(Reader *reader, Statement *statement, cJSON *node, const char *key, double factor) {
     pbrt_put(statement, node, key,
-             triple_json(reader->balance, factor * pbrt_nonnegative(statement, "scale", 1)), "scale");
+             triple_json(rgb_in_gamut(affine_vector(&reader->balance, dvec3_all(1)), COLOUR_LIGHT),
+                         factor * pbrt_nonnegative(statement, "scale", 1)),
+             "scale");
 }
 
 static double evenly(sheaf_vec3 colour, double x G_GNUC_UNUSED, double y G_GNUC_UNUSED,

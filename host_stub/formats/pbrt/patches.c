@@ -110,5 +110,7 @@ void pbrt_loop_subdivision(Reader *reader, Statement *statement, cJSON *node) {
     if (!statement->error)
         mesh_subdivide(mesh, (unsigned)levels);
     pbrt_put_mesh(node, mesh);
+    /* pbrt's normals point against the winding. */
+    pbrt_put(statement, node, "flip", cJSON_CreateBool(!reader->now.reversed), NULL);
     pbrt_attach_light(reader, statement, node, NAN);
 }

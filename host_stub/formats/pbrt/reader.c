@@ -11,7 +11,7 @@ static Reader reader_start(Tree *tree) {
     cJSON *root = tree->root = cJSON_CreateObject();
     Reader reader = {.tree = tree,
                      .now.transform = AFFINE_IDENTITY,
-                     .balance = dvec3_all(1),
+                     .balance = AFFINE_IDENTITY,
                      .object_names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                      .saved = g_array_new(false, false, sizeof(Attributes)),
                      .emitters = g_array_new(false, false, sizeof(Emitter)),

@@ -78,7 +78,7 @@ struct Reader {
     GPtrArray *open_files;          /* names, outermost first */
     unsigned includes;
     double shutter, iso;
-    sheaf_dvec3 balance; /* the factor on all light for the film's white balance */
+    Affine balance;      /* acts on the colour of all light, for the film's white balance */
     double crop[4];      /* in pixels: the left, right, top and bottom of what is rendered */
     char *ignores_media; /* the warning to give if the scene has any */
 };

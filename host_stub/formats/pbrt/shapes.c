@@ -1,6 +1,8 @@
 /* Shape and ObjectInstance. */
 #include "formats/pbrt/shapes.h"
 
+#include <float.h>
+
 static void put_floats(cJSON *node, const char *key, const float *values, size_t count) {
     if (!values)
         return;
@@ -43,6 +45,14 @@ static double common_area(const Reader *reader, const Parameter *positions, cons
     return area;
 }
 
+/* A mesh keeps these in single precision, and so they pack into half the room. */
+static cJSON *narrow_json(const Parameter *parameter) {
+    double *numbers = (double *)(void *)parameter->numbers->data;
+    for (guint i = 0; i < parameter->numbers->len; i++)
+        numbers[i] = fabs(numbers[i]) < FLT_MAX ? (float)numbers[i] : numbers[i];
+    return parameter_json(parameter);
+}
+
 static void triangle_mesh(Reader *reader, Statement *statement, cJSON *node) {
     static const double one_triangle[] = {0, 1, 2};
     const Parameter *positions = pbrt_find(statement, "P", VALUE_NUMBER, 0);
@@ -61,9 +71,9 @@ static void triangle_mesh(Reader *reader, Statement *statement, cJSON *node) {
     pbrt_put(statement, node, "positions", parameter_json(positions), "P");
     pbrt_put(statement, node, "indices", packed_json(indices, count), "indices");
     if (normals && normals->numbers->len)
-        pbrt_put(statement, node, "normals", parameter_json(normals), "N");
+        pbrt_put(statement, node, "normals", narrow_json(normals), "N");
     if (uvs && positions->numbers->len / 3 * 2 == uvs->numbers->len) /* pbrt drops any others too */
-        pbrt_put(statement, node, "uvs", parameter_json(uvs), "uv");
+        pbrt_put(statement, node, "uvs", narrow_json(uvs), "uv");
     pbrt_attach_light(reader, statement, node,
                       reader->now.light.per_area ? common_area(reader, positions, indices, count) : NAN);
 }

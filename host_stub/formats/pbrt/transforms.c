@@ -23,11 +23,18 @@ void pbrt_put_transform(const Statement *statement, cJSON *node, Affine map) {
     const sheaf_dvec3 *r = map.row;
     const double rows[16] = {r[0].x, r[0].y, r[0].z, map.shift.x, r[1].x, r[1].y, r[1].z, map.shift.y,
                              r[2].x, r[2].y, r[2].z, map.shift.z, 0,      0,      0,      1};
-    bool moves = false;
+    const bool camera = node == statement->reader->camera; /* which by default faces the other way */
+    bool turns = camera;
     for (size_t i = 0; i < G_N_ELEMENTS(rows); i++)
-        moves |= rows[i] != (i % 5 == 0);
-    if (moves || node == cJSON_GetObjectItem(statement->tree->root, "camera")) /* by default it faces -z */
+        turns |= i % 4 != 3 && rows[i] != (i % 5 == 0);
+    if (turns) {
         pbrt_put(statement, node, "transform", cJSON_CreateDoubleArray(rows, 16), NULL);
+    } else if (dvec3_length(map.shift) != 0) {
+        cJSON *steps = cJSON_CreateArray(), *step = cJSON_CreateObject();
+        cJSON_AddItemToObjectCS(step, "translate", triple_json(map.shift, 1));
+        cJSON_AddItemToArray(steps, step);
+        pbrt_put(statement, node, "transform", steps, NULL);
+    }
 }
 
 static Affine from_columns(sheaf_dvec3 x, sheaf_dvec3 y, sheaf_dvec3 z, sheaf_dvec3 origin) {
