@@ -41,11 +41,11 @@ static void read_lights_and_shapes(Builder *builder, const cJSON *root, sheaf_ca
     for (const cJSON *item = read_items(builder, root, "lights"); item && !builder->error; item = item->next)
         read_light(builder, item, AFFINE_IDENTITY, NULL, builder->default_medium);
     read_shapes(builder, root);
-    add_flames(builder);
-    weigh_lights(builder);
     nest(builder);
     camera->medium = catalogue_use(&builder->media, read_medium(builder, field(root, "camera"), "medium",
                                                                 medium_at(builder, vec3_all(0))));
+    add_flames(builder);
+    weigh_lights(builder);
     add_ground(builder);
     find_optics(builder);
     view->light_count = builder->lights->len;

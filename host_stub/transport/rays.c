@@ -202,6 +202,8 @@ static void absorb(sheaf_job *job, const sheaf_rays *rays, const float *length, 
         return;
     sheaf_flight flight;
     begin_flight(rays, length, &flight);
+    SHEAF_LANES(i, worker_of(job)->stage->extinctions ? 0 : rays->count) /* no need to track a blocked ray */
+        flight.length[i] = vec3_is_zero(vec3_at(value, i)) ? 0 : flight.length[i];
     transmit(job, rays->medium, &flight);
     SHEAF_LANES(i, rays->count)
         vec3_put(value, i, vec3_mul(vec3_at(value, i), vec3_at(&flight.transmittance, i)));

@@ -29,6 +29,14 @@ static void homogeneous(Reader *reader G_GNUC_UNUSED, Statement *statement, cJSO
                "a homogeneous medium that glows");
 }
 
+static void place(Reader *reader, Statement *statement, cJSON *node) {
+    if (!reader->in_world && !g_hash_table_contains(reader->coordinate_systems, "camera"))
+        pbrt_warn(reader, statement->file, statement->line,
+                  "this medium comes before the Camera, so pbrt would move it by the eye's position; sheaf "
+                  "leaves it where it says");
+    pbrt_put_transform(statement, node, reader->now.transform);
+}
+
 /* pbrt takes any two opposite corners. */
 static void put_box(Statement *statement, cJSON *node) {
     sheaf_dvec3 a = pbrt_point(statement, "p0", dvec3_all(0));
@@ -77,7 +85,7 @@ static void put_raw_glow(Statement *statement, cJSON *node) {
 
 static void uniformgrid(Reader *reader, Statement *statement, cJSON *node) {
     put_coefficients(statement, node, pbrt_nonnegative(statement, "scale", 1));
-    pbrt_put_transform(statement, node, reader->now.transform);
+    place(reader, statement, node);
     if (!put_voxels(statement, node, "density", "density", VALUE_NUMBER))
         statement_fail(statement, statement->line, "a uniformgrid needs a \"float density\"");
     bool hot = put_voxels(statement, node, "temperature", "temperature", VALUE_NUMBER);
@@ -95,7 +103,7 @@ static void rgbgrid(Reader *reader, Statement *statement, cJSON *node) {
     for (size_t i = 0; i < G_N_ELEMENTS(COEFFICIENTS); i++)
         pbrt_copy(statement, node, COEFFICIENTS[i], "scale", 1);
     pbrt_copy(statement, node, "g", "g", 0);
-    pbrt_put_transform(statement, node, reader->now.transform);
+    place(reader, statement, node);
     bool absorbs = put_voxels(statement, node, "absorption", "sigma_a", VALUE_RGB);
     if (!put_voxels(statement, node, "scattering", "sigma_s", VALUE_RGB) && !absorbs)
         statement_fail(statement, statement->line,
@@ -107,7 +115,7 @@ static void rgbgrid(Reader *reader, Statement *statement, cJSON *node) {
 
 static void cloud(Reader *reader, Statement *statement, cJSON *node) {
     put_coefficients(statement, node, 1);
-    pbrt_put_transform(statement, node, reader->now.transform);
+    place(reader, statement, node);
     put_box(statement, node);
     pbrt_copy(statement, node, "density", "density", 1);
     pbrt_copy(statement, node, "wispiness", "wispiness", 1);
@@ -125,7 +133,7 @@ static cJSON *put_grid(Statement *statement, cJSON *node, const char *key, const
 
 static void nanovdb(Reader *reader, Statement *statement, cJSON *node) {
     put_coefficients(statement, node, pbrt_nonnegative(statement, "scale", 1));
-    pbrt_put_transform(statement, node, reader->now.transform);
+    place(reader, statement, node);
     const char *name = pbrt_string(statement, "filename", "");
     if (!*name)
         statement_fail(statement, statement->line, "a nanovdb medium needs a \"string filename\"");

@@ -28,7 +28,8 @@ typedef struct SHEAF_ALIGNED sheaf_track {
     sheaf_bounds ray;
     float length[SHEAF_BATCH];
     uint32_t lane[SHEAF_BATCH], seed[SHEAF_BATCH];
-    sheaf_vec3s passed; /* the transmittance up to ray.from */
+    sheaf_vec3s passed;        /* the transmittance up to ray.from */
+    float latest[SHEAF_BATCH]; /* sigma_t at the last random point; negative before the first */
     float to[SHEAF_BATCH], control[SHEAF_BATCH];
     sheaf_vec3s
         taken; /* the share of the light that is lost at `to`; it may be negative if care is above 1 */
@@ -59,6 +60,7 @@ SHEAF_INLINE void sheaf_track_begin(sheaf_track *track, const sheaf_uneven *fog,
         track->ray.from[i] = 0;
         track->length[i] = sheaf_min(flight->length[i], SHEAF_FAR); /* rounding may have passed it */
         track->lane[i] = (uint32_t)i;
+        track->latest[i] = -1;
         track->seed[i] = flight->seed[i];
         vec3_put(&track->passed, i, dimmed);
         flight->extinction[i] = extinction;
@@ -66,11 +68,13 @@ SHEAF_INLINE void sheaf_track_begin(sheaf_track *track, const sheaf_uneven *fog,
 }
 
 /* Goes to the next random point, or else to where the bounds or the stretch end. Thin fog is measured more
- * often than its bounds demand, since a point that took all the light would be most of the noise. */
+ * often than its bounds demand, since a point that took all the light would be most of the noise. With care,
+ * the control rises from the lower bound, and with much it follows the fog. */
 SHEAF_INLINE void sheaf_track_step(sheaf_track *track) {
     const sheaf_uneven *fog = track->fog;
     const float care = sheaf_max(track->flight->care, 1);
     const float lift = 0.4F * (1 - 1 / care);
+    const float follow = sheaf_max(1 - 4 / care, 0);
     const uint32_t count = track->ray.count;
     sheaf_coefficients at;
     SHEAF_ALIGNED float spacing[SHEAF_BATCH]; /* mean; 0 where the step ends at no random point */
@@ -83,7 +87,9 @@ SHEAF_INLINE void sheaf_track_step(sheaf_track *track) {
         float next = from - sheaf_log(sheaf_draw(&track->seed[i])) * mean;
         spacing[i] = next < end ? mean : 0;
         track->to[i] = sheaf_min(next, end);
-        track->control[i] = track->ray.low[i] + lift * range;
+        float control = track->ray.low[i] + lift * range;
+        float latest = sheaf_clamp(track->latest[i], track->ray.low[i], track->ray.high[i]);
+        track->control[i] = control + (track->latest[i] < 0 ? 0 : follow) * (latest - control);
         vec3_put(&at.position, i,
                  vec3_step(vec3_at(&track->ray.origin, i), vec3_at(&track->ray.direction, i), track->to[i]));
     }
@@ -97,6 +103,8 @@ SHEAF_INLINE void sheaf_track_step(sheaf_track *track) {
         memset(&at.sigma_t, 0, sizeof at.sigma_t);
     const float least = care > 1 ? -1 : 0; /* these two limits only take out rounding */
     SHEAF_LANES(i, count) {
+        float sigma_t = vec3_mean(vec3_at(&at.sigma_t, i));
+        track->latest[i] = spacing[i] > 0 ? sigma_t : track->latest[i];
         sheaf_vec3 share =
             vec3_scale(vec3_sub(vec3_at(&at.sigma_t, i), vec3_all(track->control[i])), spacing[i]);
         vec3_put(&track->taken, i,
@@ -159,6 +167,7 @@ SHEAF_INLINE void sheaf_track_on(sheaf_track *track) {
         track->length[i] = track->length[count];
         track->lane[i] = track->lane[count];
         track->seed[i] = track->seed[count];
+        track->latest[i] = track->latest[count];
     }
     track->ray.count = count;
 }

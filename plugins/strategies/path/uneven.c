@@ -16,9 +16,11 @@ bool find_uneven(Path *path, const sheaf_scene *scene) {
     return true;
 }
 
-/* The share of the point drawn for the light. The medium draws about as densely as it scatters. */
+/* The share of the point drawn for the light. The medium draws about as densely as it scatters, but is
+ * trusted less, since its points are not stratified. */
 static float share_of(const Approach *approach, float distance, sheaf_vec3 sigma_s) {
-    float ratio = vec3_mean(sigma_s) / distance_density(&approach->spread, distance - approach->start);
+    float ratio =
+        0.25F * vec3_mean(sigma_s) / distance_density(&approach->spread, distance - approach->start);
     return approach->far ? 0 : 1 / (1 + sheaf_max(ratio * ratio, 0));
 }
 

@@ -3,55 +3,61 @@
 
 #include "smoke.h"
 
-enum { SLICES = VEIL_KNOTS - 1, PROBES = 3 /* in each slice */ };
+enum { SLICES = VEIL_KNOTS - 1, PROBES = 3 /* in each slice */, ATTEMPTS = 4 };
 
-static const float DEEPEST = 12;     /* typical free paths that a profile spans */
-static const float TOLERANCE = 0.1F; /* of optical depth: beyond it, the audits would be most of the noise */
-static const double PROBE_WORK = 2;  /* nanoseconds */
+static const float DEEPEST = 12;      /* typical free paths that a profile spans */
+static const float TOLERANCE = 0.05F; /* of optical depth: beyond it, the audits would be most of the noise */
+static const double PROBE_WORK = 2;   /* nanoseconds */
 
 Veil *veils_of(const sheaf_tile *tile) {
     ptrdiff_t corner = (ptrdiff_t)tile->apron * (tile->stride + 1);
     return (Veil *)(tile->notes - corner + (ptrdiff_t)NOTE_PLANES * tile->stride * tile->stride) + corner;
 }
 
-/* The optical depth up to the end of each probe. */
-static void integrate(const sheaf_uneven *smoke, sheaf_vec3 origin, sheaf_vec3 direction, float step,
-                      sheaf_vec3s *depths) {
+/* The optical depth of each probe's step. Returns their sum. */
+static sheaf_vec3 probe(const sheaf_uneven *smoke, sheaf_vec3 origin, sheaf_vec3 direction, float step,
+                        sheaf_vec3s *depths) {
     sheaf_coefficients at;
     at.count = SLICES * PROBES;
     SHEAF_LANES(k, at.count)
         vec3_put(&at.position, k, vec3_step(origin, direction, step * ((float)(int32_t)k + 0.5F)));
     smoke->measure(smoke, &at);
-    sheaf_vec3 depth = {0};
+    sheaf_vec3 whole = {0};
     for (size_t k = 0; k < at.count; k++) {
-        depth = vec3_step(depth, vec3_at(&at.sigma_t, k), step);
-        vec3_put(depths, k, depth);
+        vec3_put(depths, k, vec3_scale(vec3_at(&at.sigma_t, k), step));
+        whole = vec3_add(whole, vec3_at(depths, k));
     }
+    return whole;
 }
 
-/* Returns for how many slices it is good. */
-static size_t fit(const sheaf_vec3s *depths, Veil *veil) {
-    const sheaf_vec3 whole = vec3_at(depths, SLICES * PROBES - 1);
+/* Returns for how many slices it is good. It errs between its knots, in its hue, and wherever the fog is too
+ * fine for the probes, which their second differences show. */
+static size_t fit(const sheaf_vec3s *depths, sheaf_vec3 whole, Veil *veil) {
     const float knots_per_depth = sheaf_min(sheaf_ratio(UINT16_MAX, vec3_sum(whole)), 1e30F);
+    sheaf_vec3 depth = {0};
+    float roughness = 0;
     veil->hue = vec3_scale(whole, 1.0F / UINT16_MAX);
     for (size_t slice = 0; slice < SLICES; slice++) {
-        veil->knots[slice + 1] =
-            (uint16_t)(vec3_sum(vec3_at(depths, PROBES * slice + PROBES - 1)) * knots_per_depth);
-        for (size_t probe = 0; probe < PROBES; probe++) {
-            float knot =
-                (float)(veil->knots[slice] * (PROBES - 1 - probe) + veil->knots[slice + 1] * (probe + 1)) /
-                PROBES;
-            if (!(vec3_largest(vec3_abs(
-                      vec3_step(vec3_at(depths, PROBES * slice + probe), veil->hue, -knot))) < TOLERANCE))
-                return slice;
-        }
+        sheaf_vec3 first = vec3_at(depths, PROBES * slice);
+        sheaf_vec3 middle = vec3_at(depths, PROBES * slice + 1);
+        sheaf_vec3 last = vec3_at(depths, PROBES * slice + 2);
+        depth = vec3_add(vec3_add(depth, first), vec3_add(middle, last));
+        float knot = sheaf_min(vec3_sum(depth) * knots_per_depth, UINT16_MAX);
+        float bend = vec3_mean(first) + vec3_mean(last) - 2 * vec3_mean(middle);
+        float error = fabsf(vec3_mean(first) - vec3_mean(last)) / 3 +
+                      vec3_largest(vec3_abs(vec3_step(depth, veil->hue, -knot)));
+        roughness += bend * bend / 8;
+        veil->knots[slice + 1] = (uint16_t)knot;
+        if (!(error * error + roughness < TOLERANCE * TOLERANCE))
+            return slice;
     }
     return SLICES;
 }
 
-/* Between two distances along lane i. Returns how far it can be trusted. */
+/* Between two distances along lane i. Returns how far it can be trusted. A shorter profile is finer, so
+ * `reach` passes the length that served from one pixel to the next. */
 static float weave(const sheaf_uneven *smoke, const sheaf_rays *rays, size_t i, sheaf_pair range,
-                   Veil *veil) {
+                   float *reach, Veil *veil) {
     const sheaf_vec3 origin = vec3_at(&rays->origin, i);
     const sheaf_vec3 direction = vec3_at(&rays->direction, i);
     sheaf_pair span = range;
@@ -60,13 +66,20 @@ static float weave(const sheaf_uneven *smoke, const sheaf_rays *rays, size_t i, 
         sheaf_dpair within = sheaf_within_box(&slabs, vec3_widen(origin), vec3_widen(direction), range.y);
         span = (sheaf_pair){sheaf_max((float)within.x, range.x), (float)within.y};
     }
-    const float length = sheaf_min(span.y - span.x, DEEPEST / smoke->extinction);
-    if (!(length > 0))
+    if (!(span.x < span.y))
         return range.y;
-    sheaf_vec3s depths;
-    *veil = (Veil){span.x, SLICES / length};
-    integrate(smoke, vec3_step(origin, direction, span.x), direction, length / (SLICES * PROBES), &depths);
-    size_t good = fit(&depths, veil);
+    float length = sheaf_min(sheaf_min(span.y - span.x, DEEPEST / smoke->extinction), *reach);
+    size_t good = 0;
+    for (int attempt = 0; attempt < ATTEMPTS && good < SLICES / 2; attempt++) {
+        sheaf_vec3s depths;
+        length *= attempt ? 0.5F : 1;
+        *veil = (Veil){span.x, SLICES / length};
+        good = fit(&depths,
+                   probe(smoke, vec3_step(origin, direction, span.x), direction, length / (SLICES * PROBES),
+                         &depths),
+                   veil);
+    }
+    *reach = length * (good == SLICES ? 1.5F : 1);
     return good == SLICES && length == span.y - span.x ? range.y : span.x + (float)good / veil->pace;
 }
 
@@ -86,11 +99,13 @@ static void survey_row(const Splat *splat, sheaf_job *job, const sheaf_tile *til
     }
     job->host->locate(job, &rays);
     sheaf_rays spent = rays;
+    float reach = INFINITY;
     job->host->attenuate(job, &spent, &passed);
     for (size_t i = 0; i < rays.count; i++) {
         const sheaf_uneven *smoke = spent.medium[i] == SHEAF_NONE ? NULL : splat->smokes[spent.medium[i]];
         if (smoke)
-            clear[i] = weave(smoke, &rays, i, (sheaf_pair){enter[i], clear[i]}, veils_of(tile) + first + i);
+            clear[i] =
+                weave(smoke, &rays, i, (sheaf_pair){enter[i], clear[i]}, &reach, veils_of(tile) + first + i);
         job->work += smoke ? SLICES * PROBES * (PROBE_WORK + smoke->work) : 0;
     }
 }
