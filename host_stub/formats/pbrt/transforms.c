@@ -31,7 +31,7 @@ void pbrt_put_transform(const Statement *statement, cJSON *node, Affine map) {
         pbrt_put(statement, node, "transform", cJSON_CreateDoubleArray(rows, 16), NULL);
     } else if (dvec3_length(map.shift) != 0) {
         cJSON *steps = cJSON_CreateArray(), *step = cJSON_CreateObject();
-        cJSON_AddItemToObjectCS(step, "translate", triple_json(map.shift, 1));
+        cJSON_AddItemToObject(step, "translate", triple_json(map.shift, 1));
         cJSON_AddItemToArray(steps, step);
         pbrt_put(statement, node, "transform", steps, NULL);
     }

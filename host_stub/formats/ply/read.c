@@ -28,11 +28,16 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Collected, collected_clear)
 static bool read_binary(Ply *ply, const PlyType *type, double *value, GError **error) {
     if ((size_t)(ply->end - ply->at) < type->size)
         return refuse(error, "the file is cut short");
-    guint8 highest = (guint8)ply->at[ply->format == PLY_BIG_ENDIAN ? 0 : type->size - 1];
-    bool negative = type->kind == PLY_SIGNED && highest >= 0x80;
-    guint64 bits = negative ? G_MAXUINT64 : 0;
-    for (unsigned i = 0; i < type->size; i++)
-        bits = bits << 8 | (guint8)ply->at[ply->format == PLY_BIG_ENDIAN ? i : type->size - 1 - i];
+    const unsigned unused = 64 - 8 * type->size;
+    guint64 bits = 0;
+    if (ply->end - ply->at >= (ptrdiff_t)sizeof bits) /* a fixed size makes it one load */
+        memcpy(&bits, ply->at, sizeof bits);
+    else
+        memcpy(&bits, ply->at, type->size);
+    bits =
+        (ply->format == PLY_BIG_ENDIAN ? GUINT64_FROM_BE(bits) : GUINT64_FROM_LE(bits) << unused) >> unused;
+    const bool negative = type->kind == PLY_SIGNED && bits >> (8 * type->size - 1);
+    bits |= negative ? ~(G_MAXUINT64 >> unused) : 0;
     ply->at += type->size;
     union {
         guint32 bits;
