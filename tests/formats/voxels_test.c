@@ -160,21 +160,25 @@ static Subject *from_pbrt(const char *medium) {
     return subject;
 }
 
+static const sheaf_object *medium_of(const Subject *subject) {
+    return subject->scene ? &subject->scene->view.media[0] : subject_object(subject); /* which fails */
+}
+
 static void pbrt_media_keep_their_meaning(G_GNUC_UNUSED void **state) {
     g_autoptr(Subject) grid =
         from_pbrt("'uniformgrid' 'integer nz' 2 'float density' [1 3] 'float scale' 2 'point3 p0' [2 1 1] "
                   "'point3 p1' [0 0 0] 'rgb Le' [1 1 1]");
-    assert_near(sigma_s_at(&grid->scene->view.media[0], 3, 1, 1).x, 0.75 * 2 * 2, 1e-5);
-    assert_int_equal(grid->scene->view.light_count, 1);
+    assert_near(sigma_s_at(medium_of(grid), 3, 1, 1).x, 0.75 * 2 * 2, 1e-5);
+    assert_true(grid->scene && grid->scene->view.light_count == 1);
     g_autoptr(Subject) colours = from_pbrt("'rgbgrid' 'rgb sigma_s' [1 2 3] 'float scale' 2");
-    assert_near(sigma_s_at(&colours->scene->view.media[0], 1, 1, 1).z, 6, 1e-5);
+    assert_near(sigma_s_at(medium_of(colours), 1, 1, 1).z, 6, 1e-5);
     g_autoptr(Subject) cloud = from_pbrt("'cloud' 'float density' 0");
-    assert_near(sigma_s_at(&cloud->scene->view.media[0], 1, 0.25F, 1).x, 0.75, 1e-5);
+    assert_near(sigma_s_at(medium_of(cloud), 1, 0.25F, 1).x, 0.75, 1e-5);
     g_autoptr(GByteArray) file = nanovdb_file(FLOATS, true);
     save(file, file->len);
     g_autoptr(Subject) cold = from_pbrt("'nanovdb' 'string filename' 'a.nvdb'");
-    assert_near(sigma_s_at(&cold->scene->view.media[0], 14, 2, 12).x, 7, 1e-4);
-    assert_int_equal(cold->scene->view.light_count, 0);
+    assert_near(sigma_s_at(medium_of(cold), 14, 2, 12).x, 7, 1e-4);
+    assert_true(cold->scene && !cold->scene->view.light_count);
     g_autoptr(Subject) wrong = from_pbrt("'uniformgrid' 'integer nx' 3 'float density' [1 3]");
     assert_contains(wrong->error->message,
                     "a.pbrt:1: \"density\" needs 3 values for 3 x 1 x 1 voxels, not 2");

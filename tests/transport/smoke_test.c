@@ -44,14 +44,16 @@ static void nearly_even_voxels_give_the_homogeneous_picture(G_GNUC_UNUSED void *
 
 /* LUMPS has a plateau, on which the density is its own majorant. */
 static void white_smoke_vanishes_in_a_furnace(G_GNUC_UNUSED void **state) {
-    static const char *const media[] = {
-        "medium=fog; media.fog={'type': 'voxels', 'sigma_s': [0.1, 0.2, 0], 'density': " LUMPS "};",
-        IN_BALL "media.fog={'type': 'haze', 'sigma_s': 0.7, 'contrast': 50, 'g': 0.5};",
-        "medium=fog; media.fog={'type': 'cloud', 'sigma_s': 1, 'transform': [{'scale': 4}, {'translate': "
-        "[-2, -3, -2]}]};",
-    };
-    for (size_t k = 0; k < G_N_ELEMENTS(media); k++)
-        expect_mean(estimate(12, WHITE_SKY "%s", media[k]), 1, 0.006, "furnace %zu", k);
+    expect_mean(
+        estimate(12, WHITE_SKY
+                 "medium=fog; media.fog={'type': 'voxels', 'sigma_s': [0.1, 0.2, 0], 'density': " LUMPS "};"),
+        1, 0.006, "voxels in a furnace");
+    expect_mean(estimate(12, WHITE_SKY IN_BALL
+                         "media.fog={'type': 'haze', 'sigma_s': 0.7, 'contrast': 50, 'g': 0.5};"),
+                1, 0.006, "haze in a furnace");
+    expect_mean(estimate(12, WHITE_SKY "medium=fog; media.fog={'type': 'cloud', 'sigma_s': 1}; "
+                                       "media.fog.transform=[{'scale': 4}, {'translate': [-2, -3, -2]}];"),
+                1, 0.006, "a cloud in a furnace");
 }
 
 /* Straight through a ramp from 0 to 4 over a length of 1, of which a shape keeps the denser half. */

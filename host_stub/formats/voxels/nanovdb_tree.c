@@ -13,7 +13,7 @@ enum {
     TREE = 672,
     ROOT_OFFSET = TREE + 24
 };
-enum { TILE_COUNT = 24, BACKGROUND = 28, ROOT_SIZE = 64, TILE_SIZE = 32, TILE_WIDTH = 4096 };
+enum { TILE_COUNT = 24, ROOT_SIZE = 64, TILE_SIZE = 32, TILE_WIDTH = 4096 };
 enum {
     LEAF_WIDTH = 8,
     LEAF_VOXELS = 512,
@@ -128,7 +128,8 @@ static void read_node(Grid *grid, uint64_t node, const int64_t origin[3], bool u
     }
 }
 
-/* A tile has a key of three coordinates, a child or 0, a state and a value. */
+/* A tile has a key of three coordinates, a child or 0, a state and a value. Space without one is empty: the
+ * root's background is ignored, since fog that was made from a level set keeps that one's. */
 static void read_tiles(Grid *grid, uint64_t root) {
     const uint64_t count = READ(uint32_t, grid, root + TILE_COUNT);
     enter(grid, root + ROOT_SIZE, count * TILE_SIZE);
@@ -180,8 +181,6 @@ bool nanovdb_decode(const uint8_t *bytes, size_t size, Bricks *bricks, GError **
     const uint64_t root = TREE + READ(uint64_t, &grid, ROOT_OFFSET);
     if (!enter(&grid, root, ROOT_SIZE))
         return refuse(error, "%s", grid.damage);
-    if (READ(float, &grid, root + BACKGROUND) != 0)
-        return refuse(error, "its background is not 0, so it is no fog volume");
     if (!open_lattice(&grid, root, error))
         return false;
     read_tiles(&grid, root);

@@ -80,7 +80,7 @@ void multiply_by(const Field *field, uint32_t count, const sheaf_vec3s *position
     Places places;
     find_places(field, count, position, &places);
     for (size_t channel = 0; channel < 3; channel++) {
-        if (channel < field->voxels->channels)
+        if (!channel || field->voxels->channels > 1)
             interpolate(field->voxels, channel, count, &places, value);
         SHEAF_LANES(i, count)
             rows[channel][i] *= value[i];

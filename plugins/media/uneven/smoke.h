@@ -95,8 +95,8 @@ typedef struct {
     sheaf_vec3 low, high;
 } Range;
 
-Field field_of(const sheaf_voxels *voxels);
-sheaf_box box_of(const sheaf_voxels *voxels); /* without its margin */
+Field field_of(const sheaf_voxels *lattice);
+sheaf_box box_of(const sheaf_voxels *lattice); /* without its margin */
 void sample_channel(const Field *field, uint32_t count, const sheaf_vec3s *position, float *value);
 void multiply_by(const Field *field, uint32_t count, const sheaf_vec3s *position, sheaf_vec3s *colour);
 Range range_in(const Field *field, const sheaf_box *box);
