@@ -175,6 +175,8 @@ static void bias_overflow_and_mistakes_are_named(G_GNUC_UNUSED void **state) {
     assert_string_equal(reference->plan->label, "unbiased");
     assert_int_equal(preview->plan->bias, SHEAF_BIASED);
     assert_contains(preview->plan->label, "cloud shadows by steps with a compensation of 0.5");
+    g_autoptr(Setup) hazy = setup_new(SKY PREVIEW "media.air.mie_scattering=2e-4");
+    assert_true(g_str_has_suffix(hazy->plan->label, "a preview with tables of transmittance"));
 #define CHANGED(change) "render " CASES "/sea-noon.json --resolution 1x1 --spp 1 -o a.pfm --set " change
     assert_refuses(CHANGED("media.air.mode=fast"), "\"reference\" or \"preview\"");
     assert_refuses(CHANGED("media.air.origin=[0,12,0]"), "10 m under the ground");

@@ -7,11 +7,11 @@
 #include "cells.h"
 
 static const float THICKEST_TABULATED = 2; /* the optical depth straight up, beyond which the sky is walked */
+static const float HAZIEST = 0.05F;        /* that of aerosols, likewise: the moments blur their peak */
 static const float WIDEST_SUN = 0.05F;     /* radians from its centre, likewise */
-static const float FARTHEST_VIEW =
-    0.25F;                            /* radii above the ground. Beyond, a table would blur the twilight. */
-static const float LOOK_UP_WORK = 25; /* nanoseconds */
-static const float SHELTER = 2;       /* times their size: how far from the shapes they shade the ground */
+static const float FARTHEST_VIEW = 0.25F;  /* radii up. From farther, its table would blur twilight. */
+static const float LOOK_UP_WORK = 25;      /* nanoseconds */
+static const float SHELTER = 2; /* times their size: how far from the shapes they shade the ground */
 
 /* Away from the shapes, only the ground sends rays to space. It is Lambertian and sees the whole sky, so the
  * sky's mean gives it the same light, without noise. */
@@ -19,9 +19,8 @@ static bool leaves_open_ground(const Atmosphere *self, const sheaf_flight *fligh
     sheaf_vec3 origin = vec3_at(&flight->origin, i);
     if (flight->length[i] < SHEAF_FAR / 2 || vec3_is_zero(origin))
         return false;
-    return vec3_largest(vec3_max(vec3_sub(self->shapes_low, origin), vec3_sub(origin, self->shapes_high))) >
-               0 &&
-           !is_sightline(&self->eye, origin, vec3_at(&flight->direction, i));
+    sheaf_vec3 outside = vec3_max(vec3_sub(self->shapes_low, origin), vec3_sub(origin, self->shapes_high));
+    return vec3_largest(outside) > 0 && !is_sightline(&self->eye, origin, vec3_at(&flight->direction, i));
 }
 
 /* Along the first `length` of each ray. */
@@ -97,8 +96,10 @@ static bool find_sun(Atmosphere *self, const sheaf_scene *scene, float *radius) 
         self->lit = (sheaf_lit){(int32_t)k, gather_sunlight};
         suns++;
     }
-    sheaf_vec3 depth = extinction_of(&self->planet, texel_value(self->columns->up[0][ZENITHS - 1]));
-    if (suns != 1 || self->cloudy || vec3_largest(depth) > THICKEST_TABULATED)
+    const sheaf_vec3 column = texel_value(self->columns->up[0][ZENITHS - 1]);
+    if (suns != 1 || self->cloudy ||
+        vec3_largest(extinction_of(&self->planet, column)) > THICKEST_TABULATED ||
+        vec3_largest(self->planet.mie) * column.y > HAZIEST)
         return false;
     const sheaf_object *sun = &scene->lights[self->lit.light].object;
     const sheaf_light *table = sun->plugin->table;
