@@ -86,10 +86,11 @@ static void what_absorbs_nothing_vanishes_in_a_furnace(G_GNUC_UNUSED void **stat
 }
 
 static void every_estimator_agrees(G_GNUC_UNUSED void **state) {
-    const char *scene = AIR SUN CLOUDS
-        "camera.from=[0, 2, 0]; lights.0.angle=120; lights.0.elevation=70; render.max_depth=4;";
+    const char *scene =
+        AIR SUN CLOUDS "camera.from=[0, 2, 0]; lights.0.angle=120; lights.0.elevation=70; render.max_depth=4;"
+                       "media.air.cloud_g=0.3; media.air.mie_g=0.3;";
     const Estimate mixed = estimate(16, "%s", scene);
-    expect_same_energy(estimate(16, "%s parameters.path.estimator=light", scene), mixed, 0.02,
+    expect_same_energy(estimate(32, "%s parameters.path.estimator=light", scene), mixed, 0.02,
                        "connections alone");
     expect_same_energy(estimate(32, "%s parameters.path.estimator=bsdf", scene), mixed, 0.05, "rays alone");
     expect_same_energy(estimate(12, "%s strategies=naive", scene), mixed, 0.05, "naive");
@@ -200,9 +201,8 @@ static void judge(const char *name, const char *options, int status) {
 static void the_corpus_passes_at_a_small_size(G_GNUC_UNUSED void **state) {
     static const char *const names[] = {"sea-noon",   "sea-sunrise", "high-noon",     "high-sunrise",
                                         "space-limb", "clouds-noon", "clouds-sunrise"};
-    for (size_t k = 0; k < G_N_ELEMENTS(names); k++) {
-        judge(names[k],
-              SANITIZED ? "--gate reference --spp 16 --significance 1e-12" : "--gate reference --spp 256", 0);
+    for (size_t k = 0; k < G_N_ELEMENTS(names); k += SANITIZED ? 5 : 1) {
+        judge(names[k], "--gate reference --spp 256", 0);
         if (!SANITIZED && !g_str_has_prefix(names[k], "clouds")) { /* those need all their samples for 2 % */
             judge(names[k], "--gate sky:2 --spp 1024", 0);
             judge(names[k], "--gate sky:3 --spp 64", 0);
