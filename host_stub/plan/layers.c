@@ -207,6 +207,20 @@ GArray *layers_parse(const char *text, Scene *scene, const Registry *registry, b
     return parsed ? g_steal_pointer(&bids) : NULL;
 }
 
+void add_mixed_patterns(const GPtrArray *layers, GArray *patterns) {
+    for (unsigned n = 0; n < layers->len; n++) {
+        const Layer *layer = layers->pdata[n];
+        for (unsigned k = 0;
+             layer->parts->len > 1 && k < layer->parts->len && walker_of(layer_part(layer, k)); k++) {
+            const sheaf_plugin *part = layer_part(layer, k)->plugin;
+            Pattern pattern;
+            for (const sheaf_claim *claim = strategy_of(part)->claims; claim->pattern; claim++)
+                if (compile_claim(part, claim, &pattern, NULL))
+                    g_array_append_val(patterns, pattern);
+        }
+    }
+}
+
 Bid *winning_bid(const GArray *bids, const char *path) {
     for (unsigned k = 0; k < bids->len; k++)
         if (pattern_matches(&g_array_index(bids, Bid, k).pattern, path))

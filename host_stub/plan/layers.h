@@ -20,6 +20,10 @@ GArray *layers_parse(const char *text, Scene *scene, const Registry *registry, b
                      GPtrArray *layers, GError **error);
 void layer_free(Layer *layer);
 
+/* Appends the claims of the walkers in mixtures. Each owns only what it claims, also where a preset bids for
+ * them all. */
+void add_mixed_patterns(const GPtrArray *layers, GArray *patterns);
+
 /* The first bid for a path of EVENT_LETTERS, or NULL. */
 Bid *winning_bid(const GArray *bids, const char *path);
 

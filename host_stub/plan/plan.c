@@ -28,6 +28,7 @@ static bool judge(Plan *plan, const Universe *universe, const Sorter *sorter, GA
     g_autoptr(GArray) patterns = g_array_copy(sorter->patterns);
     for (unsigned k = 0; k < bids->len; k++)
         g_array_append_val(patterns, g_array_index(bids, Bid, k).pattern);
+    add_mixed_patterns(plan->candidates, patterns);
     Automaton *automaton = automaton_new(universe, patterns, from_light, error);
     if (!automaton)
         return false;
@@ -245,7 +246,7 @@ Plan *plan_remake(Scene *scene, const Registry *registry, Handover *handover, GE
         return NULL;
     scene->view.near_distance = survey_near_distance(&scene->view);
     Probe probe = plan->transport->probe(plan->stage);
-    scene->view.light_in_view = probe.rays > 0 ? (float)(probe.seen_in_fog / probe.rays) : 0;
+    scene->view.open_sky = probe.open_sky;
     scene->view.extent = probe.extent;
     g_autofree char *smothering = describe_smothering(scene, &probe);
     if (smothering) {

@@ -9,6 +9,8 @@
 #include "plan/join.h"
 #include "plan/outlets.h"
 
+enum { WIDEST_KERNEL = 5 }; /* times the default radius, for a claim that is smooth */
+
 /* One strategy or one mixture. */
 typedef struct {
     char *name;    /* presets expanded: "hourglass+meridian" */

@@ -4,7 +4,7 @@
 
 #include "plan/plan.h"
 
-static const float NEAR_FRACTION = 0.15F, RADIUS_FRACTION = 0.01F;
+static const float NEAR_FRACTION = 0.15F, RADIUS_FRACTION = 0.01F, RADIUS_PIXELS = 2.5F;
 
 static bool scatters(const sheaf_object *medium) {
     return ((const sheaf_medium *)medium->plugin->table)->scatters(medium->self);
@@ -197,5 +197,8 @@ float survey_radius(const sheaf_scene *scene) {
     float farthest = scene->shape_count ? 0 : 1;
     for (uint32_t k = 0; k < scene->shape_count; k++)
         farthest = sheaf_max(farthest, vec3_length(scene->shapes[k]->centre) + scene->shapes[k]->radius);
-    return RADIUS_FRACTION * (scale > 0 ? scale : farthest);
+    scale = scale > 0 ? scale : farthest;
+    const float pixel =
+        (scene->camera->orthographic ? 1 : scale) / sqrtf(scene->camera->pixels_per_steradian);
+    return sheaf_min(RADIUS_FRACTION * scale, RADIUS_PIXELS * pixel);
 }

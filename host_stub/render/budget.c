@@ -6,12 +6,13 @@ static const double PASS_WORK = 1000;       /* nanoseconds a pixel, */
 static const double LEAST_PASS_WORK = 1e6;  /* or so many in all for a tiny image */
 static const double PILOT_WEIGHT = 0.1;     /* of a pass at rates that nothing has been learnt for */
 static const double PILOT_LIGHT_WORK = 0.2; /* of such a pass, at most, for each light walker */
-static const double DARK = 0.1;   /* errors count relative to the pixel, or to this much of the mean */
-static const double MAP_WORK = 2; /* of the light paths of a map, over that of its camera rays */
+static const double DARK = 0.1; /* errors count relative to the pixel, or to this much of the mean */
+static const double MAP_WORK = 2, PILE_WORK = 0.25; /* of their light paths, over that of the camera rays */
+static const double MOST_PILE_PATHS = 8192;
 /* Variance that was not seen may still be there, so nothing starves: */
 static const double LEAST_RATE = 1.0 / 32;
 static const double LEAST_MAP_RATE = 1.0 / 8; /* with few rays and so few paths, both noises multiply */
-static const double LEAST_LIGHT_WORK = 0.02;  /* of a pass, for a light walker */
+static const double LEAST_LIGHT_WORK = 0.008; /* of a pass, for a light walker */
 static const double LEAST_DARK_WORK = 0.003;  /* for one that has found nothing yet */
 static const double SHARED_VARIANCE = 0.003;  /* of its share's mean, for every block */
 
@@ -31,10 +32,21 @@ static double whole_batches(double paths) {
     return SHEAF_BATCH * ceil(paths / SHEAF_BATCH);
 }
 
+static double map_share(const Account *account) {
+    if (account->map_paths == 0)
+        return 0;
+    return account->piles ? PILE_WORK : MAP_WORK;
+}
+
+static void set_map_paths(Account *account, double paths) {
+    account->map_paths = whole_batches(account->piles ? MIN(paths, MOST_PILE_PATHS) : paths);
+}
+
 Budget *budget_new(const Film *film, const GArray *shares, bool adaptive) {
     Budget *budget = g_new(Budget, 1);
     *budget = (Budget){film, adaptive, shares->len, g_new(Account, shares->len), g_new(double, shares->len)};
     size_t blocks = film->blocks;
+    budget->emphasis = adaptive ? g_new0(float, blocks) : NULL;
     for (unsigned k = 0; k < budget->count; k++) {
         const Share *share = &g_array_index(shares, Share, k);
         Account *account = &budget->accounts[k];
@@ -45,8 +57,11 @@ Budget *budget_new(const Film *film, const GArray *shares, bool adaptive) {
             {g_new0(float, (size_t)pixels_of(film)), g_new(double, blocks), g_new(double, blocks)},
             g_new0(float, blocks),
             g_new0(Tally, blocks),
-            .map_paths = share->join ? whole_batches(pixels_of(film) / (adaptive ? 2 : 1)) : 0,
+            .piles = share->join && walker_of(share->walker)->arrange,
+            .steering = share->from_light || share->join ? steering_new() : NULL,
         };
+        if (share->join)
+            set_map_paths(account, pixels_of(film) / (adaptive ? (account->piles ? 32 : 8) : 1));
         for (size_t block = 0; block < blocks; block++)
             account->rates[block] = share->grid ? (float)(share->grid * share->grid) : 1;
         budget->samples[k] = account->from_light ? whole_batches(pixels_of(film) / (adaptive ? 16 : 1)) : 1;
@@ -62,9 +77,11 @@ void budget_free(Budget *budget) {
         g_free(account->footprint.mismatch);
         g_free(account->work);
         g_free(account->tallies);
+        g_free(account->steering);
     }
     g_free(budget->accounts);
     g_free(budget->samples);
+    g_free(budget->emphasis);
     g_free(budget);
 }
 
@@ -93,8 +110,6 @@ static void tally(Account *account, const Film *film, double light_paths, bool e
         sums->work += account->work[block];
         sums->variance += ends_epoch ? samples * samples * account->footprint.mismatch[block] : 0;
     }
-    if (ends_epoch)
-        memset(account->footprint.balance, 0, (size_t)pixels_of(film) * sizeof(float));
 }
 
 /* The image's mean, but for the few blocks, such as a lamp's, that would otherwise be most of it. */
@@ -158,14 +173,14 @@ static void find_demands(const Film *film, const Account *account, const double 
         double mean = sums->light / sums->samples;
         demands[block] =
             (Demand){weights[block] * sums->variance / sums->samples, weights[block] * mean * mean,
-                     MAX(sums->work / sums->samples, 1) * (account->map_paths > 0 ? 1 + MAP_WORK : 1),
-                     account->map_paths > 0 ? LEAST_MAP_RATE : LEAST_RATE};
+                     MAX(sums->work / sums->samples, 1) * (1 + map_share(account)), LEAST_RATE};
         cheapest = MIN(cheapest, demands[block].cost);
         whole.error += demands[block].error;
     }
     /* Flashes can only come from blocks where walks get anywhere. */
-    for (size_t block = 0; account->by_chance && block < film->blocks; block++)
-        demands[block].least = demands[block].cost > 1.5 * cheapest ? 1 : demands[block].least;
+    const double hopeful = account->by_chance ? 1 : (account->map_paths > 0 ? LEAST_MAP_RATE : 0);
+    for (size_t block = 0; hopeful > 0 && block < film->blocks; block++)
+        demands[block].least = demands[block].cost > 1.5 * cheapest ? hopeful : demands[block].least;
     whole.cost = demands[0].cost;
     if (account->from_light)
         demands[0] = whole;
@@ -199,8 +214,8 @@ static double spend(Budget *budget, const Demand *demands, double price, double 
             work += samples * demands[block].cost;
         }
         if (account->map_paths > 0)
-            account->map_paths =
-                whole_batches((work - before) * MAP_WORK / (1 + MAP_WORK) / MAX(account->path_work, 1));
+            set_map_paths(account, (work - before) * map_share(account) / (1 + map_share(account)) /
+                                       MAX(account->path_work, 1));
     }
     return work;
 }
@@ -221,13 +236,34 @@ static void allot(Budget *budget) {
         }
         dearest = MAX(dearest, plain);
     }
+    const double pass_work = MAX(MAX(PASS_WORK * pixels_of(film), LEAST_PASS_WORK), 2 * dearest);
+    /* While the image is black, light walkers search with all the work. */
+    for (unsigned k = 0; worth == 0 && k < budget->count; k++)
+        if (budget->accounts[k].from_light)
+            budget->samples[k] =
+                whole_batches(pass_work / budget->count / demands[(size_t)k * film->blocks].cost);
     if (!(worth > 0 && worth < INFINITY))
         return;
     /* The floors and the rounding cost extra, so the price that spends a pass is below this one. */
-    double pass_work = MAX(MAX(PASS_WORK * pixels_of(film), LEAST_PASS_WORK), 2 * dearest);
     double price = pass_work / worth;
     for (int round = 0; round < 4; round++)
         price *= MAX(pass_work / spend(budget, demands, price, pass_work), 0.7);
+}
+
+static void steer(Budget *budget, uint32_t pass, bool ends_epoch) {
+    for (unsigned k = 0; k < budget->count; k++) {
+        Steering *steering = budget->accounts[k].steering;
+        if (steering)
+            credits_move(&steering->epoch, &steering->pass);
+        if (steering && ends_epoch)
+            steering_learn(steering);
+    }
+    if (pass && !ends_epoch)
+        return;
+    g_autofree double *weights = weigh_blocks(budget);
+
+    for (size_t block = 0; block < budget->film->blocks; block++)
+        budget->emphasis[block] = (float)(weights[block] / film_block_pixels(budget->film, block));
 }
 
 void budget_learn(Budget *budget, uint32_t pass) {
@@ -236,6 +272,7 @@ void budget_learn(Budget *budget, uint32_t pass) {
     bool ends_epoch = budget_epoch(budget, pass + 1).first_pass == pass + 1;
     for (unsigned k = 0; k < budget->count; k++)
         tally(&budget->accounts[k], budget->film, budget->samples[k], ends_epoch);
+    steer(budget, pass, ends_epoch);
     if (ends_epoch)
         allot(budget);
 }

@@ -8,6 +8,7 @@
 #define RENDER_BUDGET_H
 
 #include "render/film.h"
+#include "render/steering.h"
 
 /* Sums over the passes so far. */
 typedef struct {
@@ -27,8 +28,10 @@ typedef struct {
     Tally *tallies;
     /* A share with a map is rated like any that starts at the eye, and its light paths get work in
      * proportion. So both of its noises fall together. */
-    double map_paths; /* in each pass; 0 without a map */
-    double path_work; /* of one of them, in the last pass */
+    double map_paths;   /* in each pass; 0 without a map */
+    bool piles;         /* then they get much less, and only so many */
+    double path_work;   /* of one of them, in the last pass */
+    Steering *steering; /* NULL without light paths */
 } Account;
 
 typedef struct {
@@ -37,6 +40,7 @@ typedef struct {
     unsigned count;
     Account *accounts;
     double *samples; /* by share, in each pass: light paths, or the mean of `rates` */
+    float *emphasis; /* as in Task */
 } Budget;
 
 typedef struct {

@@ -88,32 +88,53 @@ static size_t scale_row(sheaf_pixel *row, size_t count, float scale) {
 
 static void measure_block(const Film *film, const sheaf_tile *tile, int32_t left, int32_t top,
                           const Fold *fold) {
-    double sum = 0;
-    double mismatch = 0;
-    int32_t columns = MIN(BLOCK_SIZE, tile->right - left);
+    float sums[BLOCK_SIZE] = {0};
+    double squares[BLOCK_SIZE] = {0};
+    const size_t columns = (size_t)MIN(BLOCK_SIZE, tile->right - left);
+    const float half = fold->half;
     for (int32_t y = top; y < MIN(top + BLOCK_SIZE, tile->bottom); y++) {
         const sheaf_pixel *drawn = &tile->pixels[sheaf_tile_cell(tile, left, y)];
         float *balance = &fold->footprint->balance[(size_t)y * film->width + (size_t)left];
-        for (int32_t x = 0; x < columns; x++) {
+        for (size_t x = 0; x < columns; x++) {
             float luminance = pixel_luminance(drawn[x]);
-            balance[x] += fold->half * luminance;
-            sum += luminance;
-            mismatch += (double)balance[x] * balance[x];
+            balance[x] += half * luminance;
+            sums[x] += luminance;
+        }
+        for (size_t x = 0; fold->ends_epoch && x < columns; x++) {
+            squares[x] += (double)balance[x] * balance[x];
+            balance[x] = 0;
         }
     }
-    size_t block = film_block(film, left, top);
+    const size_t block = film_block(film, left, top);
+    double sum = 0, mismatch = 0;
+    for (size_t x = 0; x < BLOCK_SIZE; x++) {
+        sum += sums[x];
+        mismatch += squares[x];
+    }
     fold->footprint->mean[block] = sum / film_block_pixels(film, block);
-    fold->footprint->mismatch[block] = mismatch / film_block_pixels(film, block);
+    if (half != 0)
+        fold->footprint->mismatch[block] = mismatch / film_block_pixels(film, block);
+}
+
+static bool is_blank(const sheaf_tile *tile, int32_t top, int32_t bottom) {
+    typedef int64_t Bits __attribute__((vector_size(sizeof(sheaf_pixel))));
+    Bits bits = {0};
+    for (int32_t y = top; y < bottom && !(bits[0] | bits[1]); y++)
+        for (int32_t x = tile->left; x < tile->right; x++)
+            bits |= (Bits)tile->pixels[sheaf_tile_cell(tile, x, y)];
+    return !(bits[0] | bits[1]);
 }
 
 /* The first share finds nothing in `pass`, and the last leaves nothing there. */
 static void move_row(Film *film, sheaf_pixel *row, size_t first, size_t count, const Fold *fold) {
     sheaf_pixel *pass = &film->pass[first];
-    for (size_t x = 0; !fold->first && x < count; x++)
-        row[x] += pass[x];
-    if (!fold->last)
+    sheaf_pixel *whole = fold->last ? row : pass;
+    if (!fold->first)
+        for (size_t x = 0; x < count; x++)
+            whole[x] = row[x] + pass[x];
+    else if (!fold->last)
         memcpy(pass, row, count * sizeof *row);
-    else
+    if (fold->last)
         pixels_add(&film->sum[fold->replica * film_pixels(film) + first], row, count, fold->weight);
     memset(row, 0, count * sizeof *row);
 }
@@ -125,6 +146,13 @@ size_t film_fold(Film *film, size_t index, const Fold *fold) {
     size_t dropped = 0;
     for (int32_t top = tile.top; top < tile.bottom; top += BLOCK_SIZE) {
         int32_t bottom = MIN(top + BLOCK_SIZE, tile.bottom);
+        /* Most shares leave most of the image empty. */
+        if (fold->footprint && !fold->first && !fold->last && !fold->ends_epoch &&
+            is_blank(&tile, top, bottom)) {
+            memset(&fold->footprint->mean[film_block(film, tile.left, top)], 0,
+                   cells_across(columns, BLOCK_SIZE) * sizeof(double));
+            continue;
+        }
         for (int32_t y = top; y < bottom; y++)
             dropped += scale_row(&tile.pixels[sheaf_tile_cell(&tile, tile.left, y)], columns, fold->scale);
         for (int32_t left = tile.left; fold->footprint && left < tile.right; left += BLOCK_SIZE)

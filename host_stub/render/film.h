@@ -26,7 +26,7 @@ typedef struct {
 typedef struct {
     float *balance;   /* by pixel: luminance in the epoch's first half, less that in its second */
     double *mean;     /* by block: of the luminance in the last pass */
-    double *mismatch; /* by block: the mean square of `balance` */
+    double *mismatch; /* by block: the mean square of `balance`, as an epoch ends */
     uint32_t passes;  /* in `balance`, one that was then abandoned included */
 } Footprint;
 
@@ -70,6 +70,7 @@ typedef struct {
     double weight;              /* likewise; the caller adds it to the replica's once */
     const Footprint *footprint; /* may be NULL */
     float half;                 /* the sign in its balance */
+    bool ends_epoch;
 } Fold;
 
 /* Moves a tile from the canvas to the pass or, for the last share, with the pass to the film. Returns the

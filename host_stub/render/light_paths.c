@@ -66,6 +66,7 @@ bool shoot_rounds(Turn *turn, uint64_t total) {
         }
     }
     size_t shelves = FIRST_SHELVES;
+    turn->task.paths = total;
     for (uint64_t done = 0; done < total; done += turn->paths) {
         g_autofree double *work = turn->work = g_new0(double, MOST_SHELVES + tiles);
         turn->first = turn->task.earlier * total + done;
@@ -103,17 +104,29 @@ static bool sort_part(void *data, size_t job, unsigned thread) {
     return may_proceed(turn, thread, 0);
 }
 
+static bool arrange_pile(void *data, size_t job, unsigned thread) {
+    (void)job;
+    const Turn *turn = data;
+    turn->render->transport->arrange(turn->render->workers->pdata[thread], &turn->task);
+    return may_proceed(turn, thread, 0);
+}
+
 bool prepare_map(Turn *turn) {
     Render *render = turn->render;
-    uint32_t paths = (uint32_t)MIN(turn->account->map_paths, UINT32_MAX);
+    uint32_t paths = (uint32_t)MIN(turn->account->map_paths, 1U << 31U);
     uint64_t first = (uint64_t)turn->task.earlier * paths;
     turn->task.stream = sheaf_branch(turn->task.stream, (uint32_t)(first >> 32U)); /* when indices run out */
     turn->task.map = render->map;
+    turn->task.paths = paths;
     map_begin(render->map, (uint32_t)first, paths);
     for (unsigned crates = 0; (crates = map_next_round(render->map));)
         if (!run_jobs(render, crates, fill_crate, turn) ||
             !limits_store(&render->limits, STORE_MAP, map_bytes(render->map)))
             return false;
     turn->account->path_work = map_work(render->map) / render->map->paths;
-    return run_jobs(render, MAP_PARTS, sort_part, turn);
+    const sheaf_walker *walker = walker_of(turn->task.share->walker);
+    if (!walker->arrange)
+        return run_jobs(render, MAP_PARTS, sort_part, turn);
+    map_pile(render->map, walker->index_size);
+    return run_jobs(render, 1, arrange_pile, turn);
 }

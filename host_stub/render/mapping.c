@@ -23,6 +23,7 @@ static void crate_free(void *data) {
 
 Map *map_new(void) {
     Map *map = g_new0(Map, 1);
+    map->piled = g_byte_array_new();
     map->crates = g_ptr_array_new_with_free_func(crate_free);
     for (MapPart *part = map->parts; part < map->parts + MAP_PARTS; part++)
         *part =
@@ -36,6 +37,8 @@ void map_free(Map *map) {
         g_array_unref(part->pins);
     }
     g_ptr_array_unref(map->crates);
+    g_byte_array_unref(map->piled);
+    g_aligned_free(map->pile.index);
     g_free(map);
 }
 
@@ -125,6 +128,21 @@ void map_sort_part(Map *map, size_t part) {
     g_array_set_size(sorted->starts, sorted->buckets + 1);
     g_array_set_size(sorted->pins, pins);
     sort_pins(runs, count, 0, sorted->buckets, (uint32_t *)sorted->starts->data, (Pin *)sorted->pins->data);
+}
+
+void map_pile(Map *map, size_t index_size) {
+    g_byte_array_set_size(map->piled, 0);
+    for (unsigned k = 0; k < map->used; k++) {
+        const GByteArray *bytes = ((const Crate *)map->crates->pdata[k])->bytes;
+        g_byte_array_append(map->piled, bytes->data, bytes->len);
+    }
+    void *index = map->pile.index;
+    if (index_size > map->index_size) {
+        g_aligned_free(index);
+        index = g_aligned_alloc0(index_size / 64 + 1, 64, 64);
+        map->index_size = index_size;
+    }
+    map->pile = (sheaf_pile){map->piled->data, map->piled->len, map->paths, index};
 }
 
 double map_work(const Map *map) {

@@ -26,6 +26,8 @@ void crate_seal(Crate *crate);
 void map_sort_part(Map *map, size_t part);
 
 /* Of all its light paths. */
+void map_pile(Map *map, size_t index_size); /* instead of sorting */
+
 double map_work(const Map *map);
 
 #endif

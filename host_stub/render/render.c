@@ -6,6 +6,8 @@
 #include "render/mapping.h"
 #include "render/turn.h"
 
+enum { SCOUT_PIXELS = 32 /* to a path */, SCOUT_ROUNDS = 4, ENOUGH_HITS = 64 };
+
 static bool gather_strip(void *data, size_t job, unsigned thread) {
     const Turn *turn = data;
     const Render *render = turn->render;
@@ -32,6 +34,7 @@ static bool fold_tile(void *data, size_t job, unsigned thread) {
         .last = turn->share + 1 == render->plan->shares->len,
         .replica = render->passes % render->film->replicas,
         .weight = epoch.weight,
+        .ends_epoch = render->passes + 1 - epoch.first_pass == epoch.length,
         .footprint = render->budget->adaptive ? footprint : NULL,
         .half =
             footprint->passes > render->passes ? 0 : half, /* an abandoned pass comes again, the very same */
@@ -65,11 +68,21 @@ static unsigned eldest(const Share *shares, unsigned index) {
     return k;
 }
 
+static float radius_for(const Render *render, const Share *share, const Account *account) {
+    const Settings *settings = &render->scene->settings;
+    const bool widens =
+        share->claim && share->claim->smooth && account->map_paths > 0 && !(settings->radius > 0);
+    const double width =
+        widens ? CLAMP(sqrt((double)film_pixels(render->film) / account->map_paths), 1, WIDEST_KERNEL) : 1;
+    return (float)width * render->plan->radius * powf((float)render->passes + 1, -settings->shrink);
+}
+
 static Task task_for(const Render *render, unsigned index) {
     const Share *shares = &g_array_index(render->plan->shares, Share, 0);
     const unsigned replicas = render->film->replicas;
     Epoch epoch = budget_epoch(render->budget, render->passes);
     uint32_t stream = seed_stream(render);
+    const Steering *steering = render->budget->accounts[index].steering;
     unsigned first = index;
     unsigned end = index + 1;
     while (first > 0 && are_mates(&shares[index], &shares[first - 1]))
@@ -82,13 +95,15 @@ static Task task_for(const Render *render, unsigned index) {
         .stream = sheaf_branch(sheaf_branch(stream, eldest(shares, index)),
                                epoch.number * replicas + render->passes % replicas),
         .earlier = (render->passes - epoch.first_pass) / replicas,
-        .radius = render->plan->radius * powf((float)render->passes + 1, -render->scene->settings.shrink),
+        .radius = radius_for(render, &shares[index], &render->budget->accounts[index]),
         .frozen = render->scene->settings.frozen,
         .frozen_stream = stream,
         .grid = shares[index].grid,
         .mates = end - first,
         .mixture = &shares[first],
         .samples = &render->budget->samples[first],
+        .course = steering ? &steering->course : NULL,
+        .emphasis = render->budget->emphasis,
         .plane = render->film->plane,
         .unsplit = &render->unsplit[index],
         .invalid = render->invalid,
@@ -109,7 +124,40 @@ static void forget_pass(Render *render) {
     render->limits.firm = false;
 }
 
-/* One batch of each light walker, thrown away, so that the first passes cost what they should. */
+/* Those of an abandoned pass give way to those of its repeat. */
+static void take_credits(Render *render, Steering *steering) {
+    if (!steering)
+        return;
+    if (steering->pass.all_hits)
+        steering->pass = (Credits){0};
+    for (unsigned thread = 0; thread < render->workers->len; thread++)
+        credits_move(&steering->pass, render->transport->credits(render->workers->pdata[thread]));
+}
+
+/* Steers a share toward whatever reaches the image at all, with more paths while few do. */
+static bool scout(Turn *turn) {
+    Steering *steering = turn->account->steering;
+    uint64_t paths =
+        SHEAF_BATCH * CLAMP(film_pixels(turn->render->film) / SCOUT_PIXELS / SHEAF_BATCH, 2, 128);
+    for (unsigned round = 0; round < SCOUT_ROUNDS; round++) {
+        turn->task.stream = sheaf_branch(turn->task.stream, round);
+        turn->account->work[0] = 0;
+        if (!shoot_rounds(turn, paths))
+            return false;
+        budget_afford(turn->render->budget, turn->share, turn->account->work[0] / (double)paths);
+        take_credits(turn->render, steering);
+        const uint64_t hits = steering->pass.all_hits;
+        credits_move(&steering->epoch, &steering->pass);
+        steering_learn(steering);
+        if (hits > paths / 8 || (!hits && round))
+            break;
+        paths *= hits < ENOUGH_HITS ? 4 : 1;
+    }
+    return true;
+}
+
+/* A few paths of each light walker, thrown away, so that the first passes cost what they should and do not
+ * starve. */
 static bool try_light_walkers(Render *render) {
     bool shot = false;
     for (unsigned k = 0; k < render->plan->shares->len; k++) {
@@ -117,16 +165,20 @@ static bool try_light_walkers(Render *render) {
         if (!turn.account->from_light)
             continue;
         turn.task.stream = ~turn.task.stream;
-        turn.account->work[0] = 0;
         turn.trial = shot = true;
-        if (!shoot_rounds(&turn, SHEAF_BATCH))
+        if (!scout(&turn))
             return false;
-        budget_afford(render->budget, k, turn.account->work[0] / SHEAF_BATCH);
     }
     if (shot)
         forget_pass(render);
     render->tried = true;
     return true;
+}
+
+static bool take_turn(Turn *turn) {
+    const bool filled = fill_canvas(turn);
+    take_credits(turn->render, turn->account->steering);
+    return filled;
 }
 
 static bool take_turns(Render *render) {
@@ -137,7 +189,7 @@ static bool take_turns(Render *render) {
         Turn turn = {render, k, task_for(render, k), &render->budget->accounts[k]};
         memset(turn.account->work, 0, film->blocks * sizeof *turn.account->work);
         render->limits.firm = false;
-        if (!fill_canvas(&turn) || !learning_fits(render))
+        if (!take_turn(&turn) || !learning_fits(render))
             return false;
         render->limits.firm = true;
         if (!run_jobs(render, film->tiles, fold_tile, &turn))

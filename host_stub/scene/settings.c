@@ -5,7 +5,7 @@
 enum { DEFAULT_PASSES = 64, MOST_PASSES = 1000000000, MOST_FROZEN = 4096 };
 
 /* From 1/2 on, the noise of a disc would grow as fast as the passes average it out. */
-static const double DEFAULT_SHRINK = 0.25, MOST_SHRINK = 0.49;
+static const double DEFAULT_SHRINK = 0.2, MOST_SHRINK = 0.49;
 
 /* From here on, a double may have rounded the number that was written. */
 #define INEXACT 0x1p53

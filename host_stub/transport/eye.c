@@ -226,10 +226,14 @@ void gather(Worker *worker, const Task *task, const sheaf_tile *strip, const flo
     batch.job = begin_job(worker, task);
     batch.strip = strip;
     batch.work = work;
+    const size_t first_block =
+        (size_t)(strip->top / BLOCK_SIZE) * cells_across(batch.job->scene->camera->width, BLOCK_SIZE) +
+        (size_t)(strip->left / BLOCK_SIZE);
     for (size_t number = 0; number < cells_across((unsigned)(strip->right - strip->left), BLOCK_SIZE);
          number++) {
         Block block;
         find_pixels(task, strip, strip->left + (int32_t)number * BLOCK_SIZE, rates[number], &block);
+        worker->emphasis = task->emphasis ? task->emphasis[first_block + number] / rates[number] : 0;
         for (uint32_t round = 0; (float)round < rates[number] && !halted(batch.job); round++)
             sample_block(&batch, &block, number, round, 1 / rates[number]);
     }

@@ -8,7 +8,8 @@ enum {
 };
 
 static const double FARTHEST_CELL = 1e18;
-static const double STORE_WORK = 50, SEARCH_WORK = 60, PIN_WORK = 1.2, FOUND_WORK = 3; /* nanoseconds */
+static const double PILE_WORK = 40, STORE_WORK = 50, SEARCH_WORK = 60, PIN_WORK = 1.2,
+                    FOUND_WORK = 3; /* nanoseconds */
 
 typedef struct {
     uint64_t x, y, z;
@@ -44,12 +45,31 @@ double prepare(Worker *worker, const Task *task, Crate *crate) {
     return book_work(job);
 }
 
+double arrange(Worker *worker, const Task *task) {
+    const sheaf_object *strategy = task->share->walker;
+    walker_of(strategy)->arrange(strategy->self, begin_job(worker, task), &task->map->pile);
+    return book_work(&worker->job);
+}
+
+void *pile(sheaf_job *job, size_t size) {
+    GByteArray *bytes = worker_of(job)->crate->bytes;
+    job->work += PILE_WORK;
+    g_byte_array_set_size(bytes, bytes->len + size);
+    return bytes->data + bytes->len - size;
+}
+
+bool joins(sheaf_job *job, uint32_t camera_state, uint32_t light_state) {
+    const Join *join = worker_of(job)->task->share->join;
+    return join_holds(join, camera_state == SHEAF_ANY_STATE ? JOIN_ANY_ROW : join->row_of[camera_state],
+                      light_state);
+}
+
 void *store(sheaf_job *job, const sheaf_walk *walk, size_t i, uint32_t event, sheaf_vec3 position,
             size_t size) {
     const Share *share = worker_of(job)->task->share;
     Crate *crate = worker_of(job)->crate;
     uint32_t state = sheaf_after(job->own, walk->state[i], event);
-    if (!join_holds(share->join, JOIN_ANY_ROW, state) || walk->depth[i] >= job->scene->max_depth)
+    if (!joins(job, SHEAF_ANY_STATE, state) || walk->depth[i] >= job->scene->max_depth)
         return NULL;
     if (!vec3_is_finite(position)) {
         count_fault(job, share->walker->plugin);

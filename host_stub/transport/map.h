@@ -6,7 +6,7 @@
 #define TRANSPORT_MAP_H
 
 #include <glib.h>
-#include <sheaf/batch.h>
+#include <sheaf/host.h>
 
 enum { MAP_PART_SHIFT = 26, MAP_PARTS = 1 << (32 - MAP_PART_SHIFT), CELLS_AROUND = 8 };
 
@@ -37,6 +37,10 @@ typedef struct {
     GPtrArray *crates;
     unsigned round, used; /* crates before this round, and with it */
     MapPart parts[MAP_PARTS];
+    /* Instead of the parts: the crates' bytes in a row. */
+    GByteArray *piled;
+    sheaf_pile pile;
+    size_t index_size;
 } Map;
 
 #endif

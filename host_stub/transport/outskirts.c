@@ -50,14 +50,43 @@ static bool advance(sheaf_job *job, sheaf_rays *rays, sheaf_vertices *hits) {
     return unfinished;
 }
 
-/* The surfaces that some rays from the eye meet, up to the first that is rough. */
-static size_t points_in_view(sheaf_job *job, sheaf_vec3 *points) {
-    const sheaf_camera *camera = job->scene->camera;
-    sheaf_rays rays = {.count = SHEAF_BATCH};
+static void look_around(const sheaf_camera *camera, sheaf_rays *rays) {
+    *rays = (sheaf_rays){.count = SHEAF_BATCH};
     for (uint32_t i = 0; i < SHEAF_BATCH; i++) {
         sheaf_pair u = sheaf_random(0, i, 0);
-        sheaf_eye_ray(&rays, i, camera, u.x * (float)camera->width, u.y * (float)camera->height);
+        sheaf_eye_ray(rays, i, camera, u.x * (float)camera->width, u.y * (float)camera->height);
     }
+}
+
+/* Each ray leaves the first rough surface as from a matte one, and is shut in if it meets another. */
+float open_sky(sheaf_job *job) {
+    sheaf_rays rays;
+    sheaf_vertices hits;
+    uint32_t met[SHEAF_BATCH] = {0};
+    float seen = 0, shut_in = 0;
+    look_around(job->scene->camera, &rays);
+    for (unsigned crossed = 0; crossed < MOST_IN_VIEW && advance(job, &rays, &hits); crossed++) {
+        for (uint32_t i = 0; i < SHEAF_BATCH; i++) {
+            if (!(hits.lobes[i] & SHEAF_LOBE_ROUGH) || rays.length[i] == 0)
+                continue;
+            const sheaf_vec3 normal = vec3_at(&hits.normal, i);
+            const sheaf_pair u = sheaf_random(0, i, 1);
+            sheaf_ray_leave(
+                &rays, i, &hits,
+                sheaf_cosine_weighted(
+                    vec3_scale(normal, -copysignf(1, vec3_dot(normal, vec3_at(&rays.direction, i)))), u.x,
+                    u.y));
+            rays.length[i] = met[i] ? 0 : rays.length[i];
+            *(met[i]++ ? &shut_in : &seen) += 1;
+        }
+    }
+    return 1 - sheaf_ratio(shut_in, seen);
+}
+
+/* The surfaces that some rays from the eye meet, up to the first that is rough. */
+static size_t points_in_view(sheaf_job *job, sheaf_vec3 *points) {
+    sheaf_rays rays;
+    look_around(job->scene->camera, &rays);
     size_t count = 0;
     sheaf_vertices hits;
     for (unsigned crossed = 0; crossed < MOST_IN_VIEW && advance(job, &rays, &hits); crossed++) {

@@ -1,5 +1,4 @@
-/* A few plain light paths, before anything is planned: how much of them does the eye see, and do they agree
- * with it about where the fog is? */
+/* A few plain light paths, before anything is planned: do they agree with the eye about where the fog is? */
 #include "transport/worker.h"
 
 enum { BATCHES = 16, MOST_STEPS = 24 };
@@ -57,11 +56,10 @@ static void look(sheaf_job *job, const sheaf_walk *walk, Probe *probe) {
     }
     locate(job, &rays);
     attenuate(job, &rays, &seen);
-    probe->rays += count;
+
     for (size_t i = 0; i < count; i++) {
         float transmittance = vec3_mean(vec3_at(&seen, i));
         probe->seen += transmittance;
-        probe->seen_in_fog += walk->ray.medium[i] == SHEAF_NONE ? 0 : transmittance;
         if (transmittance > 0 && rays.medium[i] != walk->ray.medium[i]) {
             probe->disputed += transmittance;
             probe->place = vec3_at(&points, i);
@@ -75,8 +73,10 @@ static void probe_outskirts(sheaf_job *job, Probe *probe) {
     bool lit = false;
     for (uint32_t k = 0; k < job->scene->light_count; k++)
         lit |= sheaf_is_distant(job->scene->lights[k].event);
-    if (lit)
+    if (lit) {
         probe->extent = extent_of(job);
+        probe->open_sky = open_sky(job);
+    }
     bool clear = true;
     int32_t medium = lit || job->scene->backdrop_count ? outermost_medium(job, &clear) : SHEAF_NONE;
     probe->smothering = clear ? SHEAF_NONE : medium;

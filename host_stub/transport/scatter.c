@@ -153,6 +153,9 @@ void scatter_lanes(sheaf_job *job, sheaf_walk *walk, sheaf_scatter *scatter) {
     face(job, walk, &walk->vertex, scatter);
     sheaf_walk_random_rows(walk, DRAW_DIRECTION, scatter->u[0], scatter->u[1]);
     sheaf_walk_random_rows(walk, DRAW_LOBE, scatter->u[2], roulette);
+    SHEAF_ALIGNED float steered[SHEAF_BATCH] = {0};
+    if (walk->lots)
+        steer_turns(job, walk, scatter, steered);
     bool fanned = walk->lured && open_fans(job, walk, scatter, &fans);
     scatter_sample(job, walk->vertex.scatterer, scatter);
     if (fanned)
@@ -166,6 +169,8 @@ void scatter_lanes(sheaf_job *job, sheaf_walk *walk, sheaf_scatter *scatter) {
     play_roulette(walk, scatter, job->scene->roulette_depth, roulette);
     if (fanned)
         weigh_fans(walk, &fans, scatter);
+    SHEAF_LANES(i, walk->lots ? walk->ray.count : 0)
+        vec3_put(&walk->throughput, i, vec3_scale(vec3_at(&walk->throughput, i), steered[i]));
 }
 
 void bend(sheaf_job *job, const sheaf_walk *walk, const sheaf_vertices *at, sheaf_link *link) {

@@ -44,6 +44,11 @@ static const sheaf_host HOST = {
     .chance_for = chance_for,
     .approach = approach,
     .shine_at = shine_at,
+    .deal = deal,
+    .credit = credit,
+    .pile = pile,
+    .joins = joins,
+    .rivals = rivals,
 };
 
 static void study_lights(Stage *stage) {
@@ -153,6 +158,7 @@ sheaf_job *begin_job(Worker *worker, const Task *task) {
         .stream = task->stream,
         .radius = task->radius,
         .mixed = task->mates > 1,
+        .pile = task->map ? &task->map->pile : NULL,
         .splits = outlets_split(task->share->outlets),
         .memory = task->memory,
         .learns = task->notes,
@@ -187,11 +193,15 @@ static void survey(Worker *worker, const Task *task, const sheaf_tile *tile) {
     book_work(&worker->job);
 }
 
+static Credits *credits(Worker *worker) {
+    return &worker->credits;
+}
+
 static size_t stage_bytes(const Stage *stage) {
     return accelerator_bytes(stage->accelerator);
 }
 
 SHEAF_EXPORT const Transport sheaf_transport = {
-    stage_new, probe, stage_free, worker_new, worker_free, shelf_new, shelf_free,  shelf_bytes,
-    gather,    shoot, draw,       survey,     prepare,     faults,    stage_bytes,
+    stage_new, probe, stage_free, worker_new, worker_free, shelf_new,   shelf_free, shelf_bytes, gather,
+    shoot,     draw,  survey,     prepare,    faults,      stage_bytes, credits,    arrange,
 };

@@ -8,6 +8,7 @@
 
 #include "plan/plan.h"
 #include "transport/leash.h"
+#include "transport/lots.h"
 #include "transport/map.h"
 
 #define TILE_SIZE 64
@@ -31,8 +32,12 @@ typedef struct {
     const Share *mixture;  /* the first of them */
     const double *samples; /* of each of them in this pass: camera rays a pixel, or light paths */
     const Map *map;        /* for a walker that prepares one */
-    uint32_t guides;      /* by AOV_BIT: what `gather` finds in place of the share's light, each on a plane */
-    size_t plane;         /* pixels from one plane of a tile to the next; diffuse light is on the second */
+    uint64_t paths;        /* from the lights, in this pass */
+    const Course *course;  /* of those */
+    const float
+        *emphasis;   /* by block: what a squared error in a pixel counts for; NULL if nothing is learnt */
+    uint32_t guides; /* by AOV_BIT: what `gather` finds in place of the share's light, each on a plane */
+    size_t plane;    /* pixels from one plane of a tile to the next; diffuse light is on the second */
     atomic_bool *unsplit; /* set if the share's diffuse light could not be told from the rest */
     bool *invalid;        /* by pixel, or NULL: set where a batch of camera rays lost a result */
     const sheaf_memory *memory;
@@ -41,12 +46,13 @@ typedef struct {
 
 /* What a few light paths found. Points on their rays count by their transmittance to the eye. */
 typedef struct {
-    double rays, seen, seen_in_fog;
+    double seen;
     double disputed;              /* seen, but in another medium by the eye's reckoning */
     sheaf_vec3 place;             /* one such point, */
     int32_t from_eye, from_light; /* and its two media */
     int32_t smothering;           /* a medium without end that keeps out distant lights, or SHEAF_NONE */
     sheaf_extent extent;
+    float open_sky;
 } Probe;
 
 typedef struct Transport {
@@ -74,6 +80,8 @@ typedef struct Transport {
      * medium: how many of its flights overflowed. */
     GHashTable *(*faults)(const Worker *worker);
     size_t (*stage_bytes)(const Stage *stage);
+    Credits *(*credits)(Worker *worker);                 /* since they were last taken */
+    double (*arrange)(Worker *worker, const Task *task); /* the map's pile; returns its work */
 } Transport;
 
 static inline unsigned cells_across(unsigned pixels, unsigned cell) {

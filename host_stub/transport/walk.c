@@ -66,6 +66,7 @@ static void come_from_afar(sheaf_job *job, sheaf_walk *walk) {
 void launch(sheaf_job *job, sheaf_walk *walk, const int32_t *light, const sheaf_emission *from) {
     walk->from_light = true;
     walk->lured = false;
+    walk->lots = NULL;
     walk->step = 0;
     walk->ray.count = from->count;
     Lanes lit = {0};
@@ -166,6 +167,7 @@ static void record_first(sheaf_walk *walk, const sheaf_scatter *scatter, size_t 
     walk->first.distance[lane] = walk->travelled[i] + walk->vertex.distance[i];
     walk->first.density[lane] = scatter->reverse[i];
     walk->first.extinction[lane] = walk->extinction[i];
+    walk->first.span[lane] = 0;
     vec3_put(&walk->first.onward, lane, vec3_at(&scatter->onward, i));
 }
 
@@ -188,6 +190,9 @@ void turn(sheaf_job *job, sheaf_walk *walk) {
         lanes_add_if(&going, i, leads_on(job, walk, i, walk->event[i]));
         if (job->mixed && !walk->depth[i])
             record_first(walk, &scatter, i);
+        if (job->mixed && walk->depth[i] == 1)
+            walk->first.span[walk->lane[i]] = sheaf_span(walk->travelled[i] + walk->vertex.distance[i],
+                                                         walk->density[i], scatter.reverse[i]);
         walk->state[i] = sheaf_after(job->own, walk->state[i], walk->event[i]);
         walk->depth[i]++;
         walk->density[i] = scatter.density[i];

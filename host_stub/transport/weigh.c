@@ -3,26 +3,43 @@
 
 static const double WEIGH_WORK = 8; /* nanoseconds for each lane and walker */
 
-void weigh(sheaf_job *job, const sheaf_ends *ends, sheaf_vec3s *value) {
+/* Adds the densities of the job's own samples, or else of its mates'. */
+static void add_densities(sheaf_job *job, const sheaf_ends *ends, bool own, float *sum) {
     const Task *task = worker_of(job)->task;
-    SHEAF_ALIGNED float own[SHEAF_BATCH] = {0};
-    SHEAF_ALIGNED float all[SHEAF_BATCH] = {0};
+    const double own_samples = task->samples[task->share - task->mixture];
+    SHEAF_LANES(i, ends->count)
+        sum[i] = 0;
     for (unsigned k = 0; k < task->mates; k++) {
+        if ((&task->mixture[k] == task->share) != own)
+            continue;
         const sheaf_object *mate = task->mixture[k].walker;
+        const float samples = (float)(task->samples[k] / own_samples);
         SHEAF_ALIGNED float density[SHEAF_BATCH];
         walker_of(mate)->density(mate->self, job, ends, density);
-        for (size_t i = 0; i < ends->count; i++)
-            if (isnan(density[i]) && ends->light[i] != SHEAF_NONE && !vec3_is_zero(vec3_at(value, i)))
-                count_fault(job, mate->plugin);
-        float samples = (float)task->samples[k];
-        bool is_own = &task->mixture[k] == task->share;
+        int32_t faulty = 0;
         SHEAF_LANES(i, ends->count) {
-            float expected = sheaf_clamp(samples * density[i], 0, 1e30F);
-            all[i] += expected;
-            own[i] += is_own ? expected : 0;
+            faulty |= isnan(density[i]) & (ends->light[i] != SHEAF_NONE) & ((uint32_t)i < ends->count);
+            sum[i] += sheaf_clamp(samples * density[i], 0, 1e30F);
         }
+        if (faulty)
+            count_fault(job, mate->plugin);
+        job->work += WEIGH_WORK * ends->count;
     }
+}
+
+void weigh(sheaf_job *job, const sheaf_ends *ends, sheaf_vec3s *value) {
+    SHEAF_ALIGNED float own[SHEAF_BATCH], others[SHEAF_BATCH];
+    add_densities(job, ends, true, own);
+    add_densities(job, ends, false, others);
     SHEAF_LANES(i, ends->count)
-        vec3_put(value, i, vec3_scale(vec3_at(value, i), sheaf_ratio(own[i], all[i])));
-    job->work += WEIGH_WORK * ends->count * task->mates;
+        vec3_put(value, i, vec3_scale(vec3_at(value, i), sheaf_ratio(own[i], own[i] + others[i])));
+}
+
+bool rivals(sheaf_job *job, const sheaf_ends *ends, float *density) {
+    const Task *task = worker_of(job)->task;
+    for (unsigned k = 0; k < task->mates; k++)
+        if (task->mixture[k].from_light && &task->mixture[k] != task->share)
+            return false;
+    add_densities(job, ends, false, density);
+    return true;
 }

@@ -70,6 +70,8 @@ struct Worker {
     size_t fault_count;
     uint32_t flights; /* calls to uneven media in this job */
     Split split;
+    Credits credits;
+    float emphasis; /* of the camera rays in hand, over their rate */
     Leash *leash;
     bool leads;
     unsigned polls;
@@ -158,6 +160,7 @@ void chance_for(sheaf_job *job, const sheaf_receivers *receivers, const int32_t 
 
 /* outskirts.c */
 sheaf_extent extent_of(sheaf_job *job);
+float open_sky(sheaf_job *job); /* as in sheaf_scene */
 /* The medium at infinity: one that is clear, if any ray from the eye ends in such. */
 int32_t outermost_medium(sheaf_job *job, bool *clear);
 
@@ -202,11 +205,21 @@ const sheaf_vec3s *split_end(sheaf_job *job); /* returns that of the samples */
 void gather_members(sheaf_job *job, sheaf_samples *samples);
 void cross(sheaf_job *job, const sheaf_crossings *crossings);
 
+/* lots.c */
+void deal(sheaf_job *job, uint32_t first, uint32_t count, sheaf_lots *lots);
+/* Warps the pair of numbers for each lane's direction, and gives the weight for that. */
+void steer_turns(sheaf_job *job, const sheaf_walk *walk, sheaf_scatter *scatter, float *weight);
+void credit(sheaf_job *job, uint64_t tag, sheaf_pair pixel, float square);
+
 /* weigh.c */
+bool rivals(sheaf_job *job, const sheaf_ends *ends, float *density);
 void weigh(sheaf_job *job, const sheaf_ends *ends, sheaf_vec3s *value);
 
 /* map.c */
 double prepare(Worker *worker, const Task *task, Crate *crate);
+double arrange(Worker *worker, const Task *task);
+void *pile(sheaf_job *job, size_t size);
+bool joins(sheaf_job *job, uint32_t camera_state, uint32_t light_state);
 void *store(sheaf_job *job, const sheaf_walk *walk, size_t i, uint32_t event, sheaf_vec3 position,
             size_t size);
 void recall(sheaf_job *job, const sheaf_walk *walk, size_t i, sheaf_vec3 point, sheaf_pair u,

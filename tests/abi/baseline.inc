@@ -381,7 +381,7 @@ FIELD(sheaf_scene, min_depth, 104, uint32_t);
 FIELD(sheaf_scene, max_depth, 108, uint32_t);
 FIELD(sheaf_scene, roulette_depth, 112, uint32_t);
 FIELD(sheaf_scene, near_distance, 116, float);
-FIELD(sheaf_scene, light_in_view, 120, float);
+FIELD(sheaf_scene, open_sky, 120, float);
 FIELD(sheaf_scene, backdrop_count, 124, uint32_t);
 FIELD(sheaf_scene, backdrops, 128, const sheaf_object *);
 FIELD(sheaf_scene, extent, 136, sheaf_extent);
@@ -411,7 +411,13 @@ FIELD(sheaf_ownership, next, 0, const uint16_t (*)[16]);
 FIELD(sheaf_ownership, ahead, 8, const uint16_t *);
 FIELD(sheaf_ownership, later, 16, const uint16_t *);
 
-SIZED(sheaf_job, 80, 8);
+FROZEN(sheaf_pile, 32, 8);
+FIELD(sheaf_pile, records, 0, const void *);
+FIELD(sheaf_pile, size, 8, size_t);
+FIELD(sheaf_pile, paths, 16, uint32_t);
+FIELD(sheaf_pile, index, 24, void *);
+
+SIZED(sheaf_job, 88, 8);
 FIELD(sheaf_job, size, 0, uint32_t);
 FIELD(sheaf_job, host, 8, const sheaf_host *);
 FIELD(sheaf_job, scene, 16, const sheaf_scene *);
@@ -425,6 +431,7 @@ FIELD(sheaf_job, work, 48, double);
 FIELD(sheaf_job, care, 56, float);
 FIELD(sheaf_job, memory, 64, const sheaf_memory *);
 FIELD(sheaf_job, learns, 72, bool);
+FIELD(sheaf_job, pile, 80, const sheaf_pile *);
 
 FROZEN(sheaf_rays, 5184, 64);
 FIELD(sheaf_rays, count, 0, uint32_t);
@@ -467,7 +474,12 @@ FIELD(sheaf_deposits, x, 4, float[128]);
 FIELD(sheaf_deposits, y, 516, float[128]);
 FIELD(sheaf_deposits, value, 1088, sheaf_vec3s);
 
-SIZED(sheaf_host, 240, 8);
+FROZEN(sheaf_lots, 2560, 64);
+FIELD(sheaf_lots, place, 0, double[128]);
+FIELD(sheaf_lots, weight, 1024, float[128]);
+FIELD(sheaf_lots, tag, 1536, uint64_t[128]);
+
+SIZED(sheaf_host, 280, 8);
 FIELD(sheaf_host, size, 0, uint32_t);
 FIELD(sheaf_host, extension, 8, const void *(*)(const char *));
 FIELD(sheaf_host, intersect, 16, void (*)(sheaf_job *, const sheaf_rays *, sheaf_vertices *));
@@ -498,6 +510,11 @@ FIELD(sheaf_host, approach, 208, void (*)(sheaf_job *, const int32_t *, sheaf_em
 FIELD(sheaf_host, shine_at, 216, void (*)(sheaf_job *, const int32_t *, sheaf_emission *));
 FIELD(sheaf_host, note, 224, void *(*)(sheaf_job *, size_t));
 FIELD(sheaf_host, book_flight, 232, void (*)(sheaf_job *, int32_t, const sheaf_flight *));
+FIELD(sheaf_host, deal, 240, void (*)(sheaf_job *, uint32_t, uint32_t, sheaf_lots *));
+FIELD(sheaf_host, credit, 248, void (*)(sheaf_job *, uint64_t, sheaf_pair, float));
+FIELD(sheaf_host, pile, 256, void *(*)(sheaf_job *, size_t));
+FIELD(sheaf_host, joins, 264, bool (*)(sheaf_job *, uint32_t, uint32_t));
+FIELD(sheaf_host, rivals, 272, bool (*)(sheaf_job *, const sheaf_ends *, float *));
 
 FROZEN(sheaf_cone, 16, 4);
 FIELD(sheaf_cone, axis, 0, sheaf_vec3);
@@ -519,10 +536,11 @@ NUMBER(SHEAF_NEEDS_CHAIN, 64);
 NUMBER(SHEAF_NEEDS_LAMP, 128);
 NUMBER(SHEAF_NEEDS_PINHOLE, 256);
 
-FROZEN(sheaf_claim, 24, 8);
+FROZEN(sheaf_claim, 32, 8);
 FIELD(sheaf_claim, pattern, 0, const char *);
 FIELD(sheaf_claim, quality, 8, uint32_t);
 FIELD(sheaf_claim, help, 16, const char *);
+FIELD(sheaf_claim, smooth, 24, bool);
 
 SIZED(sheaf_strategy, 120, 8);
 FIELD(sheaf_strategy, size, 0, uint32_t);
@@ -561,22 +579,23 @@ FIELD(sheaf_samples, stream, 5184, uint32_t[128]);
 FIELD(sheaf_samples, index, 5696, uint32_t[128]);
 FIELD(sheaf_samples, radiance, 6208, sheaf_vec3s);
 
-FROZEN(sheaf_end, 5120, 64);
+FROZEN(sheaf_end, 5632, 64);
 FIELD(sheaf_end, event, 0, uint32_t[128]);
 FIELD(sheaf_end, direction, 512, sheaf_vec3s);
 FIELD(sheaf_end, distance, 2048, float[128]);
 FIELD(sheaf_end, density, 2560, float[128]);
 FIELD(sheaf_end, extinction, 3072, float[128]);
 FIELD(sheaf_end, onward, 3584, sheaf_vec3s);
+FIELD(sheaf_end, span, 5120, float[128]);
 
-FROZEN(sheaf_ends, 14912, 64);
+FROZEN(sheaf_ends, 15936, 64);
 FIELD(sheaf_ends, count, 0, uint32_t);
 FIELD(sheaf_ends, moment, 64, sheaf_moments);
 FIELD(sheaf_ends, light, 1088, int32_t[128]);
 FIELD(sheaf_ends, light_position, 1600, sheaf_vec3s);
 FIELD(sheaf_ends, light_normal, 3136, sheaf_vec3s);
 FIELD(sheaf_ends, at_light, 4672, sheaf_end);
-FIELD(sheaf_ends, at_eye, 9792, sheaf_end);
+FIELD(sheaf_ends, at_eye, 10304, sheaf_end);
 
 FROZEN(sheaf_nearby, 3136, 64);
 FIELD(sheaf_nearby, offset, 0, sheaf_vec3s);
@@ -584,7 +603,7 @@ FIELD(sheaf_nearby, weight, 1536, float[128]);
 FIELD(sheaf_nearby, record, 2048, const void *[128]);
 FIELD(sheaf_nearby, count, 3072, uint32_t);
 
-SIZED(sheaf_walker, 80, 8);
+SIZED(sheaf_walker, 96, 8);
 FIELD(sheaf_walker, size, 0, uint32_t);
 FIELD(sheaf_walker, gather, 8, void (*)(const void *, sheaf_job *, sheaf_samples *));
 FIELD(sheaf_walker, shoot, 16, void (*)(const void *, sheaf_job *, uint32_t, uint32_t));
@@ -595,12 +614,15 @@ FIELD(sheaf_walker, note_planes, 48, uint32_t (*)(const void *));
 FIELD(sheaf_walker, prepare, 56, void (*)(const void *, sheaf_job *, uint32_t, uint32_t));
 FIELD(sheaf_walker, grid, 64, uint32_t (*)(const void *));
 FIELD(sheaf_walker, keeper, 72, const sheaf_keeper *);
+FIELD(sheaf_walker, arrange, 80, void (*)(const void *, sheaf_job *, const sheaf_pile *));
+FIELD(sheaf_walker, index_size, 88, size_t);
 
-FROZEN(sheaf_walk, 43200, 64);
+FROZEN(sheaf_walk, 43712, 64);
 FIELD(sheaf_walk, from_light, 0, bool);
 FIELD(sheaf_walk, lured, 1, bool);
 FIELD(sheaf_walk, wanted, 4, uint32_t);
 FIELD(sheaf_walk, step, 8, uint32_t);
+FIELD(sheaf_walk, lots, 16, sheaf_lots *);
 FIELD(sheaf_walk, ray, 64, sheaf_rays);
 FIELD(sheaf_walk, lane, 5248, uint32_t[128]);
 FIELD(sheaf_walk, stream, 5760, uint32_t[128]);
@@ -833,6 +855,7 @@ TYPE(sheaf_renderer_write, sheaf_status (sheaf_renderer *, const char *));
 NUMBER(SHEAF_BATCH, 128);
 NUMBER(SHEAF_NONE, (-1));
 NUMBER(SHEAF_FAR, 1e18F);
+NUMBER(SHEAF_ANY_STATE, 0xffffU);
 TEXT(SHEAF_TRAIT_LIT, "sheaf.lit/1");
 TEXT(SHEAF_TRAIT_HOLDOUT, "sheaf.holdout/1");
 TEXT(SHEAF_MEASURE_SEGMENT_LIGHT, "sheaf.segment-light/1");

@@ -7,7 +7,7 @@
 
 static void kernels_are_labelled(G_GNUC_UNUSED void **state) {
     g_autoptr(Setup) shrinking = setup_new(DIRECT "strategies=tracer-beam; render.radius=0.2");
-    assert_string_equal(shrinking->plan->label, "consistent; a kernel of radius 0.2 * pass^-0.25");
+    assert_string_equal(shrinking->plan->label, "consistent; a kernel of radius 0.2 * pass^-0.2");
     assert_contains(shrinking->plan->table, "blurred by a kernel");
     g_autoptr(Setup) fixed = setup_new(DIRECT "strategies=tracer-beam; render.radius=0.2; render.shrink=0");
     assert_string_equal(fixed->plan->label, "biased; a kernel of radius 0.2");

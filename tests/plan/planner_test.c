@@ -30,9 +30,9 @@ static void missing_light_is_named(G_GNUC_UNUSED void **state) {
               "^missing light: caustics in fog, seen through glass.*'hourglass\\+meridian' would find them");
     check_gap(BALL_SCENE "strategies=splat", "^missing light: .*seen through glass.*'path' would find them");
     check_gap(
-        BALL_ROOM,
+        BALL_ROOM "strategies=path,splat,ball-caustic",
         "^missing light: caustics on surfaces, seen through glass.*'surface-photon-map' would find them");
-    check_gap(ROOM "materials.it=" GLASS "; strategies=path",
+    check_gap(ROOM "materials.it=" GLASS "; shapes.2.u.0=0.01; strategies=path",
               "^found only by chance.* caustics on surfaces .*'splat'");
 }
 
@@ -40,7 +40,19 @@ static void only_missing_light_is_named(G_GNUC_UNUSED void **state) {
     check_no_gaps(GREY_FOG POINT_LIGHT "shapes=[" FLOOR(-1) "]");
     check_no_gaps(GREY_FOG POINT_LIGHT "shapes=[" FLOOR(-1) "]; strategies=path");
     check_no_gaps(BALL_ROOM "render.max_depth=1; strategies=path");
-    check_no_gaps(BALL_ROOM "render.paths=L B V S* E");
+    check_no_gaps(BALL_ROOM);
+    check_no_gaps(BALL_ROOM "shapes.0.transform=[{'scale': [1, 2, 1]}]");
+}
+
+static void auto_blurs_only_what_nothing_else_finds(G_GNUC_UNUSED void **state) {
+    g_autoptr(Setup) point = setup_new(BALL_ROOM "shapes.0.transform=[{'scale': [1, 2, 1]}]");
+    assert_contains(point->plan->label, "consistent; a kernel");
+    assert_contains(point->plan->table, "photon-beams: consistent");
+    assert_contains(point->plan->table, "surface-photon-map: consistent");
+    g_autoptr(Setup) broad = setup_new(ROOM "materials.it=" GLASS);
+    assert_string_equal(broad->plan->label, "unbiased");
+    g_autoptr(Setup) speck = setup_new(ROOM "materials.it=" GLASS "; shapes.2.u.0=0.01");
+    assert_contains(speck->plan->label, "consistent");
 }
 
 static void check_refusal(const char *scene, const char *plan, const char *cause) {
@@ -101,6 +113,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(missing_light_is_named),
         cmocka_unit_test(only_missing_light_is_named),
+        cmocka_unit_test(auto_blurs_only_what_nothing_else_finds),
         cmocka_unit_test(unmet_needs),
         cmocka_unit_test(mixtures_without_meaning),
         cmocka_unit_test(misspelt_plans),

@@ -38,7 +38,8 @@ static SessionState cancel_once_begun(const Progress *progress, void *work) {
     return progress->work > 0 ? SESSION_CANCELLED : SESSION_GOOD;
 }
 
-/* Only the floor ends walks here. After the cancel, less than a millisecond of work is counted. */
+/* Only the floor ends walks here. After the cancel, only the batch in hand is counted: at most 400 ns for
+ * each of its steps. */
 static void a_cancel_ends_the_first_pass(G_GNUC_UNUSED void **state) {
     for (const char *const *plan = PLANS; *plan; plan++) {
         g_autoptr(Setup) setup = setup_new(
@@ -48,7 +49,7 @@ static void a_cancel_ends_the_first_pass(G_GNUC_UNUSED void **state) {
         assert_int_equal(session_run(render, &setup->scene->settings, 0, cancel_once_begun, &work, NULL),
                          SESSION_CANCELLED);
         assert_int_equal(render_passes(render), 0);
-        assert_near(render_usage(render).work, work, 1e4);
+        assert_near(render_usage(render).work, work, 4.0 * SHEAF_BATCH * DEEPEST_PATH);
     }
 }
 

@@ -26,7 +26,7 @@ int scratch_leave(void **state) {
 static void put_bytes(const char *path, const char *bytes, gssize size) {
     g_autofree char *folder = g_path_get_dirname(path);
     assert_int_equal(g_mkdir_with_parents(folder, 0777), 0);
-    assert_true(truncate(path, 0) == 0 || errno == ENOENT); /* which some versions of GLib leave out */
+    assert_true(unlink(path) == 0 || errno == ENOENT); /* some versions of GLib do not truncate */
     assert_true(g_file_set_contents_full(path, bytes, size, G_FILE_SET_CONTENTS_NONE, 0666, NULL));
 }
 

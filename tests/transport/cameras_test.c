@@ -150,7 +150,7 @@ static void a_camera_may_reach_into_a_medium(G_GNUC_UNUSED void **state) {
 
 /* The lens is wider than the near fog is deep, so it matters where that is measured from. */
 static void near_fog_begins_at_the_lens(G_GNUC_UNUSED void **state) {
-    splat_against("path", 24, "near fog", GREY_FOG VIEW POINT_LIGHT "render.paths=L N E;",
+    splat_against("path", 48, "near fog", GREY_FOG VIEW POINT_LIGHT "render.paths=L N E;",
                   "camera.lens={'radius': 1.5, 'focus': 4};");
 }
 

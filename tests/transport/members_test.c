@@ -3,17 +3,21 @@
 
 #define ABOVE BALL_SCENE "camera.to.1=1;" /* where light goes after a reflection inside */
 
-static void compare(const char *name, const char *scene, const char *paths, double bar) {
+static void compare_by(unsigned passes, const char *name, const char *scene, const char *paths, double bar) {
     expect_same(estimate(40, "%s render.paths=%s; strategies=hourglass+meridian", scene, paths),
-                estimate(32, "%s render.paths=%s; strategies=splat", scene, paths), bar, "%s, %s", name,
+                estimate(passes, "%s render.paths=%s; strategies=splat", scene, paths), bar, "%s, %s", name,
                 paths);
+}
+
+static void compare(const char *name, const char *scene, const char *paths, double bar) {
+    compare_by(32, name, scene, paths, bar);
 }
 
 static void each_order(G_GNUC_UNUSED void **state) {
     compare("point", BALL_SCENE, "L R V E", 0.02);
     compare("point", BALL_SCENE, "L T T V E", 0.015);
     compare("point", ABOVE, "L T I T V E", 0.03);
-    compare("point", ABOVE, "L T I I I* T V E", 0.06);
+    compare_by(128, "point", ABOVE, "L T I I I* T V E", 0.06);
 }
 
 static void other_lights_and_glass(G_GNUC_UNUSED void **state) {
@@ -22,8 +26,8 @@ static void other_lights_and_glass(G_GNUC_UNUSED void **state) {
             BALL_SCENE "lights.1={'type': 'spot', 'position': [3, 3, 0], 'direction': [-1, -1, 0], "
                        "'angle': 25, 'intensity': [0, 1, 3]};",
             "L B V E", 0.015);
-    compare("close light, dense glass", BALL_SCENE "lights.0.position.1=1.3; shapes.0.material.eta=2.4;",
-            "L B V E", 0.015);
+    compare_by(128, "close light, dense glass",
+               BALL_SCENE "lights.0.position.1=1.3; shapes.0.material.eta=2.4;", "L B V E", 0.015);
     compare("tinted glass",
             BALL_SCENE "media.tint={'type': 'homogeneous', 'sigma_s': 0, 'sigma_a': [0.1, 0.4, 0.8]};"
                        "shapes.0.inside=tint;",

@@ -41,7 +41,7 @@ static void caustics_behind_glass_and_in_mirrors_match(G_GNUC_UNUSED void **stat
               PANEL_LIT "shapes.2={'type': 'quad', 'corner': [-3, -2.4, 2], 'u': [6, 0, 0], 'v': [0, 3, 0],"
                         "'material': {'type': 'conductor'}};" HIDDEN
                         "camera={'from': [0, -1, -0.5], 'to': [0, -1.8, 2], 'fov': 30};",
-              48, 0.02, "in a mirror");
+              96, 0.02, "in a mirror");
 }
 
 /* Each of these cuts depends on both halves of a path, which the eye sees through an interface. */

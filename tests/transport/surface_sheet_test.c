@@ -43,7 +43,7 @@ static void rows_and_columns_alone(G_GNUC_UNUSED void **state) {
 #define BAR(corner, u, v) "{'type': 'quad', 'corner': [" corner "], 'u': [" u "], 'v': [" v "]}"
 
 static void occluders(G_GNUC_UNUSED void **state) {
-    against_splat(1, "before the ball", "shapes.2=" BAR("0.6, 2, -2", "2, 0, 0", "0, 0, 4"));
+    against_splat(2, "before the ball", "shapes.2=" BAR("0.6, 2, -2", "2, 0, 0", "0, 0, 4"));
     against_splat(2, "in the ball", "shapes.2=" BAR("-0.6, 0, -0.6", "0.6, 0, 0", "0, 0, 1.2"));
     against_splat(3, "behind the ball, and before the eye",
                   CLOSE_UP "shapes.2=" BAR("-0.45, -1.9, -1", "1, 0, 0",
@@ -118,7 +118,8 @@ static void materials_and_media(G_GNUC_UNUSED void **state) {
 static void refusals(G_GNUC_UNUSED void **state) {
     static const char *const cases[][2] = {
         {"shapes.2=" SPHERE("2, 0.5, -6", 1, GLASS), "the camera is inside a ball"},
-        {"shapes.2=" SPHERE("1, 4, 0", 1, GLASS) "; shapes.3=" SPHERE("1, 4, 0", 2, GLASS),
+        {"shapes.2=" SPHERE("1, 4, 0", 1, GLASS) "; shapes.3=" SPHERE("1, 4, 0", 2,
+                                                                      GLASS) "; shapes.2.outside=fog",
          "inside two balls"},
         {"shapes.0.material=" MATTE, "ball"},
     };

@@ -18,7 +18,8 @@ static void against_naive(const char *name, const char *scene, double bar) {
     static const char *const plans[] = {"path", "path+splat", "splat,path", "auto"};
     Estimate oracle = estimate(12, "%s strategies=naive", scene);
     for (size_t k = 0; k < G_N_ELEMENTS(plans); k++)
-        expect_same(estimate(6, "%s strategies=%s", scene, plans[k]), oracle, bar, "%s, %s", name, plans[k]);
+        expect_same(estimate(k == 2 ? 10 : 6, "%s strategies=%s", scene, plans[k]), oracle, bar, "%s, %s",
+                    name, plans[k]);
 }
 
 static void materials(G_GNUC_UNUSED void **state) {
@@ -77,8 +78,8 @@ static void media(G_GNUC_UNUSED void **state) {
 
 /* Only `splat` finds a point light's caustics, so in a mixture it must take their whole weight. */
 static void mixture_leaves_each_its_own(G_GNUC_UNUSED void **state) {
-    expect_same(estimate(8, BALL_ROOM SEEN_DIRECTLY "strategies=path+splat"),
-                estimate(8, BALL_ROOM SEEN_DIRECTLY "strategies=splat"), 0.01,
+    expect_same(estimate(20, BALL_ROOM SEEN_DIRECTLY "strategies=path+splat"),
+                estimate(20, BALL_ROOM SEEN_DIRECTLY "strategies=splat"), 0.01,
                 "point light, mixed and splat");
 }
 
@@ -119,7 +120,8 @@ static void eye_in_lit_fog(G_GNUC_UNUSED void **state) {
     const char *scene =
         TINTED_FOG VIEW "lights=[{'type': 'point', 'position': [1.5, 0, -6], 'intensity': 1}];";
     splat_against_path("eye in lit fog", scene, "render.paths=L V E", 0.01);
-    splat_against_path("eye in lit fog", scene, "render.paths=L N E", 0.01);
+    expect_same(estimate(128, "%s render.paths=L N E; strategies=splat", scene),
+                estimate(8, "%s render.paths=L N E; strategies=path", scene), 0.01, "near fog alone");
     splat_against_path("eye in lit fog", MATTE_ROOM "film={'width': 32, 'height': 32};",
                        "render.paths=L [DV] N E", 0.03);
 }

@@ -14,6 +14,14 @@ typedef struct sheaf_ends sheaf_ends;           /* walker.h */
 typedef struct sheaf_nearby sheaf_nearby;       /* walker.h */
 typedef struct sheaf_crossings sheaf_crossings; /* member.h */
 
+/* What a walker's light paths piled up in this pass. */
+typedef struct sheaf_pile {
+    const void *records; /* one after another, in the same order for any number of threads */
+    size_t size;         /* of them all */
+    uint32_t paths;
+    void *index; /* the walker's own: `index_size` bytes, aligned as a batch is, that `arrange` fills */
+} sheaf_pile;
+
 /* One thread's piece of a pass. It is valid during the call that receives it, on that thread. */
 typedef struct sheaf_job {
     uint32_t size;
@@ -31,6 +39,7 @@ typedef struct sheaf_job {
     float care; /* for `attenuate` and `transmit`, as in sheaf_flight. A strategy may change it. */
     const sheaf_memory *memory; /* for the `gather` of a walker with a keeper; else NULL */
     bool learns;                /* from this job's notes; else it need write none */
+    const sheaf_pile *pile;     /* during the `gather` of a walker with `arrange` */
 } sheaf_job;
 
 typedef struct SHEAF_ALIGNED sheaf_rays {
@@ -94,6 +103,15 @@ typedef struct SHEAF_ALIGNED sheaf_deposits {
     float x[SHEAF_BATCH], y[SHEAF_BATCH];
     sheaf_vec3s value; /* for one light path; the host divides by their number */
 } sheaf_deposits;
+
+/* Where light paths start: see `deal`. */
+typedef struct SHEAF_ALIGNED sheaf_lots {
+    double place[SHEAF_BATCH]; /* from 0 to 1 */
+    float weight[SHEAF_BATCH]; /* one over its density */
+    uint64_t tag[SHEAF_BATCH]; /* for `credit`: what has been chosen so far. A steered walk adds to it. */
+} sheaf_lots;
+
+#define SHEAF_ANY_STATE 0xffffU
 
 /* Every call takes the job that the strategy was given. Where a call takes a row of indices, each
  * lane goes to the plugin that it names; a lane with SHEAF_NONE gets zeros, or vacuum for a medium. */
@@ -178,6 +196,26 @@ struct sheaf_host {
 
     /* For a strategy that tracks through a medium itself (tracking.h): counts the work and the overflows. */
     void (*book_flight)(sheaf_job *job, int32_t medium, const sheaf_flight *flight);
+
+    /* From `shoot` or `prepare`, with their `first` and `count`. A pass's places are stratified, and rise
+     * from lane to lane. They crowd where earlier epochs earned credit, so neighbouring places should make
+     * similar paths. */
+    void (*deal)(sheaf_job *job, uint32_t first, uint32_t count, sheaf_lots *lots);
+    /* From `shoot`, `draw` or `gather`: the square of the luminance that a path with the tag added near a
+     * pixel, summed over the pixels that it reached. `gather` need not know the pixel. It may be rough, since
+     * it only steers. */
+    void (*credit)(sheaf_job *job, uint64_t tag, sheaf_pair pixel, float square);
+    /* From the `prepare` of a walker with `arrange`: returns `size` bytes to fill at once, a multiple of 4.
+     */
+    void *(*pile)(sheaf_job *job, size_t size);
+    /* For a walker with `prepare`: whether a light walk in one state, after the event at which they meet, and
+     * a camera walk whose events so far are specular make a path of the job. That may be in SHEAF_ANY_STATE.
+     */
+    bool (*joins)(sheaf_job *job, uint32_t camera_state, uint32_t light_state);
+    /* The other walkers' densities in the job's mixture, for each of its own samples. Returns false, and
+     * nothing else, if one of them starts at the lights, so that it depends on the eye's end by more than
+     * `span`. */
+    bool (*rivals)(sheaf_job *job, const sheaf_ends *ends, float *density);
 };
 
 #endif

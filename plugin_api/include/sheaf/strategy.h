@@ -26,6 +26,7 @@ typedef struct sheaf_claim {
     const char *pattern; /* paths.h */
     uint32_t quality;    /* 1 to 100: `auto` gives a path to the highest claim */
     const char *help;    /* the class in a few words */
+    bool smooth;         /* its light varies slowly, so a kernel may be wider where it gets few light paths */
 } sheaf_claim;
 
 typedef struct sheaf_member sheaf_member;

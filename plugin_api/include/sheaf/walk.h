@@ -24,6 +24,8 @@ struct SHEAF_ALIGNED sheaf_walk {
      * connects to lights after `land` must want SHEAF_ANY_LIGHT, or its last vertices are dropped first. */
     uint32_t wanted;
     uint32_t step; /* rays traced so far by each lane */
+    /* NULL at first. If a light walk is given the lots that it was dealt, by `lane`, `turn` steers it too. */
+    sheaf_lots *lots;
     sheaf_rays ray;
     uint32_t lane[SHEAF_BATCH]; /* where the path started in the batch */
     uint32_t stream[SHEAF_BATCH], index[SHEAF_BATCH];
@@ -66,6 +68,7 @@ SHEAF_INLINE void sheaf_walk_random_rows(const sheaf_walk *walk, uint32_t draw, 
 SHEAF_INLINE void sheaf_walk_from_eye(sheaf_walk *walk, const sheaf_samples *samples, uint32_t wanted) {
     walk->from_light = walk->lured = false;
     walk->wanted = wanted;
+    walk->lots = NULL;
     walk->step = 0;
     walk->ray = samples->rays;
     SHEAF_LANES(i, samples->rays.count) {

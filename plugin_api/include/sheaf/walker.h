@@ -24,7 +24,14 @@ typedef struct SHEAF_ALIGNED sheaf_end {
     float density[SHEAF_BATCH];  /* per steradian, of that vertex scattering toward this end; 0 if specular */
     float extinction[SHEAF_BATCH]; /* there, if it is in fog */
     sheaf_vec3s onward;            /* from that vertex toward the other end */
+    float span[SHEAF_BATCH]; /* at the eye only: sheaf_span of the next edge; 0 if that ends on the light */
 } sheaf_end;
+
+/* How hard an edge is to find by scattering, as an area, from the densities of its ends toward each other. It
+ * is 0 if one of them is specular. */
+SHEAF_INLINE float sheaf_span(float length, float forward, float backward) {
+    return sheaf_ratio(length * length, forward * backward);
+}
 
 /* Walks sample nearly the same lobes in both directions, so the densities with which two walkers
  * find a path differ only at its ends. Those are all that a mixture needs. */
@@ -42,6 +49,7 @@ SHEAF_INLINE void sheaf_end_copy(sheaf_end *to, size_t k, const sheaf_end *from,
     to->distance[k] = from->distance[i];
     to->density[k] = from->density[i];
     to->extinction[k] = from->extinction[i];
+    to->span[k] = from->span[i];
     vec3_put(&to->onward, k, vec3_at(&from->onward, i));
 }
 
@@ -85,8 +93,9 @@ struct sheaf_walker {
                  uint32_t count);
     /* The density with which one camera ray a pixel, or one light path, finds each path, over that of a
      * camera walk that only follows lobes until it hits the light (for a point, taking it to have unit
-     * area). It may be approximate, but is 0 exactly where the walker never finds the path. A walker
-     * with NULL here does not mix. */
+     * area). It may be approximate, but is 0 exactly where the walker never finds the path. That of a walker
+     * with `gather` reads of the eye's end only `span`, and is linear in it. A walker with NULL here does not
+     * mix. */
     void (*density)(const void *self, sheaf_job *job, const sheaf_ends *ends, float *density);
     /* Fills `note_planes` floats for each pixel of a tile and its apron, once, before the first pass.
      * `draw` finds them again. May be NULL. */
@@ -100,6 +109,10 @@ struct sheaf_walker {
     uint32_t (*grid)(const void *self);
     /* With `gather`: what it learns for later passes and frames (memory.h). May be NULL. */
     const sheaf_keeper *keeper;
+    /* With this, `prepare` fills a pile instead of a map, from far fewer light paths. It runs once between
+     * that and `gather`. May be NULL. */
+    void (*arrange)(const void *self, sheaf_job *job, const sheaf_pile *pile);
+    size_t index_size;
 };
 
 #endif

@@ -99,6 +99,7 @@ static void weigh_connections(const Tracer *tracer, const sheaf_vertices *at, sh
         ends.at_eye.extinction[i] = ends.at_light.extinction[i] = walk->flight.extinction[i];
         ends.at_eye.distance[i] = walk->travelled[i] + at->distance[i];
         ends.at_eye.density[i] = link->reverse[i];
+        ends.at_eye.span[i] = sheaf_span(ends.at_eye.distance[i], walk->density[i], link->reverse[i]);
         vec3_put(&ends.at_eye.onward, i, vec3_neg(vec3_at(&tracer->lamp.direction, i)));
         ends.at_light.distance[i] =
             vec3_length(vec3_sub(vec3_at(&tracer->lamp.position, i), vec3_at(&at->position, i)));

@@ -10,7 +10,7 @@ static void weigh_hits(const Tracer *tracer, uint32_t event, const float *along,
     SHEAF_LANES(i, walk->ray.count) {
         ends.at_eye.event[i] = event;
         vec3_put(&ends.at_eye.direction, i, vec3_at(&walk->ray.direction, i));
-        ends.at_eye.density[i] = 0;
+        ends.at_eye.density[i] = ends.at_eye.span[i] = 0;
         ends.at_light.event[i] = walk->event[i];
         ends.at_eye.distance[i] = ends.at_light.distance[i] = walk->travelled[i] + along[i];
         ends.at_light.density[i] = walk->density[i];

@@ -10,8 +10,11 @@ void weigh_in_mixture(const Tracer *tracer, sheaf_ends *ends, sheaf_vec3s *value
     ends->at_light.direction = tracer->lamp.direction;
     for (size_t i = 0; i < ends->count; i++) {
         ends->light[i] = vec3_is_zero(vec3_at(value, i)) ? SHEAF_NONE : tracer->light[i];
+        const float span = ends->at_eye.span[i];
         if (walk->depth[i])
             sheaf_end_copy(&ends->at_eye, i, &walk->first, walk->lane[i]);
+        if (walk->depth[i] == 1)
+            ends->at_eye.span[i] = span;
     }
     tracer->job->host->weigh(tracer->job, ends, value);
 }

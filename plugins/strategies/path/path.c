@@ -152,6 +152,11 @@ static const sheaf_claim claims[] = {
     {0},
 };
 
+static uint32_t rate(const sheaf_scene *scene, const sheaf_claim *claim) {
+    return claim->quality == SHEAF_BY_CHANCE && has_only_broad_lights(scene) ? SHEAF_BY_CHANCE + 2
+                                                                             : claim->quality;
+}
+
 static const sheaf_plugin path = {
     .size = sizeof(sheaf_plugin),
     .kind = SHEAF_STRATEGY,
@@ -168,6 +173,7 @@ static const sheaf_plugin path = {
             .automatic = true,
             .distant = true,
             .claims = claims,
+            .rate = rate,
             .walker = &(const sheaf_walker){.size = sizeof(sheaf_walker),
                                             .gather = gather,
                                             .density = mixture_density},

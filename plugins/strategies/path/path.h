@@ -82,6 +82,9 @@ void add_radiance(const Tracer *tracer, const sheaf_vec3s *value);
 /* grid.c */
 extern const sheaf_plugin grid_plugin;
 
+/* rate.c */
+bool has_only_broad_lights(const sheaf_scene *scene);
+
 /* mixture.c */
 /* Completes the ends of paths, given the light's end and the eye's end of those that have not turned yet. */
 void weigh_in_mixture(const Tracer *tracer, sheaf_ends *ends, sheaf_vec3s *value);

@@ -50,13 +50,13 @@ static float chance_of(const Windows *windows, uint32_t k, float at_glass) {
     return windows->at[k].chance * (windows->at[k].glass ? share : 1 - share);
 }
 
-void draw_lines(Volley *volley, const sheaf_walk *walk, const float *at_glass, int32_t *drawn) {
+void draw_lines(Volley *volley, const float *at_glass, int32_t *drawn) {
     const Windows *windows = &volley->targets->windows;
     sheaf_emission *lamp = &volley->lamp;
     for (size_t i = 0; i < lamp->count; i++) {
         if (!sheaf_is_distant(volley->job->scene->lights[volley->light[i]].event))
             continue;
-        sheaf_pair u = sheaf_random(walk->stream[i], walk->index[i], DRAW_PLACE);
+        sheaf_pair u = {volley->steered[0][i], volley->steered[1][i]};
         uint32_t k = 0;
         for (; k + 1 < windows->count && u.x >= chance_of(windows, k, at_glass[i]); k++)
             u.x -= chance_of(windows, k, at_glass[i]);

@@ -7,7 +7,7 @@
 
 static const float LEAST_OWN = 0.03F; /* so that a narrow beam is found within a wide cone */
 static const float PAST_EYE = 0.3F;
-static const double AIM_WORK = 15; /* nanoseconds a path */
+static const double AIM_WORK = 20; /* nanoseconds a path */
 
 static Target merged(Target a, Target b) {
     sheaf_vec3 span = vec3_sub(b.centre, a.centre);
@@ -64,7 +64,9 @@ static float share_on_target(const Targets *targets, const sheaf_object *object)
     return (float)on_target / SHEAF_BATCH;
 }
 
-bool find_targets(Targets *targets, const sheaf_scene *scene) {
+bool targets_init(void *self, const sheaf_setup *setup) {
+    Targets *targets = self;
+    const sheaf_scene *scene = setup->scene;
     for (uint32_t k = 0; k < scene->shape_count; k++) {
         const sheaf_shape *shape = scene->shapes[k];
         if (sheaf_shape_lobes(scene, shape) & SHEAF_LOBE_SPECULAR)
@@ -75,7 +77,13 @@ bool find_targets(Targets *targets, const sheaf_scene *scene) {
         targets->on_target[k] =
             sheaf_is_distant(scene->lights[k].event) ? 1 : share_on_target(targets, &scene->lights[k].object);
     targets->windows = find_windows(targets, scene);
-    return targets->on_target;
+    targets->borders = find_borders(scene);
+    return (targets->on_target && targets->borders) || setup->refuse(setup, "out of memory");
+}
+
+void targets_destroy(void *self) {
+    free(((Targets *)self)->on_target);
+    free(((Targets *)self)->borders);
 }
 
 /* The mixture's probabilities, by lane. The rest goes to the light's own lobe. */
@@ -137,11 +145,15 @@ static void mixture_density(const Targets *targets, const sheaf_scene *scene, co
         weigh_lines(&targets->windows, scene, light, lamp, aim->eagerness, aim->drawn, density);
 }
 
-void emission_density(const Targets *targets, const sheaf_job *job, const int32_t *light,
-                      const sheaf_emission *lamp, float *density) {
+void ray_density(const Targets *targets, sheaf_job *job, const sheaf_ends *ends, float *density) {
     Aim aim = {0};
-    choose_aim(targets, job, light, lamp, &aim);
-    mixture_density(targets, job->scene, light, &aim, lamp, density);
+    sheaf_emission lamp;
+    sheaf_shine_at_ends(job, ends, &lamp);
+    choose_aim(targets, job, ends->light, &lamp, &aim);
+    mixture_density(targets, job->scene, ends->light, &aim, &lamp, density);
+    SHEAF_LANES(i, ends->count)
+        density[i] = lamp.position_density[i] / sheaf_light_cosine(&lamp, i) *
+                     (ends->at_eye.event[i] == SHEAF_AREA_LIGHT ? 1 : density[i]);
 }
 
 /* One pair picks the part of the mixture and the direction in it, so that each part stays stratified. */
@@ -150,8 +162,17 @@ static void draw_directions(Volley *volley, Aim *aim, const sheaf_walk *walk) {
     const Targets *targets = volley->targets;
     sheaf_emission *lamp = &volley->lamp;
     SHEAF_ALIGNED float rest[SHEAF_BATCH]; /* of the first number, less the parts passed so far */
-    SHEAF_LANES(i, count) {
+    SHEAF_ALIGNED float first[2][SHEAF_BATCH];
+    memcpy(first, volley->steered, sizeof first);
+    for (size_t i = 0; targets->windows.count && i < count; i++) {
+        if (!sheaf_is_distant(volley->job->scene->lights[volley->light[i]].event))
+            continue;
         sheaf_pair u = sheaf_random(walk->stream[i], walk->index[i], DRAW_DIRECTION);
+        first[0][i] = u.x;
+        first[1][i] = u.y;
+    }
+    SHEAF_LANES(i, count) {
+        sheaf_pair u = {first[0][i], first[1][i]};
         float own = 1 - aim->at_targets[i] - aim->past_eye[i];
         lamp->u[0][i] = sheaf_min(u.x / own, SHEAF_BELOW_ONE);
         lamp->u[1][i] = u.y;
@@ -192,10 +213,12 @@ static void draw_eyes(Volley *volley, uint32_t first, Aim *aim) {
     }
 }
 
-void start_volley(Volley *volley, sheaf_walk *walk, uint32_t first, uint32_t count) {
-    sheaf_job *job = volley->job;
+void start_volley(Volley *volley, const Targets *targets, sheaf_job *job, sheaf_walk *walk, uint32_t first,
+                  uint32_t count) {
+    volley->targets = targets;
+    volley->job = job;
     sheaf_emission *lamp = &volley->lamp;
-    SHEAF_ALIGNED float choice[SHEAF_BATCH];
+
     uint32_t stream = job->stream;
     lamp->count = count;
     SHEAF_LANES(i, count) {
@@ -205,9 +228,8 @@ void start_volley(Volley *volley, sheaf_walk *walk, uint32_t first, uint32_t cou
         lamp->u[0][i] = u.x;
         lamp->u[1][i] = u.y;
         lamp->moment.wavelength[i] = lamp->moment.time[i] = 0;
-        choice[i] = sheaf_random(stream, walk->index[i], DRAW_LIGHT).x;
     }
-    job->host->pick(job, count, choice, volley->light);
+    take_places(volley, first, count);
     job->host->place(job, volley->light, lamp);
 
     Aim aim = {0};
@@ -216,15 +238,17 @@ void start_volley(Volley *volley, sheaf_walk *walk, uint32_t first, uint32_t cou
     draw_eyes(volley, first, &aim);
     draw_directions(volley, &aim, walk);
     if (volley->targets->windows.count)
-        draw_lines(volley, walk, aim.eagerness, aim.drawn);
+        draw_lines(volley, aim.eagerness, aim.drawn);
     job->host->shine(job, volley->light, lamp);
     mixture_density(volley->targets, job->scene, volley->light, &aim, lamp, density);
     SHEAF_LANES(i, count) {
         float brightest = vec3_largest(vec3_at(&lamp->value, i));
-        volley->flux[i] = sheaf_ratio(brightest, lamp->position_density[i] * density[i]);
+        volley->flux[i] =
+            sheaf_ratio(brightest * volley->lots.weight[i], lamp->position_density[i] * density[i]);
         vec3_put(&walk->throughput, i, vec3_scale(vec3_at(&lamp->value, i), sheaf_ratio(1, brightest)));
     }
     walk->wanted = SHEAF_BIT(SHEAF_ROUGH) | SHEAF_ANY_FOG;
     job->host->launch(job, walk, volley->light, lamp);
+    walk->lots = &volley->lots;
     job->work += AIM_WORK * count * (1 + 0.3 * volley->targets->count);
 }

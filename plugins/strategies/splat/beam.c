@@ -86,29 +86,6 @@ static bool project(const sheaf_scene *scene, Beam *beam, float u) {
     return beam->first < beam->end;
 }
 
-static Provenance provenance_of(const Volley *volley, const sheaf_walk *walk, size_t i, float from) {
-    size_t lane = walk->lane[i];
-    const sheaf_emission *lamp = &volley->lamp;
-    Provenance provenance = {
-        volley->light[lane],
-        vec3_at(&lamp->position, lane),
-        vec3_at(&lamp->normal, lane),
-        vec3_at(&lamp->direction, lane),
-        SHEAF_EYE,
-        walk->travelled[i] + from,
-        .beam_extinction = walk->flight.extinction[i],
-        walk->ray.moment.wavelength[i],
-        walk->ray.moment.time[i],
-    };
-    if (walk->depth[i]) {
-        provenance.event = walk->first.event[lane];
-        provenance.distance = walk->first.distance[lane];
-        provenance.density = walk->first.density[lane];
-        provenance.extinction = walk->first.extinction[lane];
-    }
-    return provenance;
-}
-
 static float least_distance(const sheaf_camera *camera, const Beam *beam) {
     if (camera->orthographic) {
         float t = sheaf_depth(camera, beam->direction) < 0 ? beam->far : beam->near;
@@ -134,6 +111,7 @@ typedef struct {
     const Volley *volley;
     const sheaf_walk *walk;
     const Clipped *clipped;
+    const Provenance *provenances; /* in a mixed job */
 } Beams;
 
 SHEAF_INLINE void keep_piece(const Beams *beams, Piece piece) {
@@ -158,6 +136,7 @@ SHEAF_INLINE void keep_piece(const Beams *beams, Piece piece) {
         .power = vec3_mul(flux, splat->fogs[walk->ray.medium[i]].sigma_s),
         .medium = walk->ray.medium[i],
         .lens = clipped->lens[i],
+        .tag = volley->lots.tag[walk->lane[i]],
         .audit = (uint32_t)(clipped->audit[i] * 65536),
     };
     float chance = chance_of(splat, job, &beam);
@@ -174,8 +153,10 @@ SHEAF_INLINE void keep_piece(const Beams *beams, Piece piece) {
     Beam *kept =
         job->host->keep(job, sizeof beam + (job->mixed ? sizeof(Provenance) : 0), from.x, from.y, to.x, to.y);
     *kept = beam;
-    if (job->mixed)
-        *(Provenance *)(kept + 1) = provenance_of(volley, walk, i, piece.from);
+    if (job->mixed) {
+        *(Provenance *)(kept + 1) = beams->provenances[i];
+        ((Provenance *)(kept + 1))->travelled += piece.from;
+    }
     job->work += BEAM_WORK;
 }
 
@@ -244,7 +225,10 @@ void keep_beams(const Splat *splat, const Volley *volley, const sheaf_walk *walk
     clip_to_view(job->scene, walk, &clipped);
     if (job->scene->camera->orthographic || splat->pointwise)
         connect_points(splat, volley, walk, &clipped);
-    Beams beams = {splat, volley, walk, &clipped};
+    Provenance provenances[SHEAF_BATCH];
+    if (job->mixed)
+        find_rivalries(volley, walk, clipped.near, clipped.far, provenances);
+    Beams beams = {splat, volley, walk, &clipped, provenances};
     for (size_t i = 0; i < walk->ray.count; i++)
         if (clipped.near[i] < clipped.far[i] && !splat->smokes[walk->ray.medium[i]])
             keep_piece(&beams, (Piece){i, 0, INFINITY, .passed = vec3_all(1)});

@@ -67,7 +67,8 @@ void connect_lamps(const Volley *volley) {
     link->ray.count = lamp.count;
     link->ray.moment = lamp.moment;
     for (size_t i = 0; i < lamp.count; i++) {
-        sheaf_vec3 emitted = vec3_scale(vec3_at(&lamp.value, i), sheaf_ratio(1, lamp.position_density[i]));
+        sheaf_vec3 emitted = vec3_scale(vec3_at(&lamp.value, i),
+                                        sheaf_ratio(volley->lots.weight[i], lamp.position_density[i]));
         vec3_put(&sights.deposits.value, i, vec3_mul(vec3_at(&link->value, i), emitted));
         vec3_put(&link->ray.origin, i, vec3_sub(vec3_at(&lamp.position, i), vec3_at(&sights.line, i)));
         link->ray.medium[i] = job->scene->camera->medium;
@@ -94,6 +95,9 @@ static void weigh_vertices(const Volley *volley, const sheaf_walk *walk, const s
         vec3_put(&ends.at_eye.direction, i, vec3_unit(vec3_at(&sights->line, i)));
         ends.at_eye.distance[i] = vec3_length(vec3_at(&sights->line, i));
         ends.at_eye.density[i] = link->density[i];
+        ends.at_eye.span[i] = walk->depth[i] ? sheaf_span(walk->travelled[i] + at->distance[i],
+                                                          walk->density[i], link->reverse[i])
+                                             : 0;
         vec3_put(&ends.at_eye.onward, i, vec3_neg(vec3_at(&walk->ray.direction, i)));
         vec3_put(&ends.at_light.direction, i, vec3_at(&walk->ray.direction, i));
         ends.at_light.distance[i] = walk->travelled[i] + at->distance[i];
@@ -127,6 +131,9 @@ static void connect(const Volley *volley, const sheaf_walk *walk, const sheaf_ve
     if (job->mixed)
         weigh_vertices(volley, walk, at, &sights);
     sights.deposits.value = link->value;
+    for (size_t i = 0; i < walk->ray.count; i++)
+        credit_light(job, volley->lots.tag[walk->lane[i]],
+                     (sheaf_pair){sights.deposits.x[i], sights.deposits.y[i]}, vec3_at(&link->value, i), 1);
     job->host->deposit(job, &sights.deposits);
 }
 

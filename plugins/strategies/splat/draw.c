@@ -188,42 +188,16 @@ static void audit_run(Easel *easel, const Run *run) {
             check(easel, run, k, AUDIT_PERIOD);
 }
 
-static void weigh_run(sheaf_job *job, Run *run) {
-    const Beam beam = *run->beam;
-    const Provenance from = *(const Provenance *)(run->beam + 1);
-    const bool direct = from.event == SHEAF_EYE;
-    const float g = run->fog->g;
-    const sheaf_camera camera = *job->scene->camera;
-    sheaf_ends ends;
-    sheaf_vec3s weight;
-    ends.count = (uint32_t)run->count;
-    SHEAF_LANES(k, ends.count) {
-        sheaf_vec3 sight =
-            vec3_unit(sheaf_line_of_sight(&camera, vec3_step(beam.closest, beam.direction, run->t[k])));
-        float phase = sheaf_henyey_greenstein(-vec3_dot(sight, beam.direction), g);
-        ends.moment.wavelength[k] = from.wavelength;
-        ends.moment.time[k] = from.time;
-        ends.light[k] = from.light;
-        vec3_put(&ends.light_position, k, from.position);
-        vec3_put(&ends.light_normal, k, from.normal);
-        ends.at_light.event[k] = direct ? SHEAF_FOG : from.event;
-        vec3_put(&ends.at_light.direction, k, from.emitted);
-        ends.at_light.distance[k] = from.distance + (direct ? run->t[k] - beam.start : 0);
-        ends.at_light.density[k] = direct ? phase : from.density;
-        ends.at_light.extinction[k] = direct ? from.beam_extinction : from.extinction;
-        ends.at_eye.event[k] = SHEAF_FOG;
-        vec3_put(&ends.at_eye.direction, k, sight);
-        ends.at_eye.distance[k] = run->distance[k];
-        ends.at_eye.density[k] = phase;
-        ends.at_eye.extinction[k] = from.beam_extinction;
-        vec3_put(&ends.at_eye.onward, k, vec3_neg(beam.direction));
-        vec3_put(&weight, k, vec3_all(1));
-    }
-    job->host->weigh(job, &ends, &weight);
-    SHEAF_LANES(k, ends.count) {
-        run->geometry[k] *= weight.x[k];
-        vec3_put(&run->value, k, vec3_scale(vec3_at(&run->value, k), weight.x[k]));
-    }
+/* One sample stands for the run. */
+static void credit_run(const Easel *easel, const Run *run, bool tinted) {
+    const Beam *beam = run->beam;
+    const int32_t k = (int32_t)(beam->audit % (uint32_t)run->count);
+    const float major = (float)(run->first + k), minor = beam->minor_at_0 + beam->slope * major;
+    if (run->distance[k] < easel->hidden[run->cell[k]])
+        credit_light(
+            easel->job, beam->tag, beam->axis ? (sheaf_pair){minor, major} : (sheaf_pair){major, minor},
+            vec3_mul(beam->power, tinted ? vec3_at(&run->value, (size_t)k) : vec3_all(run->value.x[k])),
+            (float)run->count);
 }
 
 /* The flags are constants at each call, so each case gets loops of its own. */
@@ -257,6 +231,7 @@ SHEAF_INLINE void draw_run(Easel *easel, Run *run, sheaf_pair band, bool tinted)
         add_run(easel, run, tinted, span);
     }
     audit_run(easel, run);
+    credit_run(easel, run, tinted);
     easel->job->work += RUN_WORK + run->count * (SAMPLE_WORK * (tinted ? 1.5 : 1) + ROW_WORK * span);
 }
 

@@ -2,13 +2,8 @@
  *
  * In each pass, light paths store a photon at every rough surface. A camera ray follows glass and mirrors to
  * its first rough surface, and scatters the photons within the radius toward the eye. */
-#include <sheaf/maths/spectrum.h>
-#include <stdlib.h>
-
+#include "heroes.h"
 #include "splat.h"
-
-/* Two halves that both disperse join only if they have one wavelength, so a pass has just a few. */
-enum { HEROES = 3, WHITE = HEROES };
 
 /* A photon counts if its surface goes on from the camera's: not round a corner, nor a sheet above it. */
 static const float LEAST_ALIGNMENT = 0.7F, MOST_HEIGHT = 0.3F; /* a cosine; a share of the radius */
@@ -18,34 +13,9 @@ typedef struct {
     sheaf_vec3 flux;   /* per unit of area across the shading normal */
     sheaf_vec3 source; /* the direction that it came from */
     sheaf_vec3 normal;
-    uint32_t hero; /* WHITE unless it has dispersed */
+    uint32_t hero;
+    uint64_t tag;
 } Photon;
-
-static bool init(void *self, const sheaf_setup *setup) {
-    return find_targets(self, setup->scene) || setup->refuse(setup, "out of memory");
-}
-
-static void destroy(void *self) {
-    free(((Targets *)self)->on_target);
-}
-
-static uint32_t hero_offered(const sheaf_walk *walk, size_t i) {
-    return (walk->stream[i] % HEROES + walk->index[i] % HEROES) % HEROES;
-}
-
-static uint32_t hero_taken(const sheaf_walk *walk, size_t i) {
-    return walk->ray.moment.wavelength[i] > 0 ? hero_offered(walk, i) : WHITE;
-}
-
-/* One of each colour. */
-static void offer_heroes(const sheaf_job *job, sheaf_walk *walk) {
-    float u = sheaf_random(job->stream, job->pass, DRAW_HERO).x;
-    float heroes[HEROES];
-    for (size_t k = 0; k < HEROES; k++)
-        heroes[k] = sheaf_draw_wavelength(((float)k + u) / HEROES);
-    for (size_t i = 0; i < walk->ray.count; i++)
-        walk->ray.moment.wavelength[i] = -heroes[hero_offered(walk, i)];
-}
 
 static sheaf_vec3 arriving(const sheaf_walk *walk, size_t i) {
     return vec3_mul(vec3_at(&walk->throughput, i), vec3_at(&walk->flight.transmittance, i));
@@ -62,7 +32,7 @@ static void store_photon(const Volley *volley, const sheaf_walk *walk, size_t i)
     float shading = sheaf_ratio(fabsf(vec3_dot(source, vec3_at(&walk->vertex.shading, i))),
                                 fabsf(vec3_dot(source, normal)));
     *photon = (Photon){vec3_scale(arriving(walk, i), volley->flux[walk->lane[i]] * shading), source, normal,
-                       hero_taken(walk, i)};
+                       hero_taken(walk, i), volley->lots.tag[walk->lane[i]]};
 }
 
 /* Even in a hole, since a camera walk counts the surface's coverage already. */
@@ -75,9 +45,7 @@ static bool meets_rough(const sheaf_scene *scene, const sheaf_vertices *hits, si
 static void prepare(const void *self, sheaf_job *job, uint32_t first, uint32_t count) {
     Volley volley;
     sheaf_walk walk;
-    volley.targets = self;
-    volley.job = job;
-    start_volley(&volley, &walk, first, count);
+    start_volley(&volley, self, job, &walk, first, count);
     for (offer_heroes(job, &walk); walk.ray.count; job->host->turn(job, &walk)) {
         job->host->trace(job, &walk);
         for (size_t i = 0; i < walk.ray.count; i++)
@@ -93,17 +61,9 @@ typedef struct {
     sheaf_vec3s flux, normal;
 } Gathered;
 
-/* If the camera's half has dispersed too, it meets one photon in HEROES, and already has the tint. */
 static void unpack(const sheaf_nearby *nearby, const sheaf_walk *walk, size_t i, Gathered *gathered) {
     sheaf_vec3 factor[HEROES + 1];
-    uint32_t hero = hero_taken(walk, i);
-    for (uint32_t k = 0; k <= HEROES; k++)
-        factor[k] = vec3_all(hero == WHITE || k == WHITE ? 1 : 0);
-    if (hero != WHITE) {
-        sheaf_vec3 tint = sheaf_tint(walk->ray.moment.wavelength[i]);
-        factor[hero] =
-            vec3_of(sheaf_ratio(HEROES, tint.x), sheaf_ratio(HEROES, tint.y), sheaf_ratio(HEROES, tint.z));
-    }
+    match_heroes(walk, i, factor);
     for (size_t k = 0; k < nearby->count; k++) {
         const Photon *photon = nearby->record[k];
         vec3_put(&gathered->flux, k, vec3_mul(photon->flux, factor[photon->hero]));
@@ -152,6 +112,10 @@ static sheaf_vec3 radiance_by(sheaf_scatter_call *lobe, sheaf_job *job, const sh
     sheaf_vec3 sum = vec3_all(0);
     for (size_t k = 0; k < nearby->count; k++)
         sum = vec3_add(sum, vec3_at(&gathered.flux, k));
+    const size_t some = sheaf_branch(walk->stream[i], walk->index[i]) % nearby->count;
+    credit_light(job, ((const Photon *)nearby->record[some])->tag, (sheaf_pair){0},
+                 vec3_scale(vec3_mul(arriving(walk, i), vec3_at(&gathered.flux, some)), fineness * fineness),
+                 (float)nearby->count);
     job->work += PHOTON_WORK * nearby->count;
     return vec3_scale(sum, 2 / SHEAF_PI_F * fineness * fineness);
 }
@@ -193,7 +157,7 @@ static void gather(const void *self, sheaf_job *job, sheaf_samples *samples) {
 static const sheaf_claim claims[] = {
     {"L S+ D S* E", 40, "caustics on surfaces, however they are seen"},
     {"L D S* E", 15, "direct light on surfaces"},
-    {"L .* D S* E", 15, "other light on surfaces"},
+    {"L .* D S* E", 15, "other light on surfaces", .smooth = true},
     {0},
 };
 
@@ -203,12 +167,13 @@ const sheaf_plugin surface_photon_map = {
     .name = "surface-photon-map",
     .help = "a progressive photon map for rough surfaces, also behind glass and in mirrors",
     .instance_size = sizeof(Targets),
-    .init = init,
-    .destroy = destroy,
+    .init = targets_init,
+    .destroy = targets_destroy,
     .table =
         &(const sheaf_strategy){
             .size = sizeof(sheaf_strategy),
             .bias = SHEAF_CONSISTENT,
+            .automatic = true,
             .claims = claims,
             .walker =
                 &(const sheaf_walker){.size = sizeof(sheaf_walker), .gather = gather, .prepare = prepare},

@@ -3,6 +3,8 @@
 
 #include "splat.h"
 
+static const float INDOORS = 0.2F; /* of the sky, at most */
+
 /* Camera rays may miss a lamp that is smaller than a pixel, but points drawn on a large one are noisy. */
 bool has_large_lamp(const sheaf_scene *scene) {
     float pixels = (float)scene->camera->width * (float)scene->camera->height;
@@ -38,20 +40,13 @@ static bool is_peaked(const sheaf_object *object, sheaf_scatter_call *sample) {
     return mean > 0.5F;
 }
 
-/* A narrow lobe is found from one side only, and so is fog that few light paths show to the eye: under a
- * far lamp, or where it is thick. */
+/* Out of doors a camera walk is hard to beat, unless fog has a narrow lobe: that is found from one side only.
+ */
 bool needs_both_ways(const sheaf_scene *scene) {
-    for (uint32_t k = 0; k < scene->material_count; k++)
-        if (is_peaked(&scene->materials[k],
-                      ((const sheaf_material *)scene->materials[k].plugin->table)->sample))
-            return true;
-    bool foggy = false;
     for (uint32_t k = 0; k < scene->medium_count; k++) {
         const sheaf_medium *medium = scene->media[k].plugin->table;
         if (medium->scatters(scene->media[k].self) && is_peaked(&scene->media[k], medium->sample))
             return true;
-        foggy |= medium->scatters(scene->media[k].self);
     }
-    uint32_t distant = count_distant(scene);
-    return foggy && (distant ? distant < scene->light_count : scene->light_in_view < 0.01F);
+    return count_distant(scene) < scene->light_count || scene->open_sky < INDOORS;
 }

@@ -12,7 +12,7 @@ static bool init(void *self, const sheaf_setup *setup) {
     const sheaf_scene *scene = setup->scene;
     splat->fogs = calloc(scene->medium_count + 1, sizeof *splat->fogs);
     splat->smokes = calloc(scene->medium_count + 1, sizeof(const sheaf_uneven *));
-    if (!splat->fogs || !splat->smokes || !find_targets(&splat->targets, scene))
+    if (!splat->fogs || !splat->smokes)
         return setup->refuse(setup, "out of memory");
     for (uint32_t k = 0; k < scene->medium_count; k++) {
         const sheaf_homogeneous *fog = sheaf_trait(&scene->media[k], SHEAF_TRAIT_HOMOGENEOUS);
@@ -23,14 +23,14 @@ static bool init(void *self, const sheaf_setup *setup) {
         splat->smoky |= smoke != NULL;
         splat->pointwise |= !fog && !smoke;
     }
-    return true;
+    return targets_init(self, setup);
 }
 
 static void destroy(void *self) {
     Splat *splat = self;
     free(splat->fogs);
     free(splat->smokes);
-    free(splat->targets.on_target);
+    targets_destroy(self);
 }
 
 static uint32_t note_planes(const void *self) {
@@ -49,9 +49,7 @@ static void shoot(const void *self, sheaf_job *job, uint32_t first, uint32_t cou
     const Splat *splat = self;
     Volley volley;
     sheaf_walk walk;
-    volley.targets = &splat->targets;
-    volley.job = job;
-    start_volley(&volley, &walk, first, count);
+    start_volley(&volley, &splat->targets, job, &walk, first, count);
     connect_lamps(&volley);
     while (walk.ray.count) {
         job->host->trace(job, &walk);
@@ -60,28 +58,6 @@ static void shoot(const void *self, sheaf_job *job, uint32_t first, uint32_t cou
         lure_to_eyes(&volley, &walk);
         job->host->land(job, &walk);
         job->host->turn(job, &walk);
-    }
-}
-
-/* It takes every point of a lens for the centre, which is near enough. */
-static void density(const void *self, sheaf_job *job, const sheaf_ends *ends, float *result) {
-    const sheaf_camera camera = *job->scene->camera;
-    const sheaf_end *end = &ends->at_eye;
-    sheaf_emission lamp;
-    sheaf_shine_at_ends(job, ends, &lamp);
-    emission_density(&((const Splat *)self)->targets, job, ends->light, &lamp, result);
-    SHEAF_LANES(i, ends->count) {
-        sheaf_vec3 sight = mat3_apply(&camera.to_image, vec3_at(&end->direction, i));
-        sheaf_vec3 line = vec3_cross(sight, mat3_apply(&camera.to_image, vec3_at(&end->onward, i)));
-        float w = sheaf_by_camera(&camera, vec3_scale(sight, end->distance[i]), vec3_all(1)).z;
-        /* A beam has a sample in every column, where a walk would stop once in a free path. One that an
-         * orthographic camera sees end on has one at least. */
-        float in_fog = sheaf_max(sheaf_max(fabsf(line.x), fabsf(line.y)) / end->extinction[i],
-                                 (float)camera.orthographic);
-        float at_eye = (sheaf_is_fog(end->event[i]) ? in_fog : w * sight.z) * w / camera.pixels_per_steradian;
-        float emitted = sheaf_ratio(result[i], end->density[i]); /* 0 if the eye looks at glass */
-        result[i] = lamp.position_density[i] / sheaf_light_cosine(&lamp, i) *
-                    (end->event[i] == SHEAF_AREA_LIGHT ? 1 : emitted) * at_eye;
     }
 }
 
@@ -127,14 +103,13 @@ static const sheaf_plugin splat = {
                     .size = sizeof(sheaf_walker),
                     .shoot = shoot,
                     .draw = draw,
-                    .density = density,
+                    .density = splat_density,
                     .survey = survey,
                     .note_planes = note_planes,
                 },
         },
 };
 
-/* Weighing every splat costs twice the time where either walk alone does well. */
 static uint32_t rate_both_ways(const sheaf_scene *scene, const sheaf_claim *claim) {
     return needs_both_ways(scene) ? claim->quality : 15;
 }
@@ -143,7 +118,7 @@ static const sheaf_plugin both_ways = {
     .size = sizeof(sheaf_plugin),
     .kind = SHEAF_STRATEGY,
     .name = "both-ways",
-    .help = "camera walks and light paths, weighed against each other",
+    .help = "camera walks, light paths and connections between them, weighed against each other",
     .table =
         &(const sheaf_strategy){
             .size = sizeof(sheaf_strategy),
@@ -151,11 +126,11 @@ static const sheaf_plugin both_ways = {
             .automatic = true,
             .claims =
                 (const sheaf_claim[]){
-                    {"L [DV] .* [DV] E", 75, "indirect light, where one walk alone is poor"}, {0}},
+                    {"L (.* [DV] | [DV] .*) [DV] E", 75, "indirect light that is seen directly"}, {0}},
             .distant = true,
-            .preset = "path+splat",
+            .preset = "path+splat+virtual-lights",
             .rate = rate_both_ways,
         },
 };
 
-SHEAF_PLUGINS(&splat, &both_ways, &surface_photon_map);
+SHEAF_PLUGINS(&splat, &both_ways, &virtual_lights, &surface_photon_map, &photon_beams);

@@ -7,7 +7,7 @@
 #include "aim.h"
 
 typedef struct {
-    Targets targets;
+    Targets targets; /* first, for targets_init */
     /* By medium. Smoke has a sigma_s of 1 and its typical sigma_t here. Any other medium has no sigma_s, and
      * its beams become points. */
     sheaf_homogeneous *fogs;
@@ -33,6 +33,7 @@ typedef struct {
     float minor_at_0, slope;   /* the line in the image */
     int32_t first, end;        /* pixels along the major axis; pixel j is sampled at j + shift */
     float shift;
+    uint64_t tag;   /* of its light path */
     uint32_t audit; /* picks the samples whose visibility is checked by a ray */
 } Beam;
 
@@ -43,6 +44,9 @@ typedef struct {
     uint32_t event; /* at the first vertex; SHEAF_EYE if that is on the beam itself */
     float distance, density, extinction;
     float beam_extinction, wavelength, time;
+    float travelled, turned; /* before the beam's start, and the density of its direction: 0 from the light */
+    sheaf_pair
+        rivalry; /* the other walkers' density over that of its first ray: x + y span. x is -1 if unknown. */
 } Provenance;
 
 /* The samples of one beam in one tile. */
@@ -60,8 +64,8 @@ typedef struct SHEAF_ALIGNED {
     int32_t pixel[SHEAF_BATCH], step[SHEAF_BATCH]; /* its footprint on the minor axis */
 } Run;
 
-/* photons.c: another strategy, which lives here to share aim.c. */
-extern const sheaf_plugin surface_photon_map;
+/* Other strategies, which live here to share aim.c. */
+extern const sheaf_plugin surface_photon_map, photon_beams, virtual_lights;
 
 /* rate.c */
 bool has_large_lamp(const sheaf_scene *scene);
@@ -74,7 +78,19 @@ void connect_surfaces(const Volley *volley, const sheaf_walk *walk);
 /* One point of the fog on each ray that is `chosen`. */
 void connect_fog(const Volley *volley, const sheaf_walk *walk, const bool *chosen);
 
+/* weigh.c */
+void splat_density(const void *self, sheaf_job *job, const sheaf_ends *ends, float *result);
+Provenance provenance_of(const Volley *volley, const sheaf_walk *walk, size_t i);
+/* The last three describe the vertex on the provenance's ray, and count if that is its path's first. */
+void describe_light_end(sheaf_ends *ends, size_t k, const Provenance *from, uint32_t event, float distance,
+                        float density);
+/* Fills in the provenance of each lane whose `near` is less than its `far`. */
+void find_rivalries(const Volley *volley, const sheaf_walk *walk, const float *near, const float *far,
+                    Provenance *from);
+void weigh_run(sheaf_job *job, Run *run);
+
 /* beam.c */
+
 void keep_beams(const Splat *splat, const Volley *volley, const sheaf_walk *walk);
 
 /* sight.c. Planes of notes: distances from the eye in each pixel. */

@@ -17,6 +17,17 @@ SHEAF_INLINE uint32_t sheaf_branch(uint32_t stream, uint32_t branch) {
     return sheaf_hash(stream ^ sheaf_hash(branch + 0x9e3779b9U));
 }
 
+/* Steps of this size go round `count` things once, and any few in a row are spread evenly. */
+static inline __attribute__((unused)) uint64_t sheaf_scattering_stride(uint64_t count) {
+    for (uint64_t stride = (uint64_t)(0.618034 * (double)count);; stride++) {
+        uint64_t divisor = count;
+        for (uint64_t rest = stride, next = 0; rest; divisor = rest, rest = next)
+            next = divisor % rest;
+        if (divisor == 1)
+            return stride;
+    }
+}
+
 /* Uniform in (0, 1), from the high bits. */
 SHEAF_INLINE float sheaf_uniform(uint32_t bits) {
     return (float)(int32_t)((bits >> 8U) | 1U) * (1 / 16777216.0F);

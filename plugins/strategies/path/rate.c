@@ -1,0 +1,46 @@
+/* Whether rays find the lights often enough behind glass, for `auto` to know. */
+#include "path.h"
+
+enum { MOST_GLASS = 64 }; /* shapes to judge by */
+
+static const float LEAST_SOLID_ANGLE = 0.05F;
+
+static float solid_angle_of_sky(const sheaf_source *sky) {
+    sheaf_emission lamp;
+    sheaf_sample_light(&sky->object, &lamp);
+    float density = 0;
+    for (size_t i = 0; i < lamp.count; i++)
+        density += lamp.direction_density[i];
+    return (float)lamp.count / density;
+}
+
+/* From the nearest glass or mirror. */
+static float solid_angle_of_lamp(const sheaf_source *lamp, const sheaf_shape *const *glass, size_t count) {
+    const sheaf_vec3 size = vec3_sub(lamp->high, lamp->low), centre = vec3_step(lamp->low, size, 0.5F);
+    const float area = vec3_largest(vec3_of(size.x * size.y, size.y * size.z, size.z * size.x));
+    float widest = 0;
+    for (size_t k = 0; k < count; k++) {
+        const sheaf_vec3 span = vec3_sub(glass[k]->centre, centre);
+        widest = sheaf_max(widest, area / (vec3_dot(span, span) + glass[k]->radius * glass[k]->radius / 4));
+    }
+    return count ? widest : INFINITY;
+}
+
+bool has_only_broad_lights(const sheaf_scene *scene) {
+    const sheaf_shape *glass[MOST_GLASS];
+    size_t count = 0;
+    for (uint32_t k = 0; k < scene->shape_count && count < MOST_GLASS; k++)
+        if (sheaf_shape_lobes(scene, scene->shapes[k]) & SHEAF_LOBE_SPECULAR)
+            glass[count++] = scene->shapes[k];
+    /* The mean square of what a ray finds, over its squared mean: many small lamps count as one large. */
+    float small[2] = {0}, all[2] = {0};
+    for (const sheaf_source *light = scene->lights; light < scene->lights + scene->light_count; light++) {
+        const bool sky = light->event == SHEAF_SKY_LIGHT;
+        if (!sky && light->event != SHEAF_AREA_LIGHT && light->event != SHEAF_VOLUME_LIGHT)
+            continue;
+        const float solid_angle = sky ? solid_angle_of_sky(light) : solid_angle_of_lamp(light, glass, count);
+        small[sky] += light->probability * light->probability / solid_angle;
+        all[sky] += light->probability;
+    }
+    return small[0] * LEAST_SOLID_ANGLE <= all[0] * all[0] && small[1] * LEAST_SOLID_ANGLE <= all[1] * all[1];
+}
