@@ -16,7 +16,7 @@ static const char defaults[] =
     "{\"\": {\"strategies\": \"auto\", \"media\": {}, \"materials\": {}, \"lights\": [], \"shapes\": []},"
     " \"film\": {\"width\": 1280, \"height\": 720, \"exposure\": 1,"
     "            \"filter\": {\"type\": \"gaussian\", \"radius\": [1.5, 1.5], \"sigma\": 0.5}},"
-    " \"shapes\": {\"flip\": false, \"radius\": 1}}";
+    " \"map\": {\"scale\": 1}, \"shapes\": {\"flip\": false, \"radius\": 1}}";
 
 static const struct {
     const char *key;
@@ -78,12 +78,11 @@ static bool names_input(const cJSON *value, const char *place, const sheaf_param
 }
 
 static void tidy(const Conversion *conversion, cJSON *node, const char *place) {
-    const bool keyed = cJSON_IsObject(node);
-    const bool section = keyed && node->string && node == field(conversion->tree->root, node->string) &&
+    const bool section = node->string && node == field(conversion->tree->root, node->string) &&
                          g_strv_contains(NAMES("materials", "media", "objects"), node->string);
     for (cJSON *value = node->child, *next = NULL; value; value = next) {
         next = value->next;
-        if (!keyed || section) {
+        if (!value->string || section) {
             tidy(conversion, value, g_str_equal(place, "objects") ? "shapes" : place);
             continue;
         }
@@ -96,7 +95,7 @@ static void tidy(const Conversion *conversion, cJSON *node, const char *place) {
             g_autofree char *name = path_from(conversion->folder, path);
             cJSON_SetValuestring(value, name);
         } else {
-            tidy(conversion, value, value->string);
+            tidy(conversion, value, field(value, "clip") ? "map" : value->string);
         }
     }
 }

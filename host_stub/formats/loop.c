@@ -84,7 +84,7 @@ static void split(Mesh *mesh, const GArray *edges, const guint32 *sides) {
 
 void mesh_subdivide(Mesh *mesh, unsigned levels) {
     for (unsigned level = 0; level <= levels; level++) {
-        g_autofree guint32 *sides = g_new(guint32, 3 * mesh->triangle_count);
+        g_autofree guint32 *sides = g_new0(guint32, 3 * mesh->triangle_count);
         g_autoptr(GArray) edges = find_edges(mesh, sides);
         if (level < levels)
             split(mesh, edges, sides);

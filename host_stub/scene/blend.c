@@ -17,16 +17,17 @@ static const sheaf_material *table_of(const sheaf_object *part) {
 }
 
 static void call_both(const Blend *blend, sheaf_scatter_call *const calls[2], sheaf_scatter *batch) {
+    const uint32_t count = batch->count;
     SHEAF_ALIGNED float amount[SHEAF_BATCH];
     sheaf_vec3s value, densities;
-    sheaf_map_floats(&blend->amount, batch->count, &batch->uv, amount);
+    sheaf_map_floats(&blend->amount, count, &batch->uv, amount);
     calls[0](blend->parts[0].self, batch);
-    SHEAF_LANES(i, batch->count) {
+    SHEAF_LANES(i, count) {
         vec3_put(&value, i, vec3_scale(vec3_at(&batch->value, i), 1 - amount[i]));
         vec3_put(&densities, i, vec3_scale(vec3_of(batch->density[i], batch->reverse[i], 0), 1 - amount[i]));
     }
     calls[1](blend->parts[1].self, batch);
-    SHEAF_LANES(i, batch->count) {
+    SHEAF_LANES(i, count) {
         vec3_put(&batch->value, i, vec3_step(vec3_at(&value, i), vec3_at(&batch->value, i), amount[i]));
         batch->density[i] = densities.x[i] + amount[i] * batch->density[i];
         batch->reverse[i] = densities.y[i] + amount[i] * batch->reverse[i];
@@ -57,7 +58,7 @@ typedef struct SHEAF_ALIGNED {
 
 /* Each lane keeps what one of the parts drew, by chance. */
 static void draw_either(const Blend *blend, sheaf_scatter *batch, Drawn *drawn) {
-    SHEAF_ALIGNED float amount[SHEAF_BATCH], choice[SHEAF_BATCH];
+    SHEAF_ALIGNED float amount[SHEAF_BATCH] = {0}, choice[SHEAF_BATCH] = {0};
     sheaf_map_floats(&blend->amount, batch->count, &batch->uv, amount);
     SHEAF_LANES(i, batch->count) {
         const float u = choice[i] = batch->u[2][i];

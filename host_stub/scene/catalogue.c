@@ -120,7 +120,7 @@ Definition *known_immersion(Definition *material, const sheaf_smooth_dielectric 
 
 Definition *immersed_form(Builder *builder, Definition *material, const sheaf_smooth_dielectric *glass) {
     Definition *form = known_immersion(material, glass);
-    if (form)
+    if (form || !material)
         return form;
     builder->outer = *glass;
     form = instance_of(builder, material->plugin, material->node);

@@ -85,7 +85,8 @@ Mesh *read_displaced(Builder *builder, const cJSON *object, const Mesh *mesh, Af
     if (builder->textured & BY_COORDINATES && !mesh->uvs)
         fault(builder, object, "this mesh has a displacement but no texture coordinates");
     Mesh smooth = *mesh;
-    g_autofree float *normals = mesh->normals ? NULL : (smooth.normals = mesh_mean_normals(mesh));
+    g_autofree float *normals = mesh->normals ? NULL : mesh_mean_normals(mesh);
+    smooth.normals = normals ? normals : mesh->normals;
     g_autoptr(GHashTable) middles = edges_new();
     Refinement refinement = {draft_new(), middles, to_render,
                              read_number(builder, object, "edge_length", BETWEEN(1e-15, INFINITY), INFINITY)};
@@ -98,7 +99,7 @@ Mesh *read_displaced(Builder *builder, const cJSON *object, const Mesh *mesh, Af
     Mesh *moved = draft_finish(&refinement.draft, true, mesh->uvs);
     if (!builder->error)
         move_vertices(moved, &heights, &to_render);
-    g_free(moved->normals);
+    g_clear_pointer(&moved->normals, g_free);
     moved->normals = mesh_mean_normals(moved);
     return moved;
 }

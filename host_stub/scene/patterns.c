@@ -59,8 +59,8 @@ AT(dots) {
     const sheaf_vec3 cell = {floorf(uv.x + 0.5F), floorf(uv.y + 0.5F), 0.5F};
     const float x = uv.x - cell.x - (0.5F - radius) * sheaf_noise(vec3_add(cell, vec3_of(1.5F, 2.8F, 0)));
     const float y = uv.y - cell.y - (0.5F - radius) * sheaf_noise(vec3_add(cell, vec3_of(4.5F, 9.8F, 0)));
-    return vec3_all(sheaf_noise(vec3_add(cell, vec3_of(0.5F, 0.5F, 0))) > 0 &&
-                    x * x + y * y < radius * radius);
+    const bool dotted = sheaf_noise(vec3_add(cell, vec3_of(0.5F, 0.5F, 0))) > 0;
+    return vec3_if(dotted && x * x + y * y < radius * radius, vec3_all(1));
 }
 
 AT(facing) {

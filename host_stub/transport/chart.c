@@ -109,7 +109,7 @@ static void tilt_normals(const sheaf_scene *scene, uint32_t count, const Growth 
     Lanes mapped = {0}, bumpy = {0};
     for (size_t i = 0; i < count; i++) {
         textures[i] = shape_hit(scene, hits, i)->normal_map;
-        is_mapped[i] = textures[i] != NULL;
+        is_mapped[i] = textures[i] ? 1 : 0;
         lanes_add_if(textures[i] && textures[i]->heights ? &bumpy : &mapped, i, textures[i]);
     }
     if (!mapped.count && !bumpy.count)

@@ -18,10 +18,11 @@ static uint32_t lobes(const void *self) {
 }
 
 SHEAF_INLINE void scatter(const struct translucent *sheet, sheaf_scatter *batch, bool drawn) {
+    const uint32_t count = batch->count;
     sheaf_vec3s reflectances, transmittances;
-    sheaf_map_colors(&sheet->reflectance, batch->count, &batch->uv, &reflectances);
-    sheaf_map_colors(&sheet->transmittance, batch->count, &batch->uv, &transmittances);
-    SHEAF_LANES(i, batch->count) {
+    sheaf_map_colors(&sheet->reflectance, count, &batch->uv, &reflectances);
+    sheaf_map_colors(&sheet->transmittance, count, &batch->uv, &transmittances);
+    SHEAF_LANES(i, count) {
         const sheaf_vertex vertex = sheaf_vertex_at(batch, i, false);
         const sheaf_vec3 sum =
             vec3_max(vec3_add(vec3_at(&reflectances, i), vec3_at(&transmittances, i)), vec3_all(1));

@@ -96,9 +96,24 @@ static void a_converted_scene_renders_the_same_bytes(G_GNUC_UNUSED void **state)
     assert_refuses("convert in/a.pbrt", "convert needs --output");
 }
 
+/* The image of a lamp is labelled as Rec. 2020, whose green is (-0.5876, 1.1329, -0.1006) in Rec. 709. */
+static void an_exr_sky_keeps_its_primaries(G_GNUC_UNUSED void **state) {
+    const char label[] = "chromaticities\0chromaticities\0\40\0\0";
+    const float primaries[] = {0.708F, 0.292F, 0.17F, 0.797F, 0.131F, 0.046F, 0.3127F, 0.329F};
+    put_scene("a.pbrt", LAMP "'rgb L' [0 1 0] " SQUARE);
+    assert_succeeds("render a.pbrt -q --spp 1 -o sky.exr");
+    size_t size = 0;
+    g_autofree char *file = g_bytes_unref_to_data(file_bytes("sky.exr"), &size);
+    char *place = memmem(file, size, label, sizeof label);
+    assert_non_null(place);
+    memcpy(place + sizeof label, primaries, sizeof primaries);
+    assert_true(g_file_set_contents("sky.exr", file, (gssize)size, NULL));
+    assert_near(mean_of(VIEW "LightSource 'infinite' 'string filename' 'sky.exr'"), 1.1329, 0.001);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {scratch_test(shapes_cover_their_areas),
-                                       scratch_test(surfaces_are_shaded_as_in_pbrt),
-                                       scratch_test(a_converted_scene_renders_the_same_bytes)};
+    const struct CMUnitTest tests[] = {
+        scratch_test(shapes_cover_their_areas), scratch_test(surfaces_are_shaded_as_in_pbrt),
+        scratch_test(an_exr_sky_keeps_its_primaries), scratch_test(a_converted_scene_renders_the_same_bytes)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

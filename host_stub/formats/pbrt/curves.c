@@ -19,9 +19,9 @@ static void find_points(const double *numbers, size_t degree, bool spline, sheaf
         {{{6}, {0, 6}, {0, 0, 6}, {0, 0, 0, 6}}, {{1, 4, 1}, {0, 4, 2}, {0, 2, 4}, {0, 1, 4, 1}}}};
     for (size_t i = 0; i < 4; i++) {
         points[i] = dvec3_all(0);
-        for (size_t j = 0; j <= degree; j++)
+        for (size_t j = 0; j <= MIN(degree, 3); j++)
             points[i] =
-                dvec3_step(points[i], triple_at(numbers + 3 * j), weights[degree - 2][spline][i][j] / 6);
+                dvec3_step(points[i], triple_at(numbers + 3 * j), weights[degree == 3][spline][i][j] / 6);
     }
 }
 

@@ -52,6 +52,7 @@ void pbrt_import(Reader *reader, Statement *statement) {
     pbrt_include(reader, statement);
     if (!statement->error)
         pbrt_check_closed(reader, &statement->error);
+    pbrt_end_curves(reader);
     reader->inherited = inherited;
     reader->now = before;
 }

@@ -125,7 +125,7 @@ bool pbrt_resolve(Reader *reader, GError **error);
 cJSON *pbrt_map(Statement *statement, const char *name, bool colour, double fallback);
 /* The same for one that may name only a constant texture. */
 sheaf_dvec3 pbrt_constant(Statement *statement, const char *name, bool colour, sheaf_dvec3 fallback);
-sheaf_dvec3 pbrt_value_of(const cJSON *constant);
+sheaf_dvec3 pbrt_value_of(const cJSON *node); /* of one that is constant */
 /* Both take such nodes, and give one. */
 cJSON *pbrt_scaled(cJSON *map, double factor);
 cJSON *pbrt_mixed(cJSON *first, cJSON *second, cJSON *amount);

@@ -43,8 +43,7 @@ static void sum_bounces(const Coated *coated, uint32_t count, const sheaf_vec3s 
                      vec3_add(vec3_at(&first, i), vec3_mul(vec3_at(&kept, i), vec3_at(&spot->base, i))));
 }
 
-static void find_spot(const Coated *coated, const sheaf_scatter *batch, Spot *spot) {
-    const uint32_t count = batch->count;
+static void find_spot(const Coated *coated, const sheaf_scatter *batch, uint32_t count, Spot *spot) {
     const float *knob = coated->knob == &coated->alpha ? spot->alpha : spot->metal_alpha;
     const float least = coated->knob_least, pace = sheaf_ratio(1, coated->knob_step);
     sheaf_vec3s colours;
@@ -115,7 +114,7 @@ SHEAF_INLINE sheaf_vec3 through_base(const Spot *spot, const Side *in, const Sid
 
 static void put_matte(const Coated *coated, const Spot *spot, const Side *in, const Side *out,
                       sheaf_scatter *batch) {
-    const float diffuse = !coated->metal;
+    const float diffuse = coated->metal ? 0 : 1;
     SHEAF_LANES(i, batch->count) {
         const sheaf_vec3 normal = vec3_at(&spot->normal, i);
         const float onward = vec3_dot(normal, vec3_at(&batch->onward, i)) * (1 / SHEAF_PI_F);
@@ -162,11 +161,12 @@ static void add_glints(const Coated *coated, const Spot *spot, const Side *in, c
 }
 
 static void evaluate_lobes(const Coated *coated, sheaf_scatter *batch, bool glints) {
-    Spot spot;
-    Side in, out;
-    find_spot(coated, batch, &spot);
-    find_side(coated, &spot, batch->count, &batch->back, &in);
-    find_side(coated, &spot, batch->count, &batch->onward, &out);
+    Spot spot = {0};
+    Side in = {0}, out = {0};
+    const uint32_t count = batch->count;
+    find_spot(coated, batch, count, &spot);
+    find_side(coated, &spot, count, &batch->back, &in);
+    find_side(coated, &spot, count, &batch->onward, &out);
     put_matte(coated, &spot, &in, &out, batch);
     if (glints)
         add_glints(coated, &spot, &in, &out, batch);
@@ -211,15 +211,17 @@ static void draw_directions(const Coated *coated, const Spot *spot, const Side *
 
 static void sample(const void *self, sheaf_scatter *batch) {
     const Coated *coated = self;
-    Spot spot;
-    Side in, out;
-    find_spot(coated, batch, &spot);
-    find_side(coated, &spot, batch->count, &batch->back, &in);
+    Spot spot = {0};
+    Side in = {0}, out = {0};
+    const uint32_t count = batch->count;
+    find_spot(coated, batch, count, &spot);
+    find_side(coated, &spot, count, &batch->back, &in);
     draw_directions(coated, &spot, &in, batch);
-    find_side(coated, &spot, batch->count, &batch->onward, &out);
+    find_side(coated, &spot, count, &batch->onward, &out);
     put_matte(coated, &spot, &in, &out, batch);
     add_glints(coated, &spot, &in, &out, batch);
-    const float top = coated->smooth_top, gloss = coated->metal && coated->smooth_gloss, eta = coated->eta;
+    const float top = coated->smooth_top, gloss = coated->metal && coated->smooth_gloss ? 1 : 0,
+                eta = coated->eta;
     SHEAF_LANES(i, batch->count) {
         const sheaf_vec3 normal = vec3_at(&spot.normal, i), back = vec3_at(&batch->back, i);
         const sheaf_vec3 mirrored =
