@@ -53,7 +53,7 @@ static void breaks_are_caught(void **state) {
         {"sheaf/member.h", "s/double \\*density\\)/float *density)/", "type of sheaf_member.density"},
         {"sheaf/medium.h", "s/sheaf_flight \\*batch/&, int more/", "type of sheaf_flight_call"},
         {"sheaf/host.h", "s/uint32_t pass;/float pass;/", "type of sheaf_job.pass"},
-        {"sheaf/strategy.h", "s/\\} sheaf_claim;/int fresh; &/", "size of sheaf_claim"},
+        {"sheaf/strategy.h", "s/\\} sheaf_claim;/double fresh; &/", "size of sheaf_claim"},
         {"sheaf/medium.h", "s/\\} sheaf_flight;/float fresh[SHEAF_BATCH]; &/", "size of sheaf_flight"},
         {"libsheaf.h", "s/uint32_t threads/uint64_t threads/", "type of sheaf_renderer_set_threads"},
     };
