@@ -28,8 +28,8 @@ static void walkers_match_naive(G_GNUC_UNUSED void **state) {
 }
 
 static void members_match_splat(G_GNUC_UNUSED void **state) {
-    expect_same(estimate(4, CAUSTIC VOXELS "strategies=hourglass+meridian"),
-                estimate(4, CAUSTIC VOXELS "strategies=splat"), 0.02, "a caustic in voxels");
+    expect_same(estimate(8, CAUSTIC VOXELS "strategies=hourglass+meridian"),
+                estimate(8, CAUSTIC VOXELS "strategies=splat"), 0.02, "a caustic in voxels");
 }
 
 static void nearly_even_voxels_give_the_homogeneous_picture(G_GNUC_UNUSED void **state) {
@@ -68,8 +68,9 @@ static void a_flame_glows_as_much_as_it_absorbs(G_GNUC_UNUSED void **state) {
     against_naive("flame",
                   MATTE_ROOM VOXELS
                   "shapes.2.light.radiance=0; media.fog.radiance=[1, 2, 3]; media.fog.temperature=" LUMPS
-                  "; media.fog.temperature_scale=2000; render.max_depth=2; render.min_depth=1;",
-                  "splat,path", 10);
+                  "; media.fog.temperature_scale=2000; render.max_depth=2; render.min_depth=1; "
+                  "camera.medium=null; camera.from.2=-8;",
+                  "splat,path", 14);
 }
 
 static void a_strategy_for_even_fog_is_refused(G_GNUC_UNUSED void **state) {
