@@ -9,14 +9,11 @@ static const double BEAM_WORK = 40; /* nanoseconds */
 typedef struct SHEAF_ALIGNED {
     float nearest[SHEAF_BATCH], farthest[SHEAF_BATCH]; /* in: distances from the eye that the job owns */
     sheaf_pair lens[SHEAF_BATCH];                      /* in */
-    sheaf_vec3s closest;
+    const Outlook *outlook;                            /* in */
+    sheaf_vec3s closest, direction;
     float start[SHEAF_BATCH], near[SHEAF_BATCH], far[SHEAF_BATCH];
     float u[SHEAF_BATCH], audit[SHEAF_BATCH], roulette[SHEAF_BATCH];
 } Clipped;
-
-static bool owns_fog(const sheaf_job *job, uint32_t state, uint32_t depth, uint32_t event) {
-    return sheaf_owns_via(job->own, state, event, SHEAF_EYE) && sheaf_counts_depth(job->scene, depth + 1);
-}
 
 /* Keeps the t at which offset + t rate is positive. */
 SHEAF_INLINE sheaf_pair cut(sheaf_pair range, float offset, float rate) {
@@ -27,11 +24,14 @@ SHEAF_INLINE sheaf_pair cut(sheaf_pair range, float offset, float rate) {
 
 static void clip_to_view(const sheaf_scene *scene, const sheaf_walk *walk, Clipped *clipped) {
     const sheaf_camera camera = *scene->camera;
-    const sheaf_window view = sheaf_view(scene);
+    const Outlook outlook = *clipped->outlook;
+    const sheaf_window view = outlook.window;
+    const float plain = outlook.mirror == SHEAF_NONE ? 1.0F : 0.0F;
     SHEAF_LANES(i, walk->ray.count) {
-        sheaf_vec3 direction = vec3_at(&walk->ray.direction, i);
+        sheaf_vec3 direction = mirrored_direction(&outlook, vec3_at(&walk->ray.direction, i));
         sheaf_pair lens = clipped->lens[i];
-        sheaf_vec3 origin = vec3_sub(vec3_at(&walk->ray.origin, i), sheaf_eye_at(&camera, lens));
+        sheaf_vec3 eye = sheaf_eye_at(&camera, lens);
+        sheaf_vec3 origin = vec3_sub(mirrored_point(&outlook, vec3_at(&walk->ray.origin, i)), eye);
         float start = vec3_dot(origin, direction);
         sheaf_vec3 closest = vec3_step(origin, direction, -start);
         float reach = sheaf_root(clipped->farthest[i] * clipped->farthest[i] - vec3_dot(closest, closest));
@@ -43,7 +43,14 @@ static void clip_to_view(const sheaf_scene *scene, const sheaf_walk *walk, Clipp
         range = cut(range, place.y - view.low.y * place.z, heading.y - view.low.y * heading.z);
         range = cut(range, view.high.x * place.z - place.x, view.high.x * heading.z - heading.x);
         range = cut(range, view.high.y * place.z - place.y, view.high.y * heading.z - heading.y);
+        /* An image lies beyond the mirror's plane. */
+        float gap = outlook.height - vec3_dot(eye, outlook.normal);
+        float side = copysignf(
+            1, sheaf_by_camera(&camera, vec3_all(gap), vec3_all(sheaf_depth(&camera, outlook.normal))).x);
+        range = cut(range, side * (vec3_dot(closest, outlook.normal) - gap) + plain,
+                    side * vec3_dot(direction, outlook.normal));
         vec3_put(&clipped->closest, i, closest);
+        vec3_put(&clipped->direction, i, direction);
         clipped->start[i] = start;
         clipped->near[i] = range.x;
         clipped->far[i] = range.y;
@@ -122,11 +129,11 @@ SHEAF_INLINE void keep_piece(const Beams *beams, Piece piece) {
     const size_t i = piece.lane;
     sheaf_job *job = volley->job;
     sheaf_vec3 closest = vec3_at(&clipped->closest, i);
-    sheaf_vec3 flux =
-        vec3_scale(vec3_mul(vec3_at(&walk->throughput, i), piece.passed), volley->flux[walk->lane[i]]);
+    sheaf_vec3 flux = vec3_scale(vec3_mul(vec3_at(&walk->throughput, i), piece.passed),
+                                 volley->flux[walk->lane[i]] * clipped->outlook->weight);
     Beam beam = {
         .closest = closest,
-        .direction = vec3_at(&walk->ray.direction, i),
+        .direction = vec3_at(&clipped->direction, i),
         .miss2 = vec3_dot(closest, closest),
         .start = clipped->start[i] + piece.from,
         .near = sheaf_max(clipped->near[i], clipped->start[i] + piece.from),
@@ -135,6 +142,7 @@ SHEAF_INLINE void keep_piece(const Beams *beams, Piece piece) {
         .nearest = clipped->nearest[i],
         .power = vec3_mul(flux, splat->fogs[walk->ray.medium[i]].sigma_s),
         .medium = walk->ray.medium[i],
+        .mirror = clipped->outlook->mirror,
         .lens = clipped->lens[i],
         .tag = volley->lots.tag[walk->lane[i]],
         .audit = (uint32_t)(clipped->audit[i] * 65536),
@@ -179,8 +187,8 @@ static void keep_smoky_beams(Beams *beams) {
 
 /* An orthographic camera may see all beams end on, as those of a sun behind it. A beam whose light spans less
  * than a pixel would seldom have a sample. */
-static bool is_end_on(const sheaf_camera *camera, const sheaf_walk *walk, size_t i) {
-    sheaf_vec3 heading = mat3_apply(&camera->to_image, vec3_at(&walk->ray.direction, i));
+static bool is_end_on(const sheaf_camera *camera, const sheaf_walk *walk, const Clipped *clipped, size_t i) {
+    sheaf_vec3 heading = mat3_apply(&camera->to_image, vec3_at(&clipped->direction, i));
     float speed = sheaf_max(fabsf(heading.x), fabsf(heading.y));
     return camera->orthographic &&
            (speed * walk->vertex.distance[i] < 1 || speed < walk->flight.extinction[i]);
@@ -194,27 +202,27 @@ static void connect_points(const Splat *splat, const Volley *volley, const sheaf
     for (size_t i = 0; i < walk->ray.count; i++) {
         if (!(clipped->near[i] < clipped->far[i]) ||
             !(vec3_is_zero(splat->fogs[walk->ray.medium[i]].sigma_s) ||
-              is_end_on(volley->job->scene->camera, walk, i)))
+              is_end_on(volley->job->scene->camera, walk, clipped, i)))
             continue;
-        float distance =
-            vec3_length(vec3_step(vec3_at(&clipped->closest, i), vec3_at(&walk->ray.direction, i),
-                                  clipped->start[i] + walk->flight.distance[i]));
+        float distance = vec3_length(vec3_step(vec3_at(&clipped->closest, i), vec3_at(&clipped->direction, i),
+                                               clipped->start[i] + walk->flight.distance[i]));
         any |= chosen[i] = distance >= clipped->nearest[i] && distance < clipped->farthest[i];
         clipped->far[i] = clipped->near[i];
     }
     if (any)
-        connect_fog(volley, walk, chosen);
+        connect_fog(volley, clipped->outlook, walk, chosen);
 }
 
-void keep_beams(const Splat *splat, const Volley *volley, const sheaf_walk *walk) {
+void keep_beams(const Splat *splat, const Volley *volley, const Outlook *outlook, const sheaf_walk *walk) {
     const sheaf_job *job = volley->job;
-    float border = job->scene->near_distance;
+    float border = outlook->mirror == SHEAF_NONE ? job->scene->near_distance : 0;
     Clipped clipped;
+    clipped.outlook = outlook;
     bool any = false;
     for (size_t i = 0; i < walk->ray.count; i++) {
         bool in_medium = walk->ray.medium[i] != SHEAF_NONE;
-        bool near = in_medium && owns_fog(job, walk->state[i], walk->depth[i], SHEAF_NEAR_FOG);
-        bool other = in_medium && owns_fog(job, walk->state[i], walk->depth[i], SHEAF_FOG);
+        bool near = in_medium && owns_sight(job, outlook, walk, i, SHEAF_NEAR_FOG);
+        bool other = in_medium && owns_sight(job, outlook, walk, i, SHEAF_FOG);
         clipped.nearest[i] = near ? 0 : border;
         clipped.farthest[i] = other ? SHEAF_FAR : (near ? border : 0);
         clipped.lens[i] = volley->lens[walk->lane[i]];

@@ -11,18 +11,20 @@ typedef struct SHEAF_ALIGNED {
 
 /* The link's value comes in as a factor of the light that each point sends to the eye per steradian, and
  * leaves as that factor of a pixel's value. */
-static void project(const sheaf_scene *scene, uint32_t count, const sheaf_vec3s *points, Sights *sights) {
+static void project(const sheaf_scene *scene, Outlook outlook, uint32_t count, const sheaf_vec3s *points,
+                    Sights *sights) {
     const sheaf_camera camera = *scene->camera;
-    const sheaf_window view = sheaf_view(scene);
     sheaf_link *link = &sights->link;
     sights->deposits.count = count;
     SHEAF_LANES(i, count) {
-        sheaf_sight sight = sheaf_project(&camera, view, sights->lens[i], vec3_at(points, i));
+        sheaf_sight sight = sheaf_project(&camera, outlook.window, sights->lens[i],
+                                          mirrored_point(&outlook, vec3_at(points, i)));
         float distance = link->ray.length[i] = vec3_length(sight.line);
         sights->deposits.x[i] = sight.x;
         sights->deposits.y[i] = sight.y;
         vec3_put(&sights->line, i, sight.line);
-        vec3_put(&link->ray.direction, i, vec3_scale(sight.line, sheaf_ratio(-1, distance)));
+        vec3_put(&link->ray.direction, i,
+                 vec3_scale(mirrored_direction(&outlook, sight.line), sheaf_ratio(-1, distance)));
         vec3_put(&link->value, i,
                  vec3_if(sight.importance > 0, vec3_scale(vec3_at(&link->value, i), sight.importance)));
     }
@@ -61,7 +63,7 @@ void connect_lamps(const Volley *volley) {
     for (size_t i = 0; i < lamp.count; i++)
         vec3_put(&link->value, i,
                  vec3_all(job->scene->lights[volley->light[i]].event == SHEAF_AREA_LIGHT ? 1.0F : 0.0F));
-    project(job->scene, lamp.count, &lamp.position, &sights);
+    project(job->scene, plain_outlook(job->scene), lamp.count, &lamp.position, &sights);
     lamp.direction = link->ray.direction;
     job->host->shine(job, volley->light, &lamp);
     link->ray.count = lamp.count;
@@ -111,23 +113,42 @@ static void weigh_vertices(const Volley *volley, const sheaf_walk *walk, const s
     volley->job->host->weigh(volley->job, &ends, &link->value);
 }
 
+/* The link leaves each vertex, clear of its surface, but the ray goes the other way. */
+static void look_in_mirror(sheaf_job *job, const Outlook *outlook, const sheaf_vertices *at, Sights *sights) {
+    sheaf_rays *rays = &sights->link.ray;
+    SHEAF_ALIGNED int32_t mirror[SHEAF_BATCH];
+    SHEAF_LANES(i, rays->count) {
+        sheaf_vec3 end = mirrored_point(outlook, vec3_at(&rays->origin, i));
+        vec3_put(&rays->origin, i,
+                 vec3_sub(mirrored_point(outlook, vec3_at(&at->position, i)), vec3_at(&sights->line, i)));
+        sheaf_ray_aim(rays, i, end);
+        rays->medium[i] = job->scene->camera->medium;
+        mirror[i] = outlook->mirror;
+    }
+    job->host->locate(job, rays);
+    attenuate_by_mirrors(job, mirror, rays, &sights->link.value);
+}
+
 /* `arriving` is the share of each lane's throughput that is scattered at its vertex. */
-static void connect(const Volley *volley, const sheaf_walk *walk, const sheaf_vertices *at,
-                    const sheaf_vec3s *arriving, const bool *chosen) {
+static void connect(const Volley *volley, const Outlook *outlook, const sheaf_walk *walk,
+                    const sheaf_vertices *at, const sheaf_vec3s *arriving, const bool *chosen) {
     sheaf_job *job = volley->job;
     Sights sights;
     sheaf_link *link = &sights.link;
     SHEAF_ALIGNED float flux[SHEAF_BATCH];
     for (size_t i = 0; i < walk->ray.count; i++) {
-        flux[i] = (float)chosen[i] * volley->flux[walk->lane[i]];
+        flux[i] = (float)chosen[i] * outlook->weight * volley->flux[walk->lane[i]];
         sights.lens[i] = volley->lens[walk->lane[i]];
     }
     SHEAF_LANES(i, walk->ray.count)
         vec3_put(&link->value, i,
                  vec3_scale(vec3_mul(vec3_at(&walk->throughput, i), vec3_at(arriving, i)), flux[i]));
-    project(job->scene, walk->ray.count, &at->position, &sights);
+    project(job->scene, *outlook, walk->ray.count, &at->position, &sights);
     job->host->bend(job, walk, at, link);
-    job->host->attenuate(job, &link->ray, &link->value);
+    if (outlook->mirror == SHEAF_NONE)
+        job->host->attenuate(job, &link->ray, &link->value);
+    else
+        look_in_mirror(job, outlook, at, &sights);
     if (job->mixed)
         weigh_vertices(volley, walk, at, &sights);
     sights.deposits.value = link->value;
@@ -137,24 +158,23 @@ static void connect(const Volley *volley, const sheaf_walk *walk, const sheaf_ve
     job->host->deposit(job, &sights.deposits);
 }
 
-void connect_surfaces(const Volley *volley, const sheaf_walk *walk) {
+void connect_surfaces(const Volley *volley, const Outlook *outlook, const sheaf_walk *walk) {
     const sheaf_job *job = volley->job;
     bool chosen[SHEAF_BATCH];
     bool any = false;
     for (size_t i = 0; i < walk->ray.count; i++) {
-        chosen[i] = !!(walk->vertex.lobes[i] & SHEAF_LOBE_ROUGH) &
-                    sheaf_owns_via(job->own, walk->state[i], SHEAF_ROUGH, SHEAF_EYE) &
-                    sheaf_counts_depth(job->scene, walk->depth[i] + 1);
+        chosen[i] =
+            !!(walk->vertex.lobes[i] & SHEAF_LOBE_ROUGH) & owns_sight(job, outlook, walk, i, SHEAF_ROUGH);
         any |= chosen[i];
     }
     if (any)
-        connect(volley, walk, &walk->vertex, &walk->flight.transmittance, chosen);
+        connect(volley, outlook, walk, &walk->vertex, &walk->flight.transmittance, chosen);
 }
 
-void connect_fog(const Volley *volley, const sheaf_walk *walk, const bool *chosen) {
+void connect_fog(const Volley *volley, const Outlook *outlook, const sheaf_walk *walk, const bool *chosen) {
     const uint32_t material_count = volley->job->scene->material_count;
     sheaf_vertices at = {0};
     SHEAF_LANES(i, walk->ray.count)
         sheaf_fog_vertex_if(true, material_count, &walk->ray, i, walk->flight.distance[i], &at);
-    connect(volley, walk, &at, &walk->flight.scattering, chosen);
+    connect(volley, outlook, walk, &at, &walk->flight.scattering, chosen);
 }

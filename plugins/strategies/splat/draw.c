@@ -1,105 +1,10 @@
 /* The splat loop: integrates beams across a tile, one sample in each pixel along their major axis.
- *
- * The depth buffer decides what the eye sees, as a control variate. A true ray replaces it where it is in
- * doubt, and checks one sample in AUDIT_PERIOD of all others, adding the difference at that weight. So the
- * image is unbiased even for a wire that no corner of a pixel met. */
+ * The depth buffer decides what the eye sees, and audit.c corrects it. */
 #include <sheaf/maths/optics.h>
 
-#include "smoke.h"
+#include "easel.h"
 
-#define AUDIT_PERIOD 128U
-
-static const double SAMPLE_WORK = 1.6, ROW_WORK = 0.8, RUN_WORK = 30, CHECK_WORK = 25; /* nanoseconds */
-
-static const float AUDIT_CARE = 32; /* in smoke, since an audit weighs its noise as it does its news */
-
-/* Samples that wait for a true ray. */
-typedef struct SHEAF_ALIGNED {
-    sheaf_rays rays;
-    sheaf_vec3s value;
-    sheaf_pair lens[SHEAF_BATCH];
-    sheaf_vec3s lit;     /* optical depth of the beam up to the sample */
-    sheaf_vec3s assumed; /* that of the way to the eye; SHEAF_FAR if it counted as hidden */
-    float care;
-    int32_t pixel[SHEAF_BATCH], step[SHEAF_BATCH], axis[SHEAF_BATCH], medium[SHEAF_BATCH];
-} Checks;
-
-typedef struct {
-    sheaf_job *job;
-    const sheaf_tile *tile;
-    const float *clear, *hidden, *enter;
-    bool walled; /* the fog begins at `enter`: the camera stands outside it, or is orthographic */
-    const Veil *veils;
-    const sheaf_uneven *smoke; /* that the run is in, or NULL */
-    Shade shade;
-    Checks checks, careful;
-} Easel;
-
-SHEAF_INLINE void add_across(sheaf_pixel *first, int32_t stride, const sheaf_filter *filter, int32_t span,
-                             int32_t step, sheaf_pixel value) {
-    for (int32_t k = 0; k < span; k++)
-        first[(ptrdiff_t)k * stride] += value * filter->weight[(span - 1 - k) * SHEAF_FILTER_STEPS + step];
-}
-
-static void settle(Easel *easel, Checks *checks) {
-    sheaf_rays *rays = &checks->rays;
-    uint32_t count = rays->count;
-    const sheaf_camera camera = *easel->job->scene->camera;
-    sheaf_vec3s assumed;
-    SHEAF_LANES(i, count) {
-        sheaf_vec3 eye = sheaf_eye_at(&camera, checks->lens[i]);
-        sheaf_vec3 point = vec3_at(&rays->direction, i);
-        vec3_put(&rays->origin, i, vec3_add(eye, vec3_sub(point, sheaf_line_of_sight(&camera, point))));
-        sheaf_ray_aim(rays, i, vec3_add(eye, point));
-        rays->medium[i] = camera.medium;
-        rays->moment.wavelength[i] = rays->moment.time[i] = 0;
-        sheaf_vec3 value = vec3_mul(vec3_at(&checks->value, i), vec3_exp(vec3_neg(vec3_at(&checks->lit, i))));
-        vec3_put(&checks->value, i, value);
-        vec3_put(&assumed, i, vec3_mul(value, vec3_exp(vec3_neg(vec3_at(&checks->assumed, i)))));
-    }
-    easel->job->care = checks->care;
-    easel->job->host->locate(easel->job, rays);
-    easel->job->host->attenuate(easel->job, rays, &checks->value);
-    for (size_t i = 0; i < count; i++) {
-        const sheaf_filter *filter = easel->job->scene->filter[!checks->axis[i]];
-        /* Where a scene's media contradict each other, there is fog only if the eye finds it too. */
-        sheaf_vec3 seen = vec3_if(rays->medium[i] == checks->medium[i], vec3_at(&checks->value, i));
-        add_across(&easel->tile->pixels[checks->pixel[i]], checks->axis[i] ? 1 : easel->tile->stride, filter,
-                   (int32_t)filter->span, checks->step[i],
-                   sheaf_pixel_of(vec3_sub(seen, vec3_at(&assumed, i))));
-    }
-    easel->job->work += CHECK_WORK * count;
-    rays->count = 0;
-}
-
-static void check(Easel *easel, const Run *run, int32_t k, float weight) {
-    const Beam *beam = run->beam;
-    Checks *checks = easel->smoke && weight > 1 ? &easel->careful : &easel->checks;
-    const int32_t cell = run->cell[k];
-    sheaf_vec3 value = vec3_scale(beam->power, run->geometry[k] * weight);
-    sheaf_vec3 lit = vec3_scale(run->fog->sigma_t, run->t[k] - beam->start);
-    sheaf_vec3 assumed = vec3_scale(
-        run->fog->sigma_t, sheaf_max(run->distance[k] - (easel->walled ? easel->enter[cell] : 0), 0));
-    if (easel->smoke) {
-        value = vec3_mul(value, vec3_at(&easel->shade.at.sigma_s, (size_t)k));
-        lit = vec3_all(beam->control * (run->t[k] - beam->start));
-        assumed = vec3_scale(easel->veils[cell].hue, easel->shade.veiled[k]);
-    }
-    if (vec3_is_zero(value))
-        return;
-    size_t i = checks->rays.count++;
-    vec3_put(&checks->rays.direction, i, vec3_step(beam->closest, beam->direction, run->t[k]));
-    vec3_put(&checks->value, i, value);
-    vec3_put(&checks->lit, i, lit);
-    vec3_put(&checks->assumed, i, run->distance[k] < easel->clear[cell] ? assumed : vec3_all(SHEAF_FAR));
-    checks->lens[i] = beam->lens;
-    checks->pixel[i] = run->pixel[k];
-    checks->step[i] = run->step[k];
-    checks->axis[i] = beam->axis;
-    checks->medium[i] = beam->medium;
-    if (checks->rays.count == SHEAF_BATCH)
-        settle(easel, checks);
-}
+static const double SAMPLE_WORK = 1.6, ROW_WORK = 0.8, RUN_WORK = 30; /* nanoseconds */
 
 /* The pixels along the major axis whose samples reach the tile. */
 static void find_run(const Easel *easel, Run *run, sheaf_pair *band) {
@@ -180,12 +85,16 @@ SHEAF_INLINE void add_run(Easel *easel, const Run *run, bool tinted, int32_t spa
     }
 }
 
-static void audit_run(Easel *easel, const Run *run) {
-    for (int32_t k = (int32_t)((run->beam->audit - (uint32_t)run->first) % AUDIT_PERIOD); k < run->count;
-         k += AUDIT_PERIOD)
-        if (run->distance[k] < easel->clear[run->cell[k]] ||
-            !(run->distance[k] < easel->hidden[run->cell[k]]))
-            check(easel, run, k, AUDIT_PERIOD);
+/* A sample counts as hidden where its pixel shows another mirror. */
+static void reflect_run(const Easel *easel, Run *run) {
+    const float own = (float)run->beam->mirror;
+    for (int32_t k = 0; k < run->count; k++) {
+        const float mirror = easel->mirror[run->cell[k]];
+        run->distance[k] = mirror == own || mirror == SHEAF_NONE ? run->distance[k] : SHEAF_FAR * 8;
+        vec3_put(&run->value, (size_t)k,
+                 vec3_mul(vec3_at(&run->value, (size_t)k), tint_at(easel, run->cell[k])));
+    }
+    easel->job->work += SAMPLE_WORK * run->count;
 }
 
 /* One sample stands for the run. */
@@ -215,6 +124,8 @@ SHEAF_INLINE void draw_run(Easel *easel, Run *run, sheaf_pair band, bool tinted)
         shade_run(easel->smoke, easel->veils, easel->job->scene->camera, run, &easel->shade);
         easel->job->work += run->count * (SAMPLE_WORK + easel->smoke->work);
     }
+    if (tinted && easel->mirror)
+        reflect_run(easel, run);
     if (easel->job->mixed)
         weigh_run(easel->job, run);
     switch (span) {
@@ -249,9 +160,10 @@ void draw(const void *self, sheaf_job *job, const sheaf_tile *tile, const void *
     easel.walled =
         job->scene->camera->orthographic || medium == SHEAF_NONE || vec3_is_zero(splat->fogs[medium].sigma_t);
     easel.veils = splat->smoky ? veils_of(tile) : NULL;
-    easel.checks.rays.count = easel.careful.rays.count = 0;
-    easel.checks.care = 1;
-    easel.careful.care = AUDIT_CARE;
+    easel.mirror = splat->outlooks ? tile->notes + NOTE_MIRROR * plane : NULL;
+    for (size_t k = 0; k < 3; k++)
+        easel.tint[k] = splat->outlooks ? tile->notes + (NOTE_TINT + k) * plane : NULL;
+    begin_checks(&easel);
     Run run = {0};
     for (size_t k = 0; k < count; k++) {
         __builtin_prefetch(records[k + 4 < count ? k + 4 : k]);
@@ -264,12 +176,11 @@ void draw(const void *self, sheaf_job *job, const sheaf_tile *tile, const void *
             continue;
         sheaf_vec3 sigma_t = run.fog->sigma_t;
         easel.smoke = splat->smokes[run.beam->medium];
-        if (easel.smoke ? easel.smoke->grey : sigma_t.x == sigma_t.y && sigma_t.y == sigma_t.z)
+        if (!easel.mirror &&
+            (easel.smoke ? easel.smoke->grey : sigma_t.x == sigma_t.y && sigma_t.y == sigma_t.z))
             draw_run(&easel, &run, band, false);
         else
             draw_run(&easel, &run, band, true);
     }
-    settle(&easel, &easel.checks);
-    if (splat->smoky)
-        settle(&easel, &easel.careful);
+    finish_checks(&easel);
 }

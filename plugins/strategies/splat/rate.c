@@ -21,6 +21,16 @@ bool has_large_lamp(const sheaf_scene *scene) {
     return false;
 }
 
+/* Few camera rays meet a beam that is thinner than a degree or two. */
+bool has_laser(const sheaf_scene *scene) {
+    for (uint32_t k = 0; k < scene->light_count; k++) {
+        const sheaf_point *point = sheaf_trait(&scene->lights[k].object, SHEAF_TRAIT_POINT);
+        if (point && point->cone_cosine > 0.9998F)
+            return true;
+    }
+    return false;
+}
+
 /* Their light paths start all over the scene, and the rare one that scatters into view from afar is a streak.
  * A camera walk has no such trouble. */
 uint32_t count_distant(const sheaf_scene *scene) {

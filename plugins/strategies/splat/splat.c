@@ -7,7 +7,7 @@
 
 #include "smoke.h"
 
-static bool init(void *self, const sheaf_setup *setup) {
+bool splat_init(void *self, const sheaf_setup *setup) {
     Splat *splat = self;
     const sheaf_scene *scene = setup->scene;
     splat->fogs = calloc(scene->medium_count + 1, sizeof *splat->fogs);
@@ -26,10 +26,11 @@ static bool init(void *self, const sheaf_setup *setup) {
     return targets_init(self, setup);
 }
 
-static void destroy(void *self) {
+void splat_destroy(void *self) {
     Splat *splat = self;
     free(splat->fogs);
     free(splat->smokes);
+    free(splat->outlooks);
     targets_destroy(self);
 }
 
@@ -47,25 +48,28 @@ static void lure_to_eyes(const Volley *volley, sheaf_walk *walk) {
 
 static void shoot(const void *self, sheaf_job *job, uint32_t first, uint32_t count) {
     const Splat *splat = self;
+    const Outlook outlook = plain_outlook(job->scene);
     Volley volley;
     sheaf_walk walk;
     start_volley(&volley, &splat->targets, job, &walk, first, count);
     connect_lamps(&volley);
     while (walk.ray.count) {
         job->host->trace(job, &walk);
-        keep_beams(splat, &volley, &walk);
-        connect_surfaces(&volley, &walk);
+        keep_beams(splat, &volley, &outlook, &walk);
+        connect_surfaces(&volley, &outlook, &walk);
         lure_to_eyes(&volley, &walk);
         job->host->land(job, &walk);
         job->host->turn(job, &walk);
     }
 }
 
-static const char LAMPS[] = "A E", INDIRECT_FOG[] = "L [DV] .* V E";
+static const char LAMPS[] = "A E", LASERS[] = "F ([DV] .*)? [DV] E", INDIRECT_FOG[] = "L [DV] .* V E";
 
 static uint32_t rate(const sheaf_scene *scene, const sheaf_claim *claim) {
     if (claim->pattern == INDIRECT_FOG && count_distant(scene))
         return 35;
+    if (claim->pattern == LASERS && !has_laser(scene))
+        return 0;
     return claim->pattern == LAMPS && has_large_lamp(scene) ? 20 : claim->quality;
 }
 
@@ -79,6 +83,7 @@ static const sheaf_claim claims[] = {
     {"L V E", 50, "direct light in fog"},
     {INDIRECT_FOG, 50, "indirect light in fog"},
     {"L .* D E", 30, "other light on surfaces"},
+    {LASERS, 95, "the light of a thin spot"},
     {0},
 };
 
@@ -88,8 +93,8 @@ static const sheaf_plugin splat = {
     .name = "splat",
     .help = "light paths, with each beam integrated exactly across the image",
     .instance_size = sizeof(Splat),
-    .init = init,
-    .destroy = destroy,
+    .init = splat_init,
+    .destroy = splat_destroy,
     .table =
         &(const sheaf_strategy){
             .size = sizeof(sheaf_strategy),
@@ -133,4 +138,4 @@ static const sheaf_plugin both_ways = {
         },
 };
 
-SHEAF_PLUGINS(&splat, &both_ways, &virtual_lights, &surface_photon_map, &photon_beams);
+SHEAF_PLUGINS(&splat, &mirror_splat, &both_ways, &virtual_lights, &surface_photon_map, &photon_beams);

@@ -5,6 +5,7 @@
 #include <sheaf/uneven.h>
 
 #include "aim.h"
+#include "mirror.h"
 
 typedef struct {
     Targets targets; /* first, for targets_init */
@@ -13,6 +14,8 @@ typedef struct {
     sheaf_homogeneous *fogs;
     const sheaf_uneven **smokes;
     bool smoky, pointwise; /* there is a medium of that kind */
+    Outlook *outlooks;     /* the mirrors in view; NULL unless it is `mirror-splat` */
+    uint32_t outlook_count;
 } Splat;
 
 /* A stretch of a light path in fog, as one point of the lens sees it. From that eye it is x(t) = closest +
@@ -25,7 +28,8 @@ typedef struct {
     float nearest;    /* to the eye: closer fog is another job's */
     sheaf_vec3 power; /* flux times sigma_s, and all factors that are the same along the beam */
     int32_t medium;
-    float control; /* in smoke, the sigma_t that dims it */
+    int32_t mirror; /* or SHEAF_NONE. All else describes the beam's image in it. */
+    float control;  /* in smoke, the sigma_t that dims it */
     sheaf_pair lens;
 
     int32_t axis;              /* the major one: 0 for x */
@@ -65,18 +69,23 @@ typedef struct SHEAF_ALIGNED {
 } Run;
 
 /* Other strategies, which live here to share aim.c. */
-extern const sheaf_plugin surface_photon_map, photon_beams, virtual_lights;
+extern const sheaf_plugin surface_photon_map, photon_beams, virtual_lights, mirror_splat;
+
+/* splat.c */
+bool splat_init(void *self, const sheaf_setup *setup);
+void splat_destroy(void *self);
 
 /* rate.c */
 bool has_large_lamp(const sheaf_scene *scene);
+bool has_laser(const sheaf_scene *scene);
 uint32_t count_distant(const sheaf_scene *scene);
 bool needs_both_ways(const sheaf_scene *scene);
 
 /* connect.c */
 void connect_lamps(const Volley *volley);
-void connect_surfaces(const Volley *volley, const sheaf_walk *walk);
+void connect_surfaces(const Volley *volley, const Outlook *outlook, const sheaf_walk *walk);
 /* One point of the fog on each ray that is `chosen`. */
-void connect_fog(const Volley *volley, const sheaf_walk *walk, const bool *chosen);
+void connect_fog(const Volley *volley, const Outlook *outlook, const sheaf_walk *walk, const bool *chosen);
 
 /* weigh.c */
 void splat_density(const void *self, sheaf_job *job, const sheaf_ends *ends, float *result);
@@ -91,14 +100,18 @@ void weigh_run(sheaf_job *job, Run *run);
 
 /* beam.c */
 
-void keep_beams(const Splat *splat, const Volley *volley, const sheaf_walk *walk);
+void keep_beams(const Splat *splat, const Volley *volley, const Outlook *outlook, const sheaf_walk *walk);
 
 /* sight.c. Planes of notes: distances from the eye in each pixel. */
 enum {
     NOTE_CLEAR,  /* nearer fog is most likely in plain view */
     NOTE_HIDDEN, /* farther fog is most likely hidden */
     NOTE_ENTER,  /* where the fog begins */
-    NOTE_PLANES
+    NOTE_PLANES,
+    /* For `mirror-splat` the distances are by way of a mirror, and these follow. */
+    NOTE_MIRROR = NOTE_PLANES, /* its index; SHEAF_NONE if the pixel has none, or several */
+    NOTE_TINT,                 /* three planes: what it reflects */
+    MIRROR_NOTE_PLANES = NOTE_TINT + 3
 };
 void survey(const void *self, sheaf_job *job, const sheaf_tile *tile);
 
