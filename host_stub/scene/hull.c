@@ -74,7 +74,7 @@ void hull_clear(Hull *hull) {
     g_free(hull->facets);
 }
 
-static sheaf_vec3 corner_of(const Hull *hull, size_t facet, size_t corner) {
+SHEAF_INLINE sheaf_vec3 corner_of(const Hull *hull, size_t facet, size_t corner) {
     const sheaf_shape *mesh = hull->shapes->pdata[hull->facets[facet].shape];
     return mesh->positions[mesh->indices[3 * (size_t)hull->facets[facet].triangle + corner]];
 }
@@ -99,12 +99,15 @@ void hull_prepare(Hull *hull) {
 typedef struct {
     const Hull *hull;
     sheaf_vec3 point;
+    Box ray;
     int winding;
 } Sounding;
 
 /* An edge that passes right through the ray counts for exactly one of its two triangles. */
 static bool count_crossing(void *data, size_t facet) {
     Sounding *sounding = data;
+    if (!boxes_meet(facet_box(sounding->hull, facet), sounding->ray))
+        return false;
     const unsigned axis = sounding->hull->axis;
     sheaf_dvec3 corners[3];
     for (size_t k = 0; k < 3; k++)
@@ -134,8 +137,8 @@ bool hull_holds(Hull *hull, sheaf_vec3 point) {
     if (!hull->facet_count)
         return from_centre(hull->shapes->pdata[0], point) < 1;
     hull_prepare(hull);
-    Sounding sounding = {hull, point};
-    boxes_any(hull->index, stretched((Box){point, point}, hull->axis, hull->way), count_crossing, &sounding);
+    Sounding sounding = {hull, point, stretched((Box){point, point}, hull->axis, hull->way)};
+    boxes_any(hull->index, sounding.ray, count_crossing, &sounding);
     return hull->hollow ? sounding.winding < 0 : sounding.winding > 0;
 }
 
