@@ -246,6 +246,7 @@ Plan *plan_remake(Scene *scene, const Registry *registry, Handover *handover, GE
         return NULL;
     scene->view.near_distance = survey_near_distance(&scene->view);
     Probe probe = plan->transport->probe(plan->stage);
+    scene->view.light_in_view = probe.rays > 0 ? (float)(probe.seen_in_fog / probe.rays) : 0;
     scene->view.open_sky = probe.open_sky;
     scene->view.extent = probe.extent;
     g_autofree char *smothering = describe_smothering(scene, &probe);

@@ -1,4 +1,5 @@
-/* A few plain light paths, before anything is planned: do they agree with the eye about where the fog is? */
+/* A few plain light paths, before anything is planned: how much of them does the eye see, and do they agree
+ * with it about where the fog is? */
 #include "transport/worker.h"
 
 enum { BATCHES = 16, MOST_STEPS = 24 };
@@ -59,7 +60,9 @@ static void look(sheaf_job *job, const sheaf_walk *walk, Probe *probe) {
 
     for (size_t i = 0; i < count; i++) {
         float transmittance = vec3_mean(vec3_at(&seen, i));
+        probe->rays++;
         probe->seen += transmittance;
+        probe->seen_in_fog += walk->ray.medium[i] == SHEAF_NONE ? 0 : transmittance;
         if (transmittance > 0 && rays.medium[i] != walk->ray.medium[i]) {
             probe->disputed += transmittance;
             probe->place = vec3_at(&points, i);

@@ -46,7 +46,7 @@ typedef struct {
 
 /* What a few light paths found. Points on their rays count by their transmittance to the eye. */
 typedef struct {
-    double seen;
+    double rays, seen, seen_in_fog;
     double disputed;              /* seen, but in another medium by the eye's reckoning */
     sheaf_vec3 place;             /* one such point, */
     int32_t from_eye, from_light; /* and its two media */

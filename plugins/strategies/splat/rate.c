@@ -4,6 +4,7 @@
 #include "splat.h"
 
 static const float INDOORS = 0.2F; /* of the sky, at most */
+static const float LEAST_IN_VIEW = 0.01F, NARROW_COSINE = 0.94F;
 
 /* Camera rays may miss a lamp that is smaller than a pixel, but points drawn on a large one are noisy. */
 bool has_large_lamp(const sheaf_scene *scene) {
@@ -50,13 +51,28 @@ static bool is_peaked(const sheaf_object *object, sheaf_scatter_call *sample) {
     return mean > 0.5F;
 }
 
-/* Out of doors a camera walk is hard to beat, unless fog has a narrow lobe: that is found from one side only.
- */
-bool needs_both_ways(const sheaf_scene *scene) {
+/* Out of doors a camera walk is hard to beat. */
+bool surfaces_need_both_ways(const sheaf_scene *scene) {
+    return count_distant(scene) < scene->light_count || scene->open_sky < INDOORS;
+}
+
+/* Beams alone are best, since each has a sample in every column. But a narrow lobe is found from one side
+ * only, and so is fog that few light paths show to the eye: under a far lamp, or where it is thick. */
+bool fog_needs_both_ways(const sheaf_scene *scene) {
     for (uint32_t k = 0; k < scene->medium_count; k++) {
         const sheaf_medium *medium = scene->media[k].plugin->table;
         if (medium->scatters(scene->media[k].self) && is_peaked(&scene->media[k], medium->sample))
             return true;
     }
-    return count_distant(scene) < scene->light_count || scene->open_sky < INDOORS;
+    return count_distant(scene) ? surfaces_need_both_ways(scene) : scene->light_in_view < LEAST_IN_VIEW;
+}
+
+/* A few beams fill a narrow cone, where a camera walk has to look from every pixel. */
+bool has_only_narrow_spots(const sheaf_scene *scene) {
+    for (uint32_t k = 0; k < scene->light_count; k++) {
+        const sheaf_point *spot = sheaf_trait(&scene->lights[k].object, SHEAF_TRAIT_POINT);
+        if (scene->lights[k].event == SHEAF_FOCUSED_LIGHT && spot->cone_cosine < NARROW_COSINE)
+            return false;
+    }
+    return scene->light_in_view >= LEAST_IN_VIEW;
 }

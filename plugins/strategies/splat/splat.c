@@ -63,9 +63,12 @@ static void shoot(const void *self, sheaf_job *job, uint32_t first, uint32_t cou
     }
 }
 
-static const char LAMPS[] = "A E", LASERS[] = "F ([DV] .*)? [DV] E", INDIRECT_FOG[] = "L [DV] .* V E";
+static const char LAMPS[] = "A E", SPOTS[] = "F O E", LASERS[] = "F ([DV] .*)? [DV] E",
+                  INDIRECT_FOG[] = "L [DV] .* V E";
 
 static uint32_t rate(const sheaf_scene *scene, const sheaf_claim *claim) {
+    if (claim->pattern == SPOTS && !has_only_narrow_spots(scene))
+        return 45;
     if (claim->pattern == INDIRECT_FOG && count_distant(scene))
         return 35;
     if (claim->pattern == LASERS && !has_laser(scene))
@@ -75,6 +78,7 @@ static uint32_t rate(const sheaf_scene *scene, const sheaf_claim *claim) {
 
 static const sheaf_claim claims[] = {
     {LAMPS, 95, "lamps, best if small"},
+    {SPOTS, 92, "the beams of narrow spots"},
     {"L S+ O E", 90, "caustics in fog"},
     {"L S+ D E", 90, "caustics on surfaces"},
     {"L S+ [DV] .* V E", 60, "fog lit by caustics"},
@@ -115,8 +119,12 @@ static const sheaf_plugin splat = {
         },
 };
 
+static const char BOUNCED_INTO_FOG[] = "L (.* [DV] | [DV] .*) V E";
+
 static uint32_t rate_both_ways(const sheaf_scene *scene, const sheaf_claim *claim) {
-    return needs_both_ways(scene) ? claim->quality : 15;
+    return (claim->pattern == BOUNCED_INTO_FOG ? fog_needs_both_ways : surfaces_need_both_ways)(scene)
+               ? claim->quality
+               : 15;
 }
 
 static const sheaf_plugin both_ways = {
@@ -129,9 +137,10 @@ static const sheaf_plugin both_ways = {
             .size = sizeof(sheaf_strategy),
             .bias = SHEAF_UNBIASED,
             .automatic = true,
-            .claims =
-                (const sheaf_claim[]){
-                    {"L (.* [DV] | [DV] .*) [DV] E", 75, "indirect light that is seen directly"}, {0}},
+            .claims = (const sheaf_claim[]){{"L (.* [DV] | [DV] .*) D E", 75, "indirect light on surfaces"},
+                                            {BOUNCED_INTO_FOG, 75,
+                                             "indirect light in fog, where beams alone are poor"},
+                                            {0}},
             .distant = true,
             .preset = "path+splat+virtual-lights",
             .rate = rate_both_ways,

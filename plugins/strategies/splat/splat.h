@@ -79,7 +79,9 @@ void splat_destroy(void *self);
 bool has_large_lamp(const sheaf_scene *scene);
 bool has_laser(const sheaf_scene *scene);
 uint32_t count_distant(const sheaf_scene *scene);
-bool needs_both_ways(const sheaf_scene *scene);
+bool surfaces_need_both_ways(const sheaf_scene *scene);
+bool fog_needs_both_ways(const sheaf_scene *scene);
+bool has_only_narrow_spots(const sheaf_scene *scene);
 
 /* connect.c */
 void connect_lamps(const Volley *volley);

@@ -178,8 +178,9 @@ static void gather(const void *self, sheaf_job *job, sheaf_samples *samples) {
     for (sheaf_walk_from_eye(&walk, samples, SHEAF_ANY_SCATTERING); walk.ray.count;
          job->host->turn(job, &walk)) {
         job->host->trace(job, &walk);
-        connect(&all, &walk.vertex, &walk.flight.transmittance, &samples->radiance);
-        if (job->scene->medium_count) {
+        if (sheaf_owns(job->own, SHEAF_START, SHEAF_ROUGH))
+            connect(&all, &walk.vertex, &walk.flight.transmittance, &samples->radiance);
+        if (job->own->ahead[SHEAF_START] & SHEAF_ANY_FOG) {
             sheaf_vertices fog = {0};
             SHEAF_LANES(i, walk.ray.count)
                 sheaf_fog_vertex_if(walk.ray.medium[i] != SHEAF_NONE, job->scene->material_count, &walk.ray,
