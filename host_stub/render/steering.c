@@ -5,7 +5,7 @@
 
 /* Light that was not seen may still be there, so some paths go as they would unsteered. Weights compound over
  * turns. */
-static const double UNSTEERED_PLACES = 0.15, UNSTEERED_TURNS = 0.3;
+static const double UNSTEERED_PLACES = 0.3, UNSTEERED_TURNS = 0.5;
 static const double PLACE_TRUST = 0.85;
 static const double TRUSTED_HITS = 48; /* on each side of a place's bin, to judge it by */
 static const double TURN_DOUBT = 600;  /* the hits at which a turn's warp goes half the way that they say */

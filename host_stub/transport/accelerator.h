@@ -8,6 +8,7 @@
 
 #include "base/message.h"
 #include "plan/handover.h"
+#include "transport/rows.h"
 
 typedef struct Accelerator Accelerator;
 
@@ -50,6 +51,30 @@ bool index_make(Index **index, const sheaf_scene *scene, const bool *chosen, Han
 void index_free(Index *index);
 size_t index_bytes(const Index *index);
 double index_query(const Index *index, const sheaf_rays *rays, bool any, Nearest *nearest);
+
+/* The rays that meet a box. Embree must never see one that is not finite. */
+SHEAF_INLINE Lanes rays_within(sheaf_vec3 least, sheaf_vec3 most, const sheaf_rays *rays,
+                               const Nearest *nearest) {
+    Lanes lanes = {0};
+    SHEAF_ALIGNED int32_t meets[SHEAF_BATCH];
+    SHEAF_LANES(i, rays->count) {
+        sheaf_vec3 origin = vec3_at(&rays->origin, i);
+        sheaf_vec3 direction = vec3_at(&rays->direction, i);
+        sheaf_vec3 pace = {1 / direction.x, 1 / direction.y, 1 / direction.z};
+        sheaf_vec3 low = vec3_mul(vec3_sub(least, origin), pace);
+        sheaf_vec3 high = vec3_mul(vec3_sub(most, origin), pace);
+        float enter = vec3_largest(
+            vec3_of(sheaf_min(low.x, high.x), sheaf_min(low.y, high.y), sheaf_min(low.z, high.z)));
+        float leave = -vec3_largest(
+            vec3_of(-sheaf_max(low.x, high.x), -sheaf_max(low.y, high.y), -sheaf_max(low.z, high.z)));
+        bool misses = sheaf_max(enter, 0) > sheaf_min(leave, nearest->distance[i]) * (1 + SHEAF_ROUNDING);
+        bool sound = vec3_sum(vec3_abs(origin)) + vec3_sum(vec3_abs(direction)) < SHEAF_FAR;
+        meets[i] = !misses & sound & (nearest->distance[i] > 0);
+    }
+    for (size_t i = 0; i < rays->count; i++)
+        lanes_add_if(&lanes, i, meets[i]);
+    return lanes;
+}
 
 /* The first positive distance at which a ray meets a sphere, or infinity. Measuring from the point of
  * closest approach keeps small, distant spheres precise. */

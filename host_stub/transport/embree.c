@@ -79,29 +79,6 @@ RTCGeometry spheres_new(Index *index) {
     return geometry;
 }
 
-/* The rays that meet the bounding box. Embree must never see one that is not finite. */
-static void find_candidates(const Index *index, const sheaf_rays *rays, const Nearest *nearest,
-                            Lanes *candidates) {
-    const struct RTCBounds box = index->box;
-    SHEAF_ALIGNED int32_t meets[SHEAF_BATCH];
-    SHEAF_LANES(i, rays->count) {
-        sheaf_vec3 origin = vec3_at(&rays->origin, i);
-        sheaf_vec3 direction = vec3_at(&rays->direction, i);
-        sheaf_vec3 pace = {1 / direction.x, 1 / direction.y, 1 / direction.z};
-        sheaf_vec3 low = vec3_mul(vec3_sub(vec3_of(box.lower_x, box.lower_y, box.lower_z), origin), pace);
-        sheaf_vec3 high = vec3_mul(vec3_sub(vec3_of(box.upper_x, box.upper_y, box.upper_z), origin), pace);
-        float enter = vec3_largest(
-            vec3_of(sheaf_min(low.x, high.x), sheaf_min(low.y, high.y), sheaf_min(low.z, high.z)));
-        float leave = -vec3_largest(
-            vec3_of(-sheaf_max(low.x, high.x), -sheaf_max(low.y, high.y), -sheaf_max(low.z, high.z)));
-        bool misses = sheaf_max(enter, 0) > sheaf_min(leave, nearest->distance[i]) * (1 + SHEAF_ROUNDING);
-        bool sound = vec3_sum(vec3_abs(origin)) + vec3_sum(vec3_abs(direction)) < SHEAF_FAR;
-        meets[i] = !misses & sound & (nearest->distance[i] > 0);
-    }
-    for (size_t i = 0; i < rays->count; i++)
-        lanes_add_if(candidates, i, meets[i]);
-}
-
 static void query_packet(const Index *index, const sheaf_rays *rays, const uint8_t *lanes, size_t count,
                          bool any, Nearest *nearest) {
     HitPacket packet = {0};
@@ -135,8 +112,9 @@ static void query_packet(const Index *index, const sheaf_rays *rays, const uint8
 }
 
 double index_query(const Index *index, const sheaf_rays *rays, bool any, Nearest *nearest) {
-    Lanes candidates = {0};
-    find_candidates(index, rays, nearest, &candidates);
+    const struct RTCBounds box = index->box;
+    const Lanes candidates = rays_within(vec3_of(box.lower_x, box.lower_y, box.lower_z),
+                                         vec3_of(box.upper_x, box.upper_y, box.upper_z), rays, nearest);
     for (size_t first = 0; first < candidates.count; first += SHEAF_WIDTH)
         query_packet(index, rays, &candidates.lane[first], MIN(SHEAF_WIDTH, candidates.count - first), any,
                      nearest);

@@ -79,10 +79,9 @@ static uint32_t rate(const sheaf_scene *scene, const sheaf_claim *claim) {
 static const sheaf_claim claims[] = {
     {LAMPS, 95, "lamps, best if small"},
     {SPOTS, 92, "the beams of narrow spots"},
-    {"L S+ O E", 90, "caustics in fog"},
     {"L S+ D E", 90, "caustics on surfaces"},
-    {"L S+ [DV] .* V E", 60, "fog lit by caustics"},
-    {"L S+ [DV] .* D E", 60, "surfaces lit by caustics"},
+    /* One class, since the way through the glass is most of the cost of each part. */
+    {"L S+ (O | [DV] .* [DV]) E", 74, "caustics in fog, and what caustics light"},
     {"L S+ N E", 50, "caustics in near fog"},
     {"L V E", 50, "direct light in fog"},
     {INDIRECT_FOG, 50, "indirect light in fog"},
