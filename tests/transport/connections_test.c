@@ -39,6 +39,18 @@ static void beams_agree_with_splat(G_GNUC_UNUSED void **state) {
                     k ? "dispersed" : "white");
 }
 
+static void glints_agree_with_path(G_GNUC_UNUSED void **state) {
+    const char *scene = TINTED_FOG VIEW
+        "shapes=[" FLOOR(-2.5) "," PANEL "]; shapes.0.material={'type': 'conductor'};"
+                               "shapes.1.corner=[-0.1, -1, -0.1]; shapes.1.u.0=0.2; shapes.1.v.2=0.2;"
+                               "camera.to.1=-4; camera.fov=6; render.paths=A S+ E; render.radius=0.1;";
+    expect_same_energy(estimate(16, "%s strategies=glints", scene), estimate(16, "%s strategies=path", scene),
+                       0.015, "glints");
+    g_autoptr(Setup) speck =
+        setup_new("%s shapes.1.u.0=1e-3; shapes.1.v.2=1e-3; shapes.0.material=" GLASS, scene);
+    assert_string_equal(speck->plan->summary, "glints");
+}
+
 static double noise_of(const char *scene, const char *changes) {
     g_autoptr(Setup) setup = setup_new("%s %s", scene, changes);
     g_autoptr(GBytes) first = setup_picture(setup, 1, 1, 40);
@@ -78,6 +90,7 @@ int main(void) {
         statistical_test(virtual_lights_agree_with_path),
         statistical_test(they_carry_on_the_caustic_of_a_point),
         statistical_test(beams_agree_with_splat),
+        statistical_test(glints_agree_with_path),
         statistical_test(steering_finds_what_the_eye_sees),
         cmocka_unit_test(steering_gives_the_same_bytes_on_any_threads),
     };

@@ -144,6 +144,7 @@ static const sheaf_param params[] = {
 
 static const sheaf_claim claims[] = {
     {"[AGHK] S* E | L [DV] E", 90, "lamps and direct light"},
+    {"[GHK] S* E | A E | L [DV] E", 89, "direct light, and lamps that are seen directly"},
     {"L [DV] S+ E", 80, "direct light, seen through glass or in a mirror"},
     {"L [DV] .* S E", 70, "indirect light, seen through glass or in a mirror"},
     {"L [DV] .* (D | S N) E", 60, "indirect light on surfaces, and through glass into near fog"},
@@ -153,6 +154,8 @@ static const sheaf_claim claims[] = {
 };
 
 static uint32_t rate(const sheaf_scene *scene, const sheaf_claim *claim) {
+    if (claim == claims && has_only_tiny_lamps(scene))
+        return SHEAF_BY_CHANCE;
     return claim->quality == SHEAF_BY_CHANCE && has_only_broad_lights(scene) ? SHEAF_BY_CHANCE + 2
                                                                              : claim->quality;
 }
@@ -180,4 +183,4 @@ static const sheaf_plugin path = {
         },
 };
 
-SHEAF_PLUGINS(&path, &grid_plugin);
+SHEAF_PLUGINS(&path, &grid_plugin, &glints_plugin);

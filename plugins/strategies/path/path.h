@@ -84,6 +84,10 @@ extern const sheaf_plugin grid_plugin;
 
 /* rate.c */
 bool has_only_broad_lights(const sheaf_scene *scene);
+bool has_only_tiny_lamps(const sheaf_scene *scene);
+
+/* glints.c */
+extern const sheaf_plugin glints_plugin;
 
 /* mixture.c */
 /* Completes the ends of paths, given the light's end and the eye's end of those that have not turned yet. */

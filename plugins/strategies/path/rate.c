@@ -4,6 +4,8 @@
 enum { MOST_GLASS = 64 }; /* shapes to judge by */
 
 static const float LEAST_SOLID_ANGLE = 0.05F;
+static const float TINY =
+    2e-3F; /* a radius over its distance from the eye: a fifth of the sun's disc in area */
 
 static float solid_angle_of_sky(const sheaf_source *sky) {
     sheaf_emission lamp;
@@ -43,4 +45,17 @@ bool has_only_broad_lights(const sheaf_scene *scene) {
         all[sky] += light->probability;
     }
     return small[0] * LEAST_SOLID_ANGLE <= all[0] * all[0] && small[1] * LEAST_SOLID_ANGLE <= all[1] * all[1];
+}
+
+bool has_only_tiny_lamps(const sheaf_scene *scene) {
+    bool any = false;
+    for (const sheaf_source *light = scene->lights; light < scene->lights + scene->light_count; light++) {
+        if (light->event != SHEAF_AREA_LIGHT)
+            continue;
+        const sheaf_shape *lamp = scene->shapes[light->shape];
+        if (lamp->radius > TINY * vec3_length(lamp->centre))
+            return false;
+        any = true;
+    }
+    return any;
 }
