@@ -118,10 +118,12 @@ static bool check_declaration(const sheaf_strategy *strategy, GError **error) {
 }
 
 static bool adopt_keeper(Adopted *copy, GError **error) {
-    return WIDEN(keeper, copy->walker.keeper) && HAS(walker, gather) && HAS(keeper, format) &&
-           HAS(keeper, name_space) && HAS(keeper, open) && HAS(keeper, learn) &&
-           (strlen(copy->keeper.format) <= SHEAF_LONGEST_FORMAT ||
-            refuse(error, "its keeper's format is longer than %d bytes", SHEAF_LONGEST_FORMAT));
+    if (!WIDEN(keeper, copy->walker.keeper))
+        return false;
+    if (copy->keeper.format && strlen(copy->keeper.format) > SHEAF_LONGEST_FORMAT)
+        return refuse(error, "its keeper's format is longer than %d bytes", SHEAF_LONGEST_FORMAT);
+    return HAS(walker, gather) && HAS(keeper, format) && HAS(keeper, name_space) && HAS(keeper, open) &&
+           HAS(keeper, learn);
 }
 
 static bool adopt_shape(Adopted *copy, GError **error) {

@@ -42,6 +42,10 @@ static void set_map_paths(Account *account, double paths) {
     account->map_paths = whole_batches(account->piles ? MIN(paths, MOST_PILE_PATHS) : paths);
 }
 
+static double first_map_paths(const Budget *budget, const Account *account) {
+    return pixels_of(budget->film) / (budget->adaptive ? (account->piles ? 32 : 8) : 1);
+}
+
 Budget *budget_new(const Film *film, const GArray *shares, bool adaptive) {
     Budget *budget = g_new(Budget, 1);
     *budget = (Budget){film, adaptive, shares->len, g_new(Account, shares->len), g_new(double, shares->len)};
@@ -61,7 +65,7 @@ Budget *budget_new(const Film *film, const GArray *shares, bool adaptive) {
             .steering = share->from_light || share->join ? steering_new() : NULL,
         };
         if (share->join)
-            set_map_paths(account, pixels_of(film) / (adaptive ? (account->piles ? 32 : 8) : 1));
+            set_map_paths(account, first_map_paths(budget, account));
         for (size_t block = 0; block < blocks; block++)
             account->rates[block] = share->grid ? (float)(share->grid * share->grid) : 1;
         budget->samples[k] = account->from_light ? whole_batches(pixels_of(film) / (adaptive ? 16 : 1)) : 1;

@@ -48,17 +48,19 @@ static const sheaf_plugin *run_approach(const Call *call, sheaf_job *job, int32_
     const sheaf_object *object = &job->scene->lights[id].object;
     const sheaf_light *light = object->plugin->table;
     sheaf_emission *batch = any;
+    const uint32_t count = batch->count;
     SHEAF_ALIGNED float density[SHEAF_BATCH];
     (light->place_for ? light->place_for : light->place)(object->self, batch);
-    SHEAF_LANES(i, batch->count) {
+    SHEAF_LANES(i, count) {
         sheaf_vec3 span = vec3_sub(vec3_at(&batch->target, i), vec3_at(&batch->position, i));
         vec3_put(&batch->direction, i,
                  vec3_choose(vec3_dot(span, span) > 0, vec3_unit(span), vec3_of(0, 0, 1)));
         density[i] = batch->position_density[i];
     }
     light->evaluate(object->self, batch);
-    SHEAF_LANES(i, light->place_for ? batch->count : 0)
-        batch->position_density[i] = density[i];
+    if (light->place_for)
+        SHEAF_LANES(i, count)
+            batch->position_density[i] = density[i];
     confine(job, id, batch);
     return object->plugin;
 }

@@ -196,11 +196,12 @@ static const char *open_store(const void *self, sheaf_memory *memory) {
 
 static void describe(const sheaf_memory *memory, char *line, size_t room) {
     const Store *store = memory->bytes;
-    (void)snprintf(line, room,
-             "epoch %u, %u receivers of %u emitters in %.3g MiB; revoked %.0f pairs by moves, %u receivers "
-             "by conflict",
-             store->epoch, store->count, store->emitters, (double)memory->length / MEBIBYTE,
-             (double)store->revoked, store->conflicts);
+    (void)snprintf(
+        line, room,
+        "epoch %u, %u receivers of %u emitters in %.3g MiB; revoked %.0f pairs by moves, %u receivers "
+        "by conflict",
+        store->epoch, store->count, store->emitters, (double)memory->length / MEBIBYTE,
+        (double)store->revoked, store->conflicts);
 }
 
 const sheaf_keeper keeper = {sizeof keeper, "sheaf.visibility/1", name_space, open_store, learn, describe};
