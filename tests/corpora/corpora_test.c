@@ -35,15 +35,19 @@ static void expect(Process *started, const char *outcome, const char *cause) {
 }
 
 static Process *compare(const char *scene, const char *options) {
-    return sheaf("check " CORPORA "/%s.json --gate reference --in-process --resolution 32x32 --spp %d %s",
-                 scene, SANITIZED ? 16 : 128, options);
+    return sheaf("check " CORPORA "/%s.json --gate reference --in-process --resolution 32x32 --spp 128 %s",
+                 scene, options);
 }
 
+/* With fewer samples the gate mistakes rare light for missing light, so the sanitizers only see a render. */
 static void every_scene_matches_its_reference(void **state) {
     (void)state;
     assert_string_equal(must("ls " CORPORA "/[hv]*/*.json | wc -l"), "16\n");
     for (size_t k = 0; k < G_N_ELEMENTS(SCENES); k++)
-        expect(compare(SCENES[k], ""), SANITIZED ? "" : "pass", "of the reference");
+        if (SANITIZED)
+            must("\"$SHEAF\" render " CORPORA "/%s.json --resolution 32x32 --spp 4 -o a.pfm", SCENES[k]);
+        else
+            expect(compare(SCENES[k], ""), "pass", "of the reference");
 }
 
 static void a_wrong_picture_fails(void **state) {
