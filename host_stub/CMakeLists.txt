@@ -15,7 +15,8 @@ add_library(sheaf_core STATIC ${core})
 target_link_libraries(sheaf_core PUBLIC host_settings PkgConfig::formats Threads::Threads ${CMAKE_DL_LIBS})
 target_compile_definitions(sheaf_core PRIVATE EMBREE_RELEASE="${embree_VERSION}")
 target_compile_options(sheaf_core PRIVATE -fno-math-errno -fno-trapping-math)
-set_source_files_properties(scene/texture.c scene/tilt.c scene/terminator.c PROPERTIES COMPILE_OPTIONS -O3) # hot
+set_source_files_properties(scene/texture.c scene/tilt.c scene/terminator.c
+  PROPERTIES COMPILE_OPTIONS ${SHEAF_HOT_LEVEL})
 
 # The host's hot loops are built for each instruction set and picked at run time, as plugins are.
 file(GLOB_RECURSE transport CONFIGURE_DEPENDS transport/*.c)

@@ -17,6 +17,10 @@ target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${PRO
 target_link_libraries(test_support PUBLIC sheaf_core PkgConfig::cmocka)
 target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}" BUILD_DIR="${PROJECT_BINARY_DIR}")
 
+include(CheckLinkerFlag)
+check_linker_flag(C -fuse-ld=gold HAVE_GOLD) # which links a hundred tests in half the time
+target_link_options(test_support INTERFACE $<$<BOOL:${HAVE_GOLD}>:-fuse-ld=gold>)
+
 set(environment
   SHEAF_PLUGIN_PATH= XDG_DATA_HOME=${CMAKE_CURRENT_BINARY_DIR} # whatever plugins the user has dropped in stay out
   G_SLICE=always-malloc # GLib's own allocator would hide leaks

@@ -10,6 +10,8 @@ else()
   set(SHEAF_ISAS baseline CACHE STRING "Instruction sets to build plugins for")
 endif()
 
+set(SHEAF_HOT_LEVEL -O3 CACHE STRING "The optimisation level of plugins")
+
 function(sheaf_add_plugin name)
   cmake_parse_arguments(PARSE_ARGV 1 plugin "" DESTINATION "")
   if(NOT plugin_DESTINATION)
@@ -21,7 +23,7 @@ function(sheaf_add_plugin name)
   add_library(${name}-settings INTERFACE)
   target_link_libraries(${name}-settings INTERFACE sheaf::plugin_api m)
   # These two let selects and square roots vectorise and, unlike -ffast-math, change no result.
-  target_compile_options(${name}-settings INTERFACE -O3 -fno-math-errno -fno-trapping-math)
+  target_compile_options(${name}-settings INTERFACE ${SHEAF_HOT_LEVEL} -fno-math-errno -fno-trapping-math)
 
   add_custom_target(${name}-plugin)
   foreach(isa IN LISTS SHEAF_ISAS)
