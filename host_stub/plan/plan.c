@@ -247,7 +247,7 @@ Plan *plan_remake(Scene *scene, const Registry *registry, Handover *handover, GE
     scene->view.near_distance = survey_near_distance(&scene->view);
     Probe probe = plan->transport->probe(plan->stage);
     scene->view.light_in_view = probe.rays > 0 ? (float)(probe.seen_in_fog / probe.rays) : 0;
-    scene->view.open_sky = probe.open_sky;
+    scene->view.outdoors = probe.open_sky >= 0.2F;
     scene->view.extent = probe.extent;
     g_autofree char *smothering = describe_smothering(scene, &probe);
     if (smothering) {

@@ -142,8 +142,12 @@ static const sheaf_param params[] = {
     {0},
 };
 
+static const char DAYLIGHT[] = "K E | [UH] D+ E", DIRECT[] = "[AGHK] S* E | L [DV] E";
+
 static const sheaf_claim claims[] = {
-    {"[AGHK] S* E | L [DV] E", 90, "lamps and direct light"},
+    /* One class, since a ray that looks for the sky is also the next bounce. */
+    {DAYLIGHT, 91, "daylight on surfaces"},
+    {DIRECT, 90, "lamps and direct light"},
     {"[GHK] S* E | A E | L [DV] E", 89, "direct light, and lamps that are seen directly"},
     {"L [DV] S+ E", 80, "direct light, seen through glass or in a mirror"},
     {"L [DV] .* S E", 70, "indirect light, seen through glass or in a mirror"},
@@ -154,7 +158,9 @@ static const sheaf_claim claims[] = {
 };
 
 static uint32_t rate(const sheaf_scene *scene, const sheaf_claim *claim) {
-    if (claim == claims && has_only_tiny_lamps(scene))
+    if (claim->pattern == DAYLIGHT && !scene->outdoors)
+        return 30;
+    if (claim->pattern == DIRECT && has_only_tiny_lamps(scene))
         return SHEAF_BY_CHANCE;
     return claim->quality == SHEAF_BY_CHANCE && has_only_broad_lights(scene) ? SHEAF_BY_CHANCE + 2
                                                                              : claim->quality;

@@ -3,7 +3,6 @@
 
 #include "splat.h"
 
-static const float INDOORS = 0.2F; /* of the sky, at most */
 static const float LEAST_IN_VIEW = 0.01F, NARROW_COSINE = 0.94F;
 
 /* Camera rays may miss a lamp that is smaller than a pixel, but points drawn on a large one are noisy. */
@@ -53,7 +52,7 @@ static bool is_peaked(const sheaf_object *object, sheaf_scatter_call *sample) {
 
 /* Out of doors a camera walk is hard to beat. */
 bool surfaces_need_both_ways(const sheaf_scene *scene) {
-    return count_distant(scene) < scene->light_count || scene->open_sky < INDOORS;
+    return count_distant(scene) < scene->light_count || !scene->outdoors;
 }
 
 /* Beams alone are best, since each has a sample in every column. But a narrow lobe is found from one side
