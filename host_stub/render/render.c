@@ -6,8 +6,6 @@
 #include "render/mapping.h"
 #include "render/turn.h"
 
-enum { SCOUT_PIXELS = 32 /* to a path */, SCOUT_ROUNDS = 4, ENOUGH_HITS = 64 };
-
 static bool gather_strip(void *data, size_t job, unsigned thread) {
     const Turn *turn = data;
     const Render *render = turn->render;
@@ -77,7 +75,7 @@ static float radius_for(const Render *render, const Share *share, const Account 
     return (float)width * render->plan->radius * powf((float)render->passes + 1, -settings->shrink);
 }
 
-static Task task_for(const Render *render, unsigned index) {
+Task task_for(const Render *render, unsigned index) {
     const Share *shares = &g_array_index(render->plan->shares, Share, 0);
     const unsigned replicas = render->film->replicas;
     Epoch epoch = budget_epoch(render->budget, render->passes);
@@ -117,7 +115,7 @@ static bool forget_tile(void *data, size_t job, unsigned thread) {
     return limits_allow(&render->limits, thread, 0);
 }
 
-static void forget_pass(Render *render) {
+void forget_pass(Render *render) {
     render->limits.leash.halted = limits_are_fatal(&render->limits);
     render->limits.firm = true;
     run_jobs(render, render->film->tiles, forget_tile, render);
@@ -125,54 +123,13 @@ static void forget_pass(Render *render) {
 }
 
 /* Those of an abandoned pass give way to those of its repeat. */
-static void take_credits(Render *render, Steering *steering) {
+void take_credits(Render *render, Steering *steering) {
     if (!steering)
         return;
     if (steering->pass.all_hits)
         steering->pass = (Credits){0};
     for (unsigned thread = 0; thread < render->workers->len; thread++)
         credits_move(&steering->pass, render->transport->credits(render->workers->pdata[thread]));
-}
-
-/* Steers a share toward whatever reaches the image at all, with more paths while few do. */
-static bool scout(Turn *turn) {
-    Steering *steering = turn->account->steering;
-    uint64_t paths =
-        SHEAF_BATCH * CLAMP(film_pixels(turn->render->film) / SCOUT_PIXELS / SHEAF_BATCH, 2, 128);
-    for (unsigned round = 0; round < SCOUT_ROUNDS; round++) {
-        turn->task.stream = sheaf_branch(turn->task.stream, round);
-        turn->account->work[0] = 0;
-        if (!shoot_rounds(turn, paths))
-            return false;
-        budget_afford(turn->render->budget, turn->share, turn->account->work[0] / (double)paths);
-        take_credits(turn->render, steering);
-        const uint64_t hits = steering->pass.all_hits;
-        credits_move(&steering->epoch, &steering->pass);
-        steering_learn(steering);
-        if (hits > paths / 8 || (!hits && round))
-            break;
-        paths *= hits < ENOUGH_HITS ? 4 : 1;
-    }
-    return true;
-}
-
-/* A few paths of each light walker, thrown away, so that the first passes cost what they should and do not
- * starve. */
-static bool try_light_walkers(Render *render) {
-    bool shot = false;
-    for (unsigned k = 0; k < render->plan->shares->len; k++) {
-        Turn turn = {render, k, task_for(render, k), &render->budget->accounts[k]};
-        if (!turn.account->from_light)
-            continue;
-        turn.task.stream = ~turn.task.stream;
-        turn.trial = shot = true;
-        if (!scout(&turn))
-            return false;
-    }
-    if (shot)
-        forget_pass(render);
-    render->tried = true;
-    return true;
 }
 
 static bool take_turn(Turn *turn) {
@@ -297,56 +254,4 @@ uint32_t render_passes(const Render *render) {
 
 bool render_is_single(const Render *render) {
     return render->plan->grid;
-}
-
-static void name_unsplit(const Render *render, GPtrArray *lines) {
-    const Layer *named = NULL;
-    for (unsigned k = 0; k < render->plan->shares->len; k++) {
-        const Layer *layer = g_array_index(render->plan->shares, Share, k).layer;
-        if (!render->unsplit[k] || layer == named)
-            continue;
-        g_ptr_array_add(
-            lines, g_strdup_printf(
-                       "\"%s\" does not tell diffuse light from the rest, so the specular layers hold both",
-                       layer->name));
-        named = layer;
-    }
-}
-
-static size_t count_faults(const Render *render, const void *key) {
-    size_t count = 0;
-    for (unsigned thread = 0; thread < render->workers->len; thread++)
-        count += GPOINTER_TO_SIZE(
-            g_hash_table_lookup(render->transport->faults(render->workers->pdata[thread]), key));
-    return count;
-}
-
-static void name_overflows(const Render *render, GPtrArray *lines) {
-    for (uint32_t k = 0; k < render->scene->view.medium_count; k++) {
-        const sheaf_object *medium = &render->scene->view.media[k];
-        size_t count = count_faults(render, medium->self);
-        if (count)
-            g_ptr_array_add(lines, g_strdup_printf("tracking overflowed on %zu rays in the medium \"%s\", "
-                                                   "which took the rest of it for clear: it is too dense",
-                                                   count, medium->name));
-    }
-}
-
-GPtrArray *render_faults(const Render *render) {
-    GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GHashTable) named = g_hash_table_new(NULL, NULL);
-    for (unsigned k = 0; k < render->scene->objects->len; k++) {
-        const sheaf_plugin *plugin = g_array_index(render->scene->objects, sheaf_object, k).plugin;
-        size_t count = count_faults(render, plugin);
-        for (unsigned share = 0; share < render->plan->shares->len; share++) {
-            const sheaf_object *walker = g_array_index(render->plan->shares, Share, share).walker;
-            count += walker && walker->plugin == plugin ? render->dropped[share] : 0;
-        }
-        if (count && g_hash_table_add(named, (void *)plugin))
-            g_ptr_array_add(lines, g_strdup_printf("dropped %zu results of %s \"%s\" that were not finite",
-                                                   count, kind_name(plugin->kind), plugin->name));
-    }
-    name_overflows(render, lines);
-    name_unsplit(render, lines);
-    return lines;
 }

@@ -64,6 +64,14 @@ static inline bool run_jobs(Render *render, size_t jobs, PoolJob *job, void *dat
     return pool_run(render->pool, jobs, job, data) && !render->limits.leash.halted;
 }
 
+/* render.c */
+Task task_for(const Render *render, unsigned index);
+void forget_pass(Render *render);
+void take_credits(Render *render, Steering *steering);
+
+/* scout.c */
+bool try_light_walkers(Render *render);
+
 /* light_paths.c. Both return false if the pass is abandoned. */
 bool shoot_rounds(Turn *turn, uint64_t total);
 bool prepare_map(Turn *turn);
