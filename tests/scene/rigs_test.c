@@ -43,6 +43,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_prestate(every_scene_in_the_folder_gives_a_picture, SOURCE_DIR "/scenes"),
         cmocka_unit_test_prestate(every_scene_in_the_folder_gives_a_picture, SOURCE_DIR "/scenes/rigs"),
+        cmocka_unit_test_prestate(every_scene_in_the_folder_gives_a_picture, SOURCE_DIR "/scenes/gallery"),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
