@@ -138,6 +138,10 @@ static double mean_of(const double *values) {
     return sum / SEEDS;
 }
 
+double estimate_mean(Estimate estimated) {
+    return mean_of(estimated.mean[WHOLE]);
+}
+
 /* Paired by seed, so the error is right even if the two share their random numbers. Black equals black. */
 static Ratio ratio_of(const double *tested, const double *reference) {
     double above = mean_of(tested);

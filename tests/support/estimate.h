@@ -46,6 +46,7 @@ Estimate estimate(unsigned passes, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* The same, where each render begins with the memory in this file. */
 Estimate estimate_remembering(const char *file, unsigned passes, const char *format, ...) G_GNUC_PRINTF(3, 4);
 Estimate estimate_sum(Estimate a, Estimate b);
+double estimate_mean(Estimate estimated); /* of the whole image, over all seeds */
 
 /* The ratio is 1 within its noise in every part, and the standard error for the whole is below `bar`. Each
  * ratio is printed, and a miss lets the test go on, so that one run shows them all. */

@@ -29,19 +29,14 @@ static void a_thin_kernel_agrees(G_GNUC_UNUSED void **state) {
     compare("lamp", LAMP, "20*curve-trio", 12);
 }
 
-static double whole(Estimate estimated) {
-    double sum = 0;
-    for (size_t seed = 0; seed < SEEDS; seed++)
-        sum += estimated.mean[0][seed];
-    return sum / SEEDS;
-}
-
 static void bias_falls_with_the_radius(G_GNUC_UNUSED void **state) {
     static const char *const plans[] = {"16*ring", "16*arc", "8*curve-trio"};
-    double walked = whole(estimate(16, LAMP "strategies=path"));
+    double walked = estimate_mean(estimate(16, LAMP "strategies=path"));
     for (size_t k = 0; k < G_N_ELEMENTS(plans); k++) {
-        double wide = whole(estimate(2, LAMP "render.radius=2; strategies=%s", plans[k])) / walked - 1;
-        double narrow = whole(estimate(8, LAMP "render.radius=0.5; strategies=%s", plans[k])) / walked - 1;
+        double wide =
+            estimate_mean(estimate(2, LAMP "render.radius=2; strategies=%s", plans[k])) / walked - 1;
+        double narrow =
+            estimate_mean(estimate(8, LAMP "render.radius=0.5; strategies=%s", plans[k])) / walked - 1;
         print_message("%-14s bias %+.4f at a radius of 2, %+.4f at 0.5\n", plans[k], wide, narrow);
         assert_true(fabs(narrow) < fabs(wide) / 2);
     }
