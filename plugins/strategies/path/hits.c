@@ -135,7 +135,7 @@ void count_sky(Tracer *tracer, int32_t light) {
     if (job->scene->lights[light].event != SHEAF_SKY_LIGHT || !leave_for(tracer, SHEAF_SKY_LIGHT, light))
         return;
     job->host->shine(job, tracer->light, lamp);
-    SHEAF_ALIGNED float chance[SHEAF_BATCH];
+    SHEAF_ALIGNED float chance[SHEAF_BATCH] = {0};
     find_chances(tracer, chance);
     const float trust = tracer->path->trust;
     sheaf_vec3s value;
