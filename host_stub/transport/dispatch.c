@@ -133,6 +133,25 @@ static void blank(const Call *call, const int32_t *id, AnyBatch *batch) {
             results[row][i] &= ~(uint32_t)(id[i] >> 31);
 }
 
+/* Leaves only the first lane of each id, and returns their number. `next` leads from it to the others, and
+ * ends in 0. */
+static size_t chain_alike(Lanes *lanes, const int32_t *id, uint8_t *next) {
+    uint8_t latest[2 * SHEAF_BATCH] = {0}; /* a hash table of lanes plus 1 */
+    size_t firsts = 0;
+    for (size_t k = 0; k < lanes->count; k++) {
+        const uint8_t lane = lanes->lane[k];
+        uint8_t slot = (uint8_t)((uint32_t)id[lane] * 0x9e3779b1U >> 24U);
+        while (latest[slot] && id[latest[slot] - 1] != id[lane])
+            slot++;
+        if (latest[slot])
+            next[latest[slot] - 1] = lane;
+        else
+            lanes->lane[firsts++] = lane;
+        latest[slot] = lane + 1;
+    }
+    return firsts;
+}
+
 /* Returns whether one plugin took all the lanes. */
 static bool dispatch(sheaf_job *job, const Call *call, const int32_t *id, void *any_batch) {
     AnyBatch *batch = any_batch;
@@ -148,9 +167,13 @@ static bool dispatch(sheaf_job *job, const Call *call, const int32_t *id, void *
     bool blanks = rest.count < count;
     AnyBatch packed;
     memcpy(&packed, batch, 2 * sizeof(uint32_t));
-    while (rest.count) {
-        int32_t chosen = id[rest.lane[0]];
-        Lanes group = lanes_take_alike(&rest, id, sizeof *id);
+    uint8_t next[SHEAF_BATCH] = {0};
+    for (size_t k = 0, firsts = chain_alike(&rest, id, next); k < firsts; k++) {
+        const int32_t chosen = id[rest.lane[k]];
+        Lanes group;
+        group.count = 0;
+        for (size_t lane = rest.lane[k]; lane || !group.count; lane = next[lane])
+            lanes_add_if(&group, lane, true);
         packed.count = group.count;
         rows_pack(&packed, batch, call->in, &group);
         run_checked(job, call, chosen, &packed);

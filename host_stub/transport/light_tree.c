@@ -1,15 +1,7 @@
-/* The choice of a light for a point. Lights are clustered by place into a tree whose nodes have a vector's
- * worth of children, and each step down picks a child by the light that it would send to the point, were
- * nothing in the way. So the cost grows with the logarithm of their number. Distant lights keep their usual
- * chances. */
-#include "transport/worker.h"
+#include "transport/light_tree.h"
 
-enum { WAYS = 8 };
-
-static const float LEAST_FACING =
-    1.0F / 64;                       /* of both cosines: the cones are estimates, and surfaces transmit */
 static const float ALL_ROUND = 100;  /* an opening over which `facing` hardly falls */
-static const double LEVEL_WORK = 20; /* nanoseconds */
+static const double LEVEL_WORK = 10; /* nanoseconds */
 
 typedef struct {
     sheaf_vec3 low, high;
@@ -17,23 +9,6 @@ typedef struct {
     float power;
     int32_t link; /* a node, or ~light */
 } Cluster;
-
-typedef struct SHEAF_ALIGNED {
-    float x[WAYS], y[WAYS], z[WAYS], radius2[WAYS];
-    float axis_x[WAYS], axis_y[WAYS], axis_z[WAYS], sharpness[WAYS];
-    float intensity[WAYS]; /* on the axis; 0 for no child */
-    int32_t link[WAYS];
-} Node;
-
-struct LightTree {
-    Node *nodes; /* the root is first */
-    uint32_t node_count;
-    uint64_t *trails; /* by light: the child taken at each level, in base WAYS from the lowest digit */
-    Choice kinds;     /* among the distant lights and, last, all others */
-    int32_t *distant; /* those lights, then SHEAF_NONE */
-    uint32_t near;    /* lights in the tree */
-    double work;      /* of one descent */
-};
 
 static sheaf_cone cone_around(sheaf_vec3 sum, const Cluster *parts, size_t count) {
     sheaf_cone cone = {vec3_choose(vec3_length(sum) > 0, vec3_unit(sum), vec3_of(0, 0, 1)), 0};
@@ -110,7 +85,7 @@ static void set_child(Node *node, size_t way, Cluster child, float total_power) 
     node->x[way] = centre.x;
     node->y[way] = centre.y;
     node->z[way] = centre.z;
-    node->radius2[way] = vec3_dot(spoke, spoke);
+    node->radius[way] = vec3_length(spoke);
     node->axis_x[way] = child.cone.axis.x;
     node->axis_y[way] = child.cone.axis.y;
     node->axis_z[way] = child.cone.axis.z;
@@ -178,115 +153,4 @@ void light_tree_free(LightTree *tree) {
     g_free(tree->distant);
     choice_free(&tree->kinds);
     g_free(tree);
-}
-
-/* Fills in the children's weights, and returns their sum. A child's size widens both cones. */
-SHEAF_INLINE float weigh_children(const Node *node, sheaf_vec3 point, sheaf_vec3 normal, float *weights) {
-    const float sided = vec3_is_zero(normal) ? 1 : 0;
-    SHEAF_INDEPENDENT for (size_t k = 0; k < WAYS; k++) {
-        sheaf_vec3 span = vec3_sub(point, vec3_of(node->x[k], node->y[k], node->z[k]));
-        float nearness2 = 1 / (vec3_dot(span, span) + 0.25F * node->radius2[k] + 1e-24F);
-        float nearness = sqrtf(nearness2);
-        float size = sqrtf(node->radius2[k]) * nearness;
-        float off_axis = sheaf_root(
-            2 - 2 * nearness * vec3_dot(span, vec3_of(node->axis_x[k], node->axis_y[k], node->axis_z[k])));
-        float chord = sheaf_max(off_axis - size, 0);
-        float facing = sheaf_max(1 - 0.5F * chord * chord * node->sharpness[k], LEAST_FACING);
-        float faced = sheaf_clamp(size + sided - nearness * vec3_dot(span, normal), LEAST_FACING, 1);
-        weights[k] = node->intensity[k] * facing * faced * nearness2;
-    }
-    float total = 0;
-    for (size_t k = 0; k < WAYS; k++)
-        total += weights[k];
-    return total;
-}
-
-/* Takes a number from [0, 1) down to a light. */
-static int32_t descend(const LightTree *tree, sheaf_vec3 point, sheaf_vec3 normal, double u, float *chance) {
-    int32_t link = 0;
-    do {
-        SHEAF_ALIGNED float weights[WAYS];
-        const Node *node = &tree->nodes[link];
-        const float total = weigh_children(node, point, normal, weights);
-        const float mark = sheaf_min((float)u, SHEAF_BELOW_ONE) * total;
-        size_t way = 0;
-        float before = 0, sum = 0;
-        for (size_t k = 0; k + 1 < WAYS; k++) {
-            sum += weights[k];
-            way += sum <= mark;
-            before = sum <= mark ? sum : before;
-        }
-        u = sheaf_dmax(u * total - before, 0) / weights[way];
-        *chance *= weights[way] / total;
-        link = node->link[way];
-    } while (link > 0);
-    return ~link;
-}
-
-static float chance_in_tree(const LightTree *tree, sheaf_vec3 point, sheaf_vec3 normal, int32_t light) {
-    float chance = tree->kinds.chance[tree->kinds.count - 1];
-    int32_t link = 0;
-    uint64_t trail = tree->trails[light];
-    do {
-        SHEAF_ALIGNED float weights[WAYS];
-        const float total = weigh_children(&tree->nodes[link], point, normal, weights);
-        chance *= weights[trail % WAYS] / total;
-        link = tree->nodes[link].link[trail % WAYS];
-        trail /= WAYS;
-    } while (link > 0);
-    return chance;
-}
-
-static bool ignores_place(const LightTree *tree, const sheaf_receivers *receivers) {
-    return tree->near < 2 || receivers->global_share == 1;
-}
-
-static float chance_at(sheaf_job *job, const sheaf_receivers *receivers, size_t i, int32_t light) {
-    const LightTree *tree = worker_of(job)->stage->light_tree;
-    const sheaf_source *source = &job->scene->lights[light];
-    if (ignores_place(tree, receivers) || sheaf_is_distant(source->event))
-        return source->probability;
-    job->work += tree->work;
-    return receivers->global_share * source->probability +
-           (1 - receivers->global_share) *
-               chance_in_tree(tree, vec3_at(&receivers->position, i), vec3_at(&receivers->normal, i), light);
-}
-
-void chance_for(sheaf_job *job, const sheaf_receivers *receivers, const int32_t *light, float *chance) {
-    for (size_t i = 0; i < receivers->count; i++)
-        chance[i] = light[i] == SHEAF_NONE ? 0 : chance_at(job, receivers, i, light[i]);
-}
-
-static int32_t pick_by_place(sheaf_job *job, const sheaf_receivers *receivers, size_t i, double u,
-                             float *chance) {
-    const LightTree *tree = worker_of(job)->stage->light_tree;
-    const int32_t kind = choose(&tree->kinds, sheaf_min((float)u, SHEAF_BELOW_ONE));
-    float local = tree->kinds.chance[kind];
-    int32_t light = tree->distant[kind];
-    if (light == SHEAF_NONE) {
-        light = descend(tree, vec3_at(&receivers->position, i), vec3_at(&receivers->normal, i),
-                        sheaf_dmax(u - 1 + local, 0) / local, &local);
-        job->work += tree->work;
-    }
-    *chance = receivers->global_share * job->scene->lights[light].probability +
-              (1 - receivers->global_share) * local;
-    return light;
-}
-
-void pick_for(sheaf_job *job, const sheaf_receivers *receivers, const float *u, const float *v,
-              int32_t *light, float *chance) {
-    const Stage *stage = worker_of(job)->stage;
-    const float share = ignores_place(stage->light_tree, receivers) ? 1 : receivers->global_share;
-    for (size_t i = 0; i < receivers->count; i++) {
-        /* One float has too few digits for a long descent. */
-        double fine = u[i] + (v[i] - 0.5) * 0x1p-23;
-        if (light[i] == SHEAF_NONE) {
-            chance[i] = 0;
-        } else if (fine < share) {
-            light[i] = choose(&stage->lights, sheaf_min((float)(fine / share), SHEAF_BELOW_ONE));
-            chance[i] = chance_at(job, receivers, i, light[i]);
-        } else {
-            light[i] = pick_by_place(job, receivers, i, (fine - share) / (1 - share), &chance[i]);
-        }
-    }
 }

@@ -5,7 +5,7 @@
 
 enum { MOST_INTERFACES = 1024 }; /* on one shadow ray */
 
-static const double HIT_WORK = 10, OVERLAP_WORK = 100; /* nanoseconds */
+static const double HIT_WORK = 10, OVERLAP_WORK = 350; /* nanoseconds */
 
 /* The tangent plane of each hit, as the look-up of its shape leaves it. */
 typedef struct {

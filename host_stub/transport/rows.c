@@ -4,7 +4,7 @@
 
 typedef int32_t Vector __attribute__((vector_size(4 * SHEAF_WIDTH)));
 
-enum { GROUPS = SHEAF_BATCH / SHEAF_WIDTH };
+enum { GROUPS = SHEAF_BATCH / SHEAF_WIDTH, FEW_LANES = 3 /* which move sooner one by one */ };
 
 SHEAF_INLINE Vector load(const uint32_t *lanes) {
     Vector vector;
@@ -48,6 +48,12 @@ static void group(const Lanes *lanes, bool packing, Groups *groups) {
 void rows_pack(void *to, const void *from, Rows rows, const Lanes *lanes) {
     Row *target = rows_in(to, rows);
     Row *source = rows_in(from, rows);
+    if (lanes->count <= FEW_LANES) {
+        for (size_t k = 0; k < lanes->count; k++)
+            for (size_t row = 0, lane = lanes->lane[k]; row < rows.count; row++)
+                target[row][k] = source[row][lane];
+        return;
+    }
     Groups groups;
     group(lanes, true, &groups);
     for (size_t k = 0; k < groups.count; k++) {
@@ -61,6 +67,12 @@ void rows_pack(void *to, const void *from, Rows rows, const Lanes *lanes) {
 void rows_unpack(void *to, const void *from, Rows rows, const Lanes *lanes) {
     Row *target = rows_in(to, rows);
     Row *source = rows_in(from, rows);
+    if (lanes->count <= FEW_LANES) {
+        for (size_t k = 0; k < lanes->count; k++)
+            for (size_t row = 0, lane = lanes->lane[k]; row < rows.count; row++)
+                target[row][lane] = source[row][k];
+        return;
+    }
     Groups groups;
     group(lanes, false, &groups);
     for (size_t k = 0; k < groups.count; k++) {

@@ -151,7 +151,7 @@ void find_focus(sheaf_job *job, Choice *lights, Choice *balls);
 
 sheaf_cone lobe_of(const sheaf_source *light);
 
-/* light_tree.c */
+/* light_tree.c and light_choice.c */
 LightTree *light_tree_new(const sheaf_scene *scene);
 void light_tree_free(LightTree *tree);
 void pick_for(sheaf_job *job, const sheaf_receivers *receivers, const float *u, const float *v,
