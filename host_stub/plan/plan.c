@@ -175,7 +175,7 @@ static void find_grid(Plan *plan, const Scene *scene) {
     }
 }
 
-static void label_plan(Plan *plan, const Scene *scene) {
+static void label_plan(Plan *plan, const Scene *scene, float view_distance) {
     const Settings *settings = &scene->settings;
     GString *label = g_string_new(NULL);
     for (const sheaf_object *medium = scene->view.media;
@@ -188,7 +188,8 @@ static void label_plan(Plan *plan, const Scene *scene) {
     g_string_prepend(label, bias_name(plan->bias));
     for (unsigned k = 0; k < plan->layers->len; k++)
         if (((const Layer *)plan->layers->pdata[k])->kernel)
-            plan->radius = settings->radius > 0 ? settings->radius : survey_radius(&scene->view);
+            plan->radius =
+                settings->radius > 0 ? settings->radius : survey_radius(&scene->view, view_distance);
     if (plan->radius > 0)
         g_string_append_printf(label, "; a kernel of radius %.3g", plan->radius);
     if (plan->radius > 0 && settings->shrink > 0)
@@ -244,8 +245,8 @@ Plan *plan_remake(Scene *scene, const Registry *registry, Handover *handover, GE
         cJSON_GetObjectItemCaseSensitive(cJSON_GetObjectItemCaseSensitive(root, "render"), "paths");
     if (!stage_scene(plan, scene, handover, error))
         return NULL;
-    scene->view.near_distance = survey_near_distance(&scene->view);
     Probe probe = plan->transport->probe(plan->stage);
+    scene->view.near_distance = survey_near_distance(&scene->view, probe.view_distance);
     scene->view.light_in_view = probe.rays > 0 ? (float)(probe.seen_in_fog / probe.rays) : 0;
     scene->view.outdoors = probe.open_sky >= 0.2F;
     scene->view.extent = probe.extent;
@@ -280,7 +281,7 @@ Plan *plan_remake(Scene *scene, const Registry *registry, Handover *handover, GE
         return blame(scene, strategies, cause, error);
     }
     find_grid(plan, scene);
-    label_plan(plan, scene);
+    label_plan(plan, scene, probe.view_distance);
     if (dispute)
         g_ptr_array_add(plan->gaps, g_steal_pointer(&dispute));
     if (!scene->view.light_count && !scene->view.backdrop_count)

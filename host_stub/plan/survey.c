@@ -165,8 +165,9 @@ const char *survey_usual_paths(const sheaf_scene *scene) {
     return scene->ball_count > 1 ? "L (B | [WMDO])* N? E" : "L B? ([WMDO] B?)* N? E";
 }
 
-/* The distance to the nearest light or glass, or 0. Under a distant light any shape counts. */
-static float scale_of(const sheaf_scene *scene) {
+/* The distance to the nearest light or glass, or 0. Under a distant light any shape counts. One that
+ * surrounds the eye, as a sea does, is no further than what is in view. */
+static float scale_of(const sheaf_scene *scene, float view_distance) {
     float nearest = SHEAF_FAR;
     bool open = survey_events(scene) & SHEAF_ANY_DISTANT & ~SHEAF_BIT(SHEAF_BACKDROP);
     for (uint32_t k = 0; k < scene->light_count; k++) {
@@ -180,20 +181,22 @@ static float scale_of(const sheaf_scene *scene) {
     }
     for (uint32_t k = 0; k < scene->shape_count; k++) {
         const sheaf_shape *shape = scene->shapes[k];
+        const float distance = vec3_length(shape->centre);
         if (open || shape->light != SHEAF_NONE || sheaf_shape_lobes(scene, shape) & SHEAF_LOBE_SPECULAR)
-            nearest = sheaf_min(nearest, sheaf_max(vec3_length(shape->centre), shape->radius));
+            nearest = sheaf_min(nearest, distance > shape->radius ? distance
+                                                                  : sheaf_min(shape->radius, view_distance));
     }
     return nearest < SHEAF_FAR ? nearest : 0;
 }
 
 /* Parallel rays meet nowhere, so no fog is near to them all. */
-float survey_near_distance(const sheaf_scene *scene) {
-    return scene->camera->orthographic ? 0 : NEAR_FRACTION * scale_of(scene);
+float survey_near_distance(const sheaf_scene *scene, float view_distance) {
+    return scene->camera->orthographic ? 0 : NEAR_FRACTION * scale_of(scene, view_distance);
 }
 
 /* A light at the very eye gives no scale, so the farthest shape does. */
-float survey_radius(const sheaf_scene *scene) {
-    float scale = scale_of(scene);
+float survey_radius(const sheaf_scene *scene, float view_distance) {
+    float scale = scale_of(scene, view_distance);
     float farthest = scene->shape_count ? 0 : 1;
     for (uint32_t k = 0; k < scene->shape_count; k++)
         farthest = sheaf_max(farthest, vec3_length(scene->shapes[k]->centre) + scene->shapes[k]->radius);

@@ -18,9 +18,9 @@ bool survey_suits(const sheaf_scene *scene, const sheaf_plugin *strategy, GError
 const char *survey_usual_paths(const sheaf_scene *scene);
 
 /* Where near fog ends: a fraction of the way to the nearest light or glass. */
-float survey_near_distance(const sheaf_scene *scene);
+float survey_near_distance(const sheaf_scene *scene, float view_distance);
 
 /* The default radius of kernels: a smaller fraction of it. */
-float survey_radius(const sheaf_scene *scene);
+float survey_radius(const sheaf_scene *scene, float view_distance);
 
 #endif

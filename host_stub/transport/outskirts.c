@@ -112,6 +112,12 @@ static float median_distance(const sheaf_vec3 *points, size_t count, sheaf_vec3 
     return distances[count / 2];
 }
 
+float view_distance(sheaf_job *job) {
+    sheaf_vec3 points[MOST_IN_VIEW * SHEAF_BATCH];
+    size_t count = points_in_view(job, points);
+    return count ? median_distance(points, count, vec3_all(0)) : SHEAF_FAR;
+}
+
 /* Weiszfeld's steps toward the geometric median, which a horizon does not drag away as it would the mean. */
 static sheaf_vec3 middle_of(const sheaf_vec3 *points, size_t count) {
     sheaf_vec3 middle = {0};

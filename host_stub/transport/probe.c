@@ -90,7 +90,7 @@ Probe probe(const Stage *stage) {
     sheaf_ownership own = {NEXT, EVERYTHING, EVERYTHING};
     sheaf_scene scene = *stage->scene;
     Worker worker = {.job = {.scene = &scene, .own = &own}, .stage = stage, .faults = faults};
-    Probe found = {0};
+    Probe found = {.view_distance = view_distance(&worker.job)};
     probe_outskirts(&worker.job, &found);
     scene.extent = found.extent;
     for (uint32_t batch = 0; stage->scene->light_count && stage->scene->medium_count && batch < BATCHES;

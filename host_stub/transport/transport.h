@@ -53,6 +53,7 @@ typedef struct {
     int32_t smothering;           /* a medium without end that keeps out distant lights, or SHEAF_NONE */
     sheaf_extent extent;
     float open_sky;
+    float view_distance; /* to the surfaces in view, as a median; SHEAF_FAR if there is none */
 } Probe;
 
 typedef struct Transport {

@@ -160,7 +160,8 @@ void chance_for(sheaf_job *job, const sheaf_receivers *receivers, const int32_t 
 
 /* outskirts.c */
 sheaf_extent extent_of(sheaf_job *job);
-float open_sky(sheaf_job *job); /* roughly, the share of the sky that the surfaces in view see */
+float view_distance(sheaf_job *job); /* as in Probe */
+float open_sky(sheaf_job *job);      /* roughly, the share of the sky that the surfaces in view see */
 /* The medium at infinity: one that is clear, if any ray from the eye ends in such. */
 int32_t outermost_medium(sheaf_job *job, bool *clear);
 

@@ -22,6 +22,13 @@ static void the_radius_follows_the_scene(G_GNUC_UNUSED void **state) {
         "strategies=tracer-beam; camera.from=[0, 0, -3000]; lights.0.position.1=4000; shapes.0.radius=1000");
     assert_near(near->plan->radius, 0.03, 1e-6);
     assert_near(far->plan->radius, 30, 1e-3);
+    g_autoptr(Setup) sea =
+        setup_new("camera={'from': [0, 5, 0], 'to': [0, 0, 0], 'up': [0, 0, 1], 'fov': 10}; lights=[{'type': "
+                  "'directional'}];"
+                  "shapes=[" FLOOR(0) "," FLOOR(2) "]; shapes.1.material=" GLASS
+                                                   "; shapes.0.transform=[{'scale': [1000, 1, 1000]}]; "
+                                                   "shapes.1.transform=[{'scale': [1000, 1, 1000]}]");
+    assert_near(sea->plan->radius, 2.5 * 4 * 2 * tan(G_PI / 36) / 720, 0.001);
 }
 
 /* No light reaches the view, but a wide kernel blurs some into it: in the first passes only, if it shrinks.

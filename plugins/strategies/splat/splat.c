@@ -118,9 +118,11 @@ static const sheaf_plugin splat = {
         },
 };
 
-static const char BOUNCED_INTO_FOG[] = "L (.* [DV] | [DV] .*) V E";
+static const char BOUNCED_INTO_FOG[] = "L (.* [DV] | [DV] .*) V E", SUN_CAUSTICS[] = "[UH] S+ .* [DV] [DV] E";
 
 static uint32_t rate_both_ways(const sheaf_scene *scene, const sheaf_claim *claim) {
+    if (claim->pattern == SUN_CAUSTICS)
+        return claim->quality;
     return (claim->pattern == BOUNCED_INTO_FOG ? fog_needs_both_ways : surfaces_need_both_ways)(scene)
                ? claim->quality
                : 15;
@@ -139,6 +141,7 @@ static const sheaf_plugin both_ways = {
             .claims = (const sheaf_claim[]){{"L (.* [DV] | [DV] .*) D E", 75, "indirect light on surfaces"},
                                             {BOUNCED_INTO_FOG, 75,
                                              "indirect light in fog, where beams alone are poor"},
+                                            {SUN_CAUSTICS, 75, "what the caustics of a sun or sky light"},
                                             {0}},
             .distant = true,
             .preset = "path+splat+virtual-lights",
