@@ -83,7 +83,8 @@ static void bash_completes(void **state) {
 
 static void the_embedding_example_builds_both_ways(void **state) {
     (void)state;
-    must(BLOCKS "blocks c embedding.md > embed.c; blocks cmake embedding.md > CMakeLists.txt\n"
+    must(BLOCKS "blocks c embedding.md | sed '/^int main/,${/^}/q}' > embed.c\n"
+                "blocks cmake embedding.md > CMakeLists.txt\n"
                 "blocks sh embedding.md | PKG_CONFIG_PATH=\"$PREFIX/lib/pkgconfig\" sh -e\n"
                 "cmake -B build && cmake --build build");
     put_file("scene.json",
