@@ -14,8 +14,8 @@ add_compile_options($<$<CONFIG:RelWithDebInfo>:-g1>) # lines only: tracking vari
 
 option(SHEAF_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 if(SHEAF_SANITIZE)
-  set(SHEAF_HOT_LEVEL -O1) # checked loops do not vectorise, so more would only slow the compiler
-  add_compile_options(-O1 -fsanitize=address,undefined -fno-sanitize-recover=all)
+  set(SHEAF_HOT_LEVEL -O1) # checked loops do not vectorise, so more would mostly slow the compiler
+  add_compile_options(-Og -fsanitize=address,undefined -fno-sanitize-recover=all)
   add_link_options(-fsanitize=address,undefined)
 endif()
 

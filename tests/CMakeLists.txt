@@ -39,6 +39,9 @@ foreach(source IN LISTS tests)
   set_tests_properties(${name} PROPERTIES TIMEOUT 300 ENVIRONMENT "${environment}")
 endforeach()
 
+# The longest start first, so that no core is left to finish alone.
+set_tests_properties(shipped_test faults_test install_test runner_test walkers_test PROPERTIES COST 100)
+
 target_link_libraries(library_test PRIVATE sheaf_library)
 target_link_libraries(accumulation_test PRIVATE sheaf_library)
 target_link_libraries(memory_test PRIVATE sheaf_library)

@@ -13,7 +13,7 @@ static void each_plugin_is_exercised(void **state) {
         "check --all --effort 0.02 --limit 250 --gate declaration --gate lanes --gate parameters "
         "--gate finite %s",
         SANITIZED
-            ? ""
+            ? "--in-process" /* starting hundreds of processes is slow there */
             : "--gate repeat --gate histogram --gate energy --gate reciprocity --gate power --gate flight");
     assert_status(run, 0);
     g_autoptr(Registry) registry = registry_load(NULL, NULL);
