@@ -55,7 +55,8 @@ static void a_wrong_picture_fails(void **state) {
     if (SANITIZED)
         skip();
     expect(compare("hdri/hdri-constant-furnace", "--set film.exposure=1.01"), "FAIL", "of the image");
-    expect(compare("hdri/hdri-constant-furnace", "--set shapes.6.material.base_color=0.6"), "FAIL", "region");
+    expect(compare("hdri/hdri-constant-furnace", "--set shapes.6.material.base_color=0.57"), "FAIL",
+           "region");
     expect(compare("validation/cornell-box", "--max-depth 3"), "FAIL", "of the image");
     expect(compare("hdri/hdri-hidden", "--resolution 12x12"), "FAIL", "multiples of 8");
 }
