@@ -162,6 +162,8 @@ static uint32_t rate(const sheaf_scene *scene, const sheaf_claim *claim) {
         return 30;
     if (claim->pattern == DIRECT && has_only_tiny_lamps(scene))
         return SHEAF_BY_CHANCE;
+    if (claim->quality == SHEAF_BY_CHANCE && has_only_even_skies(scene))
+        return 91;
     return claim->quality == SHEAF_BY_CHANCE && has_only_broad_lights(scene) ? SHEAF_BY_CHANCE + 2
                                                                              : claim->quality;
 }

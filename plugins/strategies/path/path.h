@@ -84,6 +84,7 @@ extern const sheaf_plugin grid_plugin;
 
 /* rate.c */
 bool has_only_broad_lights(const sheaf_scene *scene);
+bool has_only_even_skies(const sheaf_scene *scene);
 bool has_only_tiny_lamps(const sheaf_scene *scene);
 
 /* glints.c */

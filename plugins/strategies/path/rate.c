@@ -3,7 +3,7 @@
 
 enum { MOST_GLASS = 64 }; /* shapes to judge by */
 
-static const float LEAST_SOLID_ANGLE = 0.05F;
+static const float LEAST_SOLID_ANGLE = 0.05F, EVEN_SOLID_ANGLE = 2;
 static const float TINY =
     2e-3F; /* a radius over its distance from the eye: a fifth of the sun's disc in area */
 
@@ -58,4 +58,11 @@ bool has_only_tiny_lamps(const sheaf_scene *scene) {
         any = true;
     }
     return any;
+}
+
+bool has_only_even_skies(const sheaf_scene *scene) {
+    for (const sheaf_source *light = scene->lights; light < scene->lights + scene->light_count; light++)
+        if (light->event != SHEAF_SKY_LIGHT || solid_angle_of_sky(light) < EVEN_SOLID_ANGLE)
+            return false;
+    return true;
 }

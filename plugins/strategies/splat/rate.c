@@ -3,7 +3,8 @@
 
 #include "splat.h"
 
-static const float LEAST_IN_VIEW = 0.01F, NARROW_COSINE = 0.94F;
+static const float LEAST_IN_VIEW = 0.005F, NARROW_COSINE = 0.94F;
+static const float WIDE = 0.1F; /* a radius over its distance from the eye */
 
 /* Camera rays may miss a lamp that is smaller than a pixel, but points drawn on a large one are noisy. */
 bool has_large_lamp(const sheaf_scene *scene) {
@@ -71,6 +72,16 @@ bool has_only_narrow_spots(const sheaf_scene *scene) {
     for (uint32_t k = 0; k < scene->light_count; k++) {
         const sheaf_point *spot = sheaf_trait(&scene->lights[k].object, SHEAF_TRAIT_POINT);
         if (scene->lights[k].event == SHEAF_FOCUSED_LIGHT && spot->cone_cosine < NARROW_COSINE)
+            return false;
+    }
+    return scene->light_in_view >= LEAST_IN_VIEW;
+}
+
+/* A camera walk's point on a wide lamp is most of its noise, and that costs beams nothing. */
+bool has_only_wide_lamps(const sheaf_scene *scene) {
+    for (const sheaf_source *light = scene->lights; light < scene->lights + scene->light_count; light++) {
+        float across = vec3_length(vec3_sub(light->high, light->low));
+        if (across <= WIDE * vec3_length(vec3_add(light->low, light->high)))
             return false;
     }
     return scene->light_in_view >= LEAST_IN_VIEW;

@@ -63,12 +63,14 @@ static void shoot(const void *self, sheaf_job *job, uint32_t first, uint32_t cou
     }
 }
 
-static const char LAMPS[] = "A E", SPOTS[] = "F O E", LASERS[] = "F ([DV] .*)? [DV] E",
-                  INDIRECT_FOG[] = "L [DV] .* V E";
+static const char LAMPS[] = "A E", SPOTS[] = "F O E", WIDE_LAMPS[] = "[AP] V E",
+                  LASERS[] = "F ([DV] .*)? [DV] E", INDIRECT_FOG[] = "L [DV] .* V E";
 
 static uint32_t rate(const sheaf_scene *scene, const sheaf_claim *claim) {
     if (claim->pattern == SPOTS && !has_only_narrow_spots(scene))
         return 45;
+    if (claim->pattern == WIDE_LAMPS && !has_only_wide_lamps(scene))
+        return 0;
     if (claim->pattern == INDIRECT_FOG && count_distant(scene))
         return 35;
     if (claim->pattern == LASERS && !has_laser(scene))
@@ -86,6 +88,7 @@ static const sheaf_claim claims[] = {
     {"L V E", 50, "direct light in fog"},
     {INDIRECT_FOG, 50, "indirect light in fog"},
     {"L .* D E", 30, "other light on surfaces"},
+    {WIDE_LAMPS, 92, "the glow of wide lamps in fog"},
     {LASERS, 95, "the light of a thin spot"},
     {0},
 };

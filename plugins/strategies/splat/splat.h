@@ -81,6 +81,7 @@ bool has_laser(const sheaf_scene *scene);
 uint32_t count_distant(const sheaf_scene *scene);
 bool surfaces_need_both_ways(const sheaf_scene *scene);
 bool fog_needs_both_ways(const sheaf_scene *scene);
+bool has_only_wide_lamps(const sheaf_scene *scene);
 bool has_only_narrow_spots(const sheaf_scene *scene);
 
 /* connect.c */
