@@ -6,42 +6,72 @@
 
 #include "path.h"
 
-static void add_glints(sheaf_job *job, const sheaf_walk *walk, sheaf_vec3s *radiance) {
+typedef struct {
     SHEAF_ALIGNED int32_t light[SHEAF_BATCH];
-    SHEAF_ALIGNED float kernel[SHEAF_BATCH] = {0};
+    SHEAF_ALIGNED float weight[SHEAF_BATCH];
     sheaf_emission lamp;
-    sheaf_flight flight = walk->flight;
-    bool any = false;
-    sheaf_place_lights(job, walk, 0, light, &lamp);
+    sheaf_flight flight;
+} Glints;
+
+/* More rays hit such a lamp than pass near any one of its points. */
+static bool is_wide(const sheaf_job *job, int32_t shape) {
+    return job->scene->shapes[shape]->radius > 2 * job->radius;
+}
+
+static void find_near_misses(sheaf_job *job, const sheaf_walk *walk, Glints *glints) {
+    sheaf_place_lights(job, walk, 0, glints->light, &glints->lamp);
     for (size_t i = 0; i < walk->ray.count; i++) {
-        const sheaf_source *source = &job->scene->lights[light[i]];
+        const sheaf_source *source = &job->scene->lights[glints->light[i]];
         const sheaf_vec3 direction = vec3_at(&walk->ray.direction, i);
-        const sheaf_vec3 span = vec3_sub(vec3_at(&lamp.position, i), vec3_at(&walk->ray.origin, i));
+        const sheaf_vec3 span = vec3_sub(vec3_at(&glints->lamp.position, i), vec3_at(&walk->ray.origin, i));
         const float along = vec3_dot(span, direction),
                     miss = vec3_length(vec3_across(span, direction)) / job->radius;
         const bool stops = walk->vertex.lobes[i] != SHEAF_LOBE_PASS;
         const bool reached = along < walk->vertex.distance[i] + (stops ? job->radius : 0) ||
                              (stops && walk->vertex.shape[i] == source->shape);
         const bool counts = source->event == SHEAF_AREA_LIGHT && along > 0 && miss < 1 && reached &&
-                            sheaf_owns(job->own, walk->state[i], SHEAF_AREA_LIGHT) &&
-                            sheaf_counts_depth(job->scene, walk->depth[i]);
-        kernel[i] = (1 - miss * miss) * 2 / (SHEAF_PI_F * job->radius * job->radius);
-        light[i] = counts ? light[i] : SHEAF_NONE;
-        flight.length[i] = sheaf_clamp(along, 0, walk->vertex.distance[i]);
-        vec3_put(&lamp.direction, i, vec3_neg(direction));
-        any |= counts;
+                            !is_wide(job, source->shape);
+        const float kernel = (1 - miss * miss) * 2 / (SHEAF_PI_F * job->radius * job->radius);
+        glints->weight[i] = sheaf_ratio(kernel, glints->lamp.position_density[i]);
+        glints->light[i] = counts ? glints->light[i] : SHEAF_NONE;
+        glints->flight.length[i] = sheaf_clamp(along, 0, walk->vertex.distance[i]);
+    }
+}
+
+static void find_hits(const sheaf_job *job, const sheaf_walk *walk, Glints *glints) {
+    glints->lamp.position = walk->vertex.position;
+    glints->lamp.normal = walk->vertex.normal;
+    for (size_t i = 0; i < walk->ray.count; i++) {
+        const int32_t shape = walk->vertex.shape[i];
+        const bool counts = shape != SHEAF_NONE && is_wide(job, shape);
+        glints->light[i] = counts ? job->scene->shapes[shape]->light : SHEAF_NONE;
+        glints->weight[i] = sheaf_ratio(
+            1, fabsf(vec3_dot(vec3_at(&walk->vertex.normal, i), vec3_at(&walk->ray.direction, i))));
+        glints->flight.length[i] = walk->vertex.distance[i];
+    }
+}
+
+static void add_glints(sheaf_job *job, const sheaf_walk *walk, Glints *glints, sheaf_vec3s *radiance) {
+    bool any = false;
+    for (size_t i = 0; i < walk->ray.count; i++) {
+        if (!sheaf_owns(job->own, walk->state[i], SHEAF_AREA_LIGHT) ||
+            !sheaf_counts_depth(job->scene, walk->depth[i]))
+            glints->light[i] = SHEAF_NONE;
+        vec3_put(&glints->lamp.direction, i, vec3_neg(vec3_at(&walk->ray.direction, i)));
+        any |= glints->light[i] != SHEAF_NONE;
     }
     if (!any)
         return;
-    job->host->shine(job, light, &lamp);
-    job->host->transmit(job, walk->ray.medium, &flight);
+    job->host->shine(job, glints->light, &glints->lamp);
+    job->host->transmit(job, walk->ray.medium, &glints->flight);
     for (size_t i = 0; i < walk->ray.count; i++) {
-        if (light[i] == SHEAF_NONE)
+        if (glints->light[i] == SHEAF_NONE)
             continue;
-        const sheaf_vec3 carried = vec3_mul(vec3_at(&walk->throughput, i), vec3_at(&flight.transmittance, i));
+        const sheaf_vec3 carried =
+            vec3_mul(vec3_at(&walk->throughput, i), vec3_at(&glints->flight.transmittance, i));
         vec3_put(radiance, walk->lane[i],
-                 vec3_step(vec3_at(radiance, walk->lane[i]), vec3_mul(carried, vec3_at(&lamp.value, i)),
-                           sheaf_ratio(kernel[i], lamp.position_density[i])));
+                 vec3_step(vec3_at(radiance, walk->lane[i]),
+                           vec3_mul(carried, vec3_at(&glints->lamp.value, i)), glints->weight[i]));
     }
 }
 
@@ -51,8 +81,14 @@ static void gather(const void *self, sheaf_job *job, sheaf_samples *samples) {
     for (sheaf_walk_from_eye(&walk, samples, SHEAF_BIT(SHEAF_AREA_LIGHT)); walk.ray.count;
          job->host->turn(job, &walk)) {
         job->host->trace(job, &walk);
-        if (walk.step)
-            add_glints(job, &walk, &samples->radiance);
+        if (walk.step) {
+            Glints glints;
+            glints.flight = walk.flight;
+            find_near_misses(job, &walk, &glints);
+            add_glints(job, &walk, &glints, &samples->radiance);
+            find_hits(job, &walk, &glints);
+            add_glints(job, &walk, &glints, &samples->radiance);
+        }
         job->host->land(job, &walk);
     }
 }

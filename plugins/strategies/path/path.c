@@ -142,7 +142,7 @@ static const sheaf_param params[] = {
     {0},
 };
 
-static const char DAYLIGHT[] = "K E | [UH] D+ E", DIRECT[] = "[AGHK] S* E | L [DV] E";
+static const char DAYLIGHT[] = "[HK] S* E | [UH] D+ E", DIRECT[] = "[AGHK] S* E | L [DV] E";
 
 static const sheaf_claim claims[] = {
     /* One class, since a ray that looks for the sky is also the next bounce. */
