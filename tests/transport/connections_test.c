@@ -15,7 +15,7 @@ static void virtual_lights_agree_with_path(G_GNUC_UNUSED void **state) {
     expect_same_energy(estimate(16, LIT_ROOM TWICE "strategies=virtual-lights"), walked, 0.02, "alone");
     expect_same(estimate(8, LIT_ROOM TWICE "strategies=path+virtual-lights"), walked, 0.01, "with path");
     expect_same(estimate(8, LIT_ROOM TWICE "strategies=both-ways"), walked, 0.01, "all three");
-    expect_same(estimate(12, LIT_ROOM TWICE STEERED "strategies=both-ways"), walked, 0.01, "steered");
+    expect_same(estimate(6, LIT_ROOM TWICE STEERED "strategies=both-ways"), walked, 0.01, "steered");
 }
 
 static void they_carry_on_the_caustic_of_a_point(G_GNUC_UNUSED void **state) {

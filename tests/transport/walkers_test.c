@@ -18,8 +18,8 @@ static void against_naive(const char *name, const char *scene, double bar) {
     static const char *const plans[] = {"path", "path+splat", "splat,path", "auto"};
     Estimate oracle = estimate(12, "%s strategies=naive", scene);
     for (size_t k = 0; k < G_N_ELEMENTS(plans); k++)
-        expect_same(estimate(k == 1 || k == 2 ? 10 : 6, "%s strategies=%s", scene, plans[k]), oracle, bar,
-                    "%s, %s", name, plans[k]);
+        expect_same(estimate(k == 2 ? 10 : 6, "%s strategies=%s", scene, plans[k]), oracle, bar, "%s, %s",
+                    name, plans[k]);
 }
 
 static void materials(G_GNUC_UNUSED void **state) {

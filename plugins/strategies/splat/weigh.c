@@ -5,8 +5,6 @@
 
 static const float VAST_SPAN =
     1e4F; /* times a squared length of the path: so large that rounding does not count */
-/* Steering and stratification make a beam worth so many blind ones, by measurement. */
-static const float BEAM_WORTH = 16;
 static const double WEIGHT_WORK = 1; /* nanoseconds a sample */
 
 /* The part of its density that the eye's end adds. It takes every point of a lens for the centre, which is
@@ -20,7 +18,7 @@ SHEAF_INLINE float eye_density(const sheaf_camera *camera, sheaf_vec3 direction,
      * orthographic camera sees end on has one at least. */
     float columns =
         sheaf_max(sheaf_max(fabsf(line.x), fabsf(line.y)) / extinction, (float)camera->orthographic);
-    return (in_fog ? BEAM_WORTH * columns : w * sight.z) * w / camera->pixels_per_steradian;
+    return (in_fog ? columns : w * sight.z) * w / camera->pixels_per_steradian;
 }
 
 void splat_density(const void *self, sheaf_job *job, const sheaf_ends *ends, float *result) {
