@@ -1,7 +1,6 @@
 #include <math.h>
-#include <unistd.h>
 
-#include "cli/bar.h"
+#include "cli/audience.h"
 #include "cli/check.h"
 #include "cli/command.h"
 #include "cli/delivery.h"
@@ -20,6 +19,8 @@ static const Option options[] = {
     {"--raw", "FILE", "beside a preview, write the image as it was rendered; may be repeated"},
     {"--memory", "FILE",
      "begin with what the strategies learnt in this file, if it exists, and save it there"},
+    {"--display", "HOST:PORT", "show the converging image in the viewer tev"},
+    {"--progress", NULL, "print the progress on standard output, as lines of JSON"},
     {"--threads", "N", "work on N threads; the default, 0, is one for each core"},
     {"--quiet", NULL, "print only warnings and errors", "-q"},
     {NULL},
@@ -33,14 +34,16 @@ typedef struct {
     Previewer previewer;
     Recollection *recollection;
     unsigned threads;
-    bool quiet, shows_bar;
-    Bar bar;
+    bool quiet;
+    Audience audience;
+    Render *render;  /* of this frame */
     gint64 began;    /* this frame */
     char label[32];  /* of this frame, in messages */
     char *told_plan; /* of an earlier frame, with its gaps */
 } Order;
 
 static void order_clear(Order *order) {
+    audience_close(&order->audience);
     previewer_clear(&order->previewer);
     g_free(order->delivery.unnamed);
     g_free(order->told_plan);
@@ -52,8 +55,7 @@ static SessionState watch(const Progress *progress, void *data) {
     Order *order = data;
     if (interrupt_asked())
         return SESSION_STOPPED;
-    if (order->shows_bar)
-        bar_draw(&order->bar, progress);
+    audience_tell(&order->audience, order->render, progress);
     return SESSION_GOOD;
 }
 
@@ -96,10 +98,11 @@ static Image *render_input(Order *order, const Input *input, GError **error) {
     g_autoptr(Render) render = render_new(input->scene, input->plan, order->threads, error);
     if (!render || !memory_file_lend(order->arguments, order->recollection, render, error))
         return NULL;
+    order->render = render;
     interrupt_catch();
     tell_plan(order, input->plan);
     SessionState state = session_run(render, &input->scene->settings, order->began, watch, order, error);
-    bar_erase(&order->bar);
+    bar_erase(&order->audience.bar);
     if (state == SESSION_CANCELLED) {
         say("%sinterrupted in the first pass, so there is no image", order->label);
         interrupt_obey();
@@ -120,6 +123,7 @@ static bool deliver(Order *order, const Scene *scene, Image *image) {
         say("%s; writing the raw image instead", error->message);
         done = false;
     }
+    audience_show(&order->audience, image);
     return delivery_write(&order->delivery, "--output", frame, image) && done;
 }
 
@@ -147,9 +151,10 @@ static bool has_layers(const Tree *tree) {
 static Status run(const Arguments *arguments, const Registry *registry, GError **error) {
     g_auto(Order) order = {arguments, registry, {arguments, {1, 1}}, .began = arguments->began};
     order.quiet = argument(arguments, "--quiet") != NULL;
-    order.shows_bar = !order.quiet && isatty(STDERR_FILENO);
+
     if (!argument_whole(arguments, "--threads", 0, MOST_THREADS, &order.threads, error) ||
-        !previewer_open(&order.previewer, arguments, error))
+        !previewer_open(&order.previewer, arguments, error) ||
+        !audience_open(&order.audience, arguments, error))
         return STATUS_REFUSED;
     order.delivery.previews = previewer_is_on(&order.previewer);
     FrameRange *range = &order.delivery.range;

@@ -27,6 +27,10 @@ float *render_image(const Render *render) {
     return image;
 }
 
+Image *render_glimpse(Render *render) {
+    return image_new(render->film->width, render->film->height, render_image(render));
+}
+
 double render_noise(const Render *render) {
     return film_noise(render->film);
 }

@@ -57,6 +57,9 @@ bool render_is_single(const Render *render);
 /* The finished passes: linear RGB, three floats to a pixel, top row first. The caller frees it. */
 float *render_image(const Render *render);
 
+/* The same with its size, in the midst of a session. */
+Image *render_glimpse(Render *render);
+
 /* The same with the scene's AOVs and viewpoint. */
 Image *render_develop(const Render *render);
 Image *render_develop_raw(const Render *render); /* without the exposure */

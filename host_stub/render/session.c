@@ -46,9 +46,9 @@ static Progress progress_at(const Session *session, double of_pass) {
     return (Progress){passes, left > 0 ? spent / (spent + left) : 1, fmax(left, 0), units, session->noise};
 }
 
-static bool may_proceed(double of_pass, void *data) {
-    Session *session = data;
+static bool ask(Session *session, double of_pass, bool resting) {
     Progress progress = progress_at(session, of_pass);
+    progress.resting = resting;
     SessionState wish = session->watch ? session->watch(&progress, session->data) : SESSION_GOOD;
     if (wish != SESSION_GOOD && session->state != SESSION_CANCELLED)
         session->state = progress.passes ? wish : SESSION_CANCELLED;
@@ -56,6 +56,10 @@ static bool may_proceed(double of_pass, void *data) {
         render_cancel(session->render);
     bool late = time_left(session) < -LARGEST_OVERSHOOT * session->settings->seconds;
     return session->state == SESSION_GOOD && !(late && progress.passes > session->earlier);
+}
+
+static bool may_proceed(double of_pass, void *session) {
+    return ask(session, of_pass, false);
 }
 
 static bool wants_another(const Session *session, double last_pass_seconds) {
@@ -80,10 +84,11 @@ SessionState session_run(Render *render, const Settings *settings, gint64 began,
     Session session = {
         render, settings, began, g_get_monotonic_time(), watch, data, render_passes(render), SESSION_GOOD};
     while ((!settings->passes || render_passes(render) < settings->passes) && !is_clean_enough(&session)) {
-        gint64 pass_began = g_get_monotonic_time();
-        if (!may_proceed(0, &session) || !render_pass(render, may_proceed, &session))
+        if (!ask(&session, 0, render_passes(render) > 0))
             break;
-        if (!wants_another(&session, seconds_since(pass_began)))
+        const gint64 pass_began = g_get_monotonic_time();
+        if (!render_pass(render, may_proceed, &session) ||
+            !wants_another(&session, seconds_since(pass_began)))
             break;
     }
     return render_within_limits(render, error) ? session.state : SESSION_REFUSED;

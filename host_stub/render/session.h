@@ -12,6 +12,7 @@ typedef struct {
     double left;     /* seconds; negative while unknown */
     double work;     /* so far, in the units of the budget */
     double noise;    /* as last estimated; 0 before that, and without a limit on it */
+    bool resting;    /* between two passes, when the render may be looked at */
 } Progress;
 
 typedef enum {
