@@ -99,6 +99,7 @@ bool delivery_write(const Delivery *delivery, const char *option, unsigned frame
     g_autoptr(GArray) none = g_array_new(false, false, sizeof(Channel));
     Image shown = *image;
     shown.channels = delivery->layered ? image->channels : none;
+    shown.uncompressed = argument(delivery->arguments, "--uncompressed") != NULL;
     bool written = true;
     for (GStrv name = names; *name; name++) {
         g_autoptr(GError) error = NULL;

@@ -13,6 +13,7 @@
 static const Option options[] = {
     {"--output", "FILE", "write an .exr, .png or .pfm image; may be repeated", "-o"},
     {"--aov", "NAMES", "add layers to the .exr image, as in albedo,normal or all; may be repeated"},
+    {"--uncompressed", NULL, "write .exr images without compression, which is quicker"},
     {"--denoise", NULL, "make the outputs previews, with Open Image Denoise"},
     {"--temporal", NULL, "make the outputs previews, by gathering light over the frames of a moving camera"},
     {"--history", "N", "with --temporal, keep the light of up to N frames; the default is 32"},

@@ -45,7 +45,7 @@ Imf::FrameBuffer frame_of(const Image *image, const Imath::Box2i &window, const 
 
 Imf::Header header_of(const Image *image) {
     Imf::Header header(static_cast<int>(image->width), static_cast<int>(image->height));
-    header.compression() = Imf::ZIP_COMPRESSION;
+    header.compression() = image->uncompressed ? Imf::NO_COMPRESSION : Imf::ZIP_COMPRESSION;
     Imf::addChromaticities(header, Imf::Chromaticities()); /* Rec. 709 */
     for (const std::string &channel : colours())
         header.channels().insert(channel, Imf::Channel(Imf::FLOAT));

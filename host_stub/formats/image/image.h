@@ -32,6 +32,7 @@ typedef struct {
     Viewpoint *viewpoint; /* or NULL; for g_free */
     GArray *attributes;   /* of Attribute */
     bool clipped;         /* read from a format that holds only 0 to 1, in 8 bits */
+    bool uncompressed;    /* as an EXR file */
     Look look;            /* of a PNG file */
 } Image;
 
