@@ -79,9 +79,12 @@ int32_t read_light(Builder *builder, const cJSON *object, Affine to_world, const
     if (pane && !(shape = add_pane(builder, object, pane)))
         return SHEAF_NONE;
     bool transition = shape && shape->inside != shape->outside;
-    sheaf_source source = {light, shape ? (int32_t)builder->shapes->len - 1 : SHEAF_NONE,
+    sheaf_source source = {light,
+                           shape ? (int32_t)builder->shapes->len - 1 : SHEAF_NONE,
                            transition ? shape->outside : catalogue_use(&builder->media, medium),
-                           event_of(&light, shape), .id = id};
+                           event_of(&light, shape),
+                           .unseen = sheaf_trait(&light, SHEAF_TRAIT_UNSEEN),
+                           .id = id};
     find_bounds(&source, shape);
     g_array_append_val(builder->lights, source);
     return (int32_t)builder->lights->len - 1;

@@ -88,8 +88,10 @@ sheaf_shape *add_pane(Builder *builder, const cJSON *light, const sheaf_parallel
         fault(builder, light, "the light is too small or too thin for its distance from the camera");
     shape->material = catalogue_use(&builder->materials, ghost_material(builder, light));
     shape->light = (int32_t)builder->lights->len;
+    if (builder->error)
+        return NULL;
     g_ptr_array_add(builder->shapes, shape);
-    return builder->error ? NULL : shape;
+    return shape;
 }
 
 void add_ground(Builder *builder) {
@@ -127,9 +129,8 @@ void read_shape(Builder *builder, const cJSON *object, Affine outer, const Mesh 
     const int priority = (int)read_number(builder, object, "priority", WHOLE(-1e6, 1e6), 0);
     const cJSON *light = read_object(builder, object, "light");
     light = light ? light : material->glow;
-    if (light && only_bounds_media(&material->object))
-        fault(builder, light,
-              "a light cannot lie on \"%s\", which only bounds a medium; use another material",
+    if (light && inside != outside && only_bounds_media(&material->object))
+        fault(builder, light, "a light cannot lie on an \"%s\" that bounds a medium; use another material",
               material->object.name);
     if (!present) {
         if (light)

@@ -3,19 +3,22 @@
  *
  * With "two_sided" the inside glows too. The shape keeps its material. A mesh of two triangles that form
  * a parallelogram is sampled as one, and publishes SHEAF_TRAIT_PARALLELOGRAM. A round sphere is sampled in
- * the cone that its target sees. */
-#include <sheaf/light.h>
-#include <sheaf/maths/sampling.h>
+ * the cone that its target sees.
+ *
+ * floodlight: a round sphere that glows only into the directions of a cone (cone.h): a spot with a size. */
 #include <sheaf/scene.h>
 #include <sheaf/traits.h>
 #include <stdlib.h>
+
+#include "cone.h"
 
 static const float WIDEST_CONE =
     0.95F; /* an opening. Rounding must not make a point of the sphere a target outside it. */
 
 struct area {
     sheaf_vec3 radiance;
-    bool two_sided;
+    bool two_sided, visible;
+    Cone cone; /* of a floodlight */
 
     float area;
     float inner_share; /* of the power: a half or nothing */
@@ -261,15 +264,52 @@ static void destroy(void *self) {
 
 static const void *trait(const void *self, const char *id) {
     const struct area *light = self;
+    if (strcmp(id, SHEAF_TRAIT_UNSEEN) == 0)
+        return light->visible ? NULL : self;
     return light->place == place_on_quad && strcmp(id, SHEAF_TRAIT_PARALLELOGRAM) == 0 ? &light->quad : NULL;
 }
 
+SHEAF_INLINE sheaf_emitted from_globe(const struct area *light, sheaf_site site, sheaf_emitted out) {
+    out.value = vec3_scale(out.value, sheaf_max(vec3_dot(out.direction, site.normal), 0));
+    out.position_density = 1 / light->area;
+    return out;
+}
+
+SHEAF_INLINE sheaf_emitted flood_evaluate_one(const struct area *light, sheaf_site site,
+                                              sheaf_vec3 direction) {
+    return from_globe(light, site, cone_evaluate(&light->cone, light->radiance, direction));
+}
+
+SHEAF_INLINE sheaf_emitted flood_emit_one(const struct area *light, sheaf_site site, sheaf_pair u) {
+    return from_globe(light, site, cone_emit(&light->cone, light->radiance, u));
+}
+
+SHEAF_EMIT(flood_emit, struct area, flood_emit_one)
+SHEAF_SHINE(flood_evaluate, struct area, flood_evaluate_one)
+
+static sheaf_vec3 flood_power(const void *self) {
+    const struct area *light = self;
+    return vec3_scale(light->radiance, light->area / 4 * light->cone.solid_angle);
+}
+
+static bool flood_init(void *self, const sheaf_setup *setup) {
+    if (!setup->shape || !setup->shape->round || setup->shape->inverted)
+        return setup->refuse(setup, "it must be the \"light\" of a round sphere");
+    return init(self, setup) && cone_prepare(&((struct area *)self)->cone, setup);
+}
+
+#define GLOW_PARAMS                                                                                          \
+    SHEAF_PARAM(struct area, radiance, COLOR, 0, INFINITY, "the pixel value when it is seen directly", 1, 1, \
+                1),                                                                                          \
+        SHEAF_PARAM(struct area, visible, BOOL, 0, 1, "whether the camera sees it glow directly", 1)
+
 static const sheaf_param params[] = {
-    SHEAF_PARAM(struct area, radiance, COLOR, 0, INFINITY, "the pixel value when it is seen directly", 1, 1,
-                1),
+    GLOW_PARAMS,
     SHEAF_PARAM(struct area, two_sided, BOOL, 0, 1, "whether the inside glows too", 0),
     {0},
 };
+
+static const sheaf_param flood_params[] = {GLOW_PARAMS, CONE_PARAMS(struct area), {0}};
 
 static const sheaf_plugin area = {
     .size = sizeof(sheaf_plugin),
@@ -284,4 +324,17 @@ static const sheaf_plugin area = {
     .table = &(const sheaf_light){sizeof(sheaf_light), power, place, emit, evaluate, place_for, density_for},
 };
 
-SHEAF_PLUGINS(&area);
+static const sheaf_plugin floodlight = {
+    .size = sizeof(sheaf_plugin),
+    .kind = SHEAF_LIGHT,
+    .name = "floodlight",
+    .help = "a sphere that glows into a cone with a soft rim",
+    .params = flood_params,
+    .instance_size = sizeof(struct area),
+    .init = flood_init,
+    .trait = trait,
+    .table = &(const sheaf_light){sizeof(sheaf_light), flood_power, place, flood_emit, flood_evaluate,
+                                  place_for, density_for},
+};
+
+SHEAF_PLUGINS(&area, &floodlight);

@@ -4,7 +4,7 @@
  *
  * `alpha` is the width of its GGX facets' slopes; below 0.001 it is a mirror. Light bounces once among
  * the facets, so a very rough metal loses some. A `reflectance` scales what the metal reflects head-on, and
- * it stays as bright at its edges. */
+ * it stays as bright at its edges. Without `fresnel`, it reflects just `reflectance`, at every angle. */
 #include <sheaf/material.h>
 #include <sheaf/maths/microfacet.h>
 #include <sheaf/maths/optics.h>
@@ -14,11 +14,12 @@ struct conductor {
     sheaf_vec3 eta, k;
     sheaf_map alpha, reflectance;
     float alpha_ratio;
+    bool fresnel;
 };
 
 /* The parameters in each lane. */
 typedef struct SHEAF_ALIGNED {
-    sheaf_vec3s k;
+    sheaf_vec3s k; /* without Fresnel's term, the colour itself */
     float alpha[SHEAF_BATCH];
 } Spot;
 
@@ -45,21 +46,27 @@ static void find_spot(const struct conductor *metal, const sheaf_scatter *batch,
     const sheaf_vec3 eta = metal->eta, k = metal->k;
     const bool tinted = vec3_sum(sheaf_map_least(&metal->reflectance)) < 3;
     sheaf_map_floats(&metal->alpha, batch->count, &batch->uv, spot->alpha);
-    sheaf_map_colors(tinted ? &metal->reflectance : &(sheaf_map){k}, batch->count, &batch->uv, &spot->k);
-    SHEAF_LANES(i, tinted ? batch->count : 0) {
+    sheaf_map_colors(tinted || !metal->fresnel ? &metal->reflectance : &(sheaf_map){k}, batch->count,
+                     &batch->uv, &spot->k);
+    SHEAF_LANES(i, tinted && metal->fresnel ? batch->count : 0) {
         const sheaf_vec3 tint = vec3_at(&spot->k, i);
         vec3_put(&spot->k, i,
                  vec3_of(dimmed(eta.x, k.x, tint.x), dimmed(eta.y, k.y, tint.y), dimmed(eta.z, k.z, tint.z)));
     }
 }
 
+SHEAF_INLINE sheaf_vec3 reflected(float cosine, sheaf_vec3 eta, sheaf_vec3 k, float fresnel) {
+    return vec3_blend(sheaf_fresnel_metal(cosine, eta, k), fresnel, k, 1 - fresnel);
+}
+
 static void mirror(const struct conductor *metal, sheaf_scatter *batch) {
     const sheaf_vec3 eta = metal->eta;
+    const float fresnel = metal->fresnel;
     Spot spot;
     find_spot(metal, batch, &spot);
     SHEAF_LANES(i, batch->count) {
         const sheaf_vec3 back = vec3_at(&batch->back, i), normal = vec3_at(&batch->normal, i);
-        const sheaf_vec3 value = sheaf_fresnel_metal(fabsf(vec3_dot(back, normal)), eta, vec3_at(&spot.k, i));
+        const sheaf_vec3 value = reflected(fabsf(vec3_dot(back, normal)), eta, vec3_at(&spot.k, i), fresnel);
         sheaf_scattered_put(batch, i, (sheaf_scattered){.value = value});
         vec3_put(&batch->onward, i, sheaf_reflect(back, normal));
         batch->lobe[i] = SHEAF_LOBE_SPECULAR;
@@ -68,7 +75,7 @@ static void mirror(const struct conductor *metal, sheaf_scatter *batch) {
 
 SHEAF_INLINE void glitter(const struct conductor *metal, sheaf_scatter *batch, bool drawn) {
     const sheaf_vec3 eta = metal->eta;
-    const float ratio = metal->alpha_ratio;
+    const float ratio = metal->alpha_ratio, fresnel = metal->fresnel;
     Spot spot;
     find_spot(metal, batch, &spot);
     SHEAF_LANES(i, batch->count) {
@@ -80,7 +87,7 @@ SHEAF_INLINE void glitter(const struct conductor *metal, sheaf_scatter *batch, b
         if (drawn)
             vec3_put(&batch->onward, i, sheaf_reflect(vertex.back, facet));
         const sheaf_glint glint = sheaf_ggx_glint(ggx, vertex.back, facet, vec3_at(&batch->onward, i));
-        const sheaf_vec3 colour = sheaf_fresnel_metal(vec3_dot(facet, vertex.back), eta, vec3_at(&spot.k, i));
+        const sheaf_vec3 colour = reflected(vec3_dot(facet, vertex.back), eta, vec3_at(&spot.k, i), fresnel);
         const sheaf_scattered out = {.value = vec3_scale(colour, glint.weight * (drawn ? 1 : glint.density)),
                                      .density = glint.density,
                                      .reverse = glint.reverse};
@@ -111,6 +118,7 @@ static const sheaf_param params[] = {
     SHEAF_PARAM(struct conductor, alpha_ratio, FLOAT, 1e-4, 1e4, "a factor on it across the tangent", 1),
     SHEAF_PARAM(struct conductor, reflectance, COLOR_MAP, 0, 1, "a factor on what it reflects head-on", 1, 1,
                 1),
+    SHEAF_PARAM(struct conductor, fresnel, BOOL, 0, 1, "if false, it reflects just `reflectance`", 1),
     {0},
 };
 

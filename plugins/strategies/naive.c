@@ -323,8 +323,9 @@ static sheaf_vec3 direct_light(struct tools *t, const struct vertex *at, uint32_
     return vec3_scale(value, (float)t->scene->light_count / (site.density * vec3_dot(way, way)));
 }
 
-static sheaf_vec3 glow(struct tools *t, const struct vertex *at, uint32_t state) {
-    if (!at->shape || at->shape->light == SHEAF_NONE || !sheaf_owns(t->job->own, state, SHEAF_AREA_LIGHT))
+static sheaf_vec3 glow(struct tools *t, const struct vertex *at, const struct path *path) {
+    if (!at->shape || sheaf_light_met(t->scene, at->shape, path->depth) == SHEAF_NONE ||
+        !sheaf_owns(t->job->own, path->state, SHEAF_AREA_LIGHT))
         return vec3_all(0);
     sheaf_site site = {at->position, at->normal};
     sheaf_vec3 value = emitted(t, &t->scene->lights[at->shape->light].object, site, at->back);
@@ -521,7 +522,7 @@ static struct path walk(struct tools *t, struct ray ray) {
         struct vertex at = distance < length ? in_fog(t, path.ray, distance) : on_surface(t, path.ray);
         path.travelled += distance;
         if (path.specular)
-            count(t, &path, glow(t, &at, path.state));
+            count(t, &path, glow(t, &at, &path));
         if (at.lobes == SHEAF_LOBE_PASS)
             path.ray = leave(&at, path.ray.direction);
         else if (at.lobes && ++path.depth <= t->scene->max_depth)

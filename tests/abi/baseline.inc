@@ -334,6 +334,7 @@ FIELD(sheaf_source, low, 40, sheaf_vec3);
 FIELD(sheaf_source, high, 52, sheaf_vec3);
 FIELD(sheaf_source, straddles, 64, bool);
 FIELD(sheaf_source, flame, 65, bool);
+FIELD(sheaf_source, unseen, 66, bool);
 FIELD(sheaf_source, id, 68, uint32_t);
 
 FROZEN(sheaf_camera, 112, 4);
@@ -879,6 +880,7 @@ NUMBER(SHEAF_BY_CHANCE, 10);
 TEXT(SHEAF_TRAIT_POINT, "sheaf.point/1");
 TEXT(SHEAF_TRAIT_PARALLELOGRAM, "sheaf.parallelogram/1");
 TEXT(SHEAF_TRAIT_PANE, "sheaf.pane/1");
+TEXT(SHEAF_TRAIT_UNSEEN, "sheaf.unseen/1");
 TEXT(SHEAF_TRAIT_BOX, "sheaf.box/1");
 NUMBER(SHEAF_MOST_BOXES, 64);
 TEXT(SHEAF_TRAIT_DISTANT, "sheaf.distant/1");

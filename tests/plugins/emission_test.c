@@ -44,6 +44,8 @@ static void emission_follows_its_density_and_sums_to_the_power(void **state) {
         {CONE "'angle': 30", PI * (2 - cos(PI / 6) - cos(PI * 25 / 180))},
         {CONE "'angle': 60, 'blend': 0", PI},
         {CONE "'angle': 180, 'blend': 90", 3 * PI},
+        {CONE "'angle': 90, 'blend': 90, 'cosine': true", 0.7 * PI},
+        {"'type': 'disc', 'radiance': [1, 2, 3], 'aspect': 4, 'spread': 90", PI * PI * (1 - PI / 4)},
         {CONE "'angle': 2", PI * (1 - cos(PI / 90))},
         {CONE "'angle': 0.05, 'blend': 0.025", PI * (2 - cos(PI / 3600) - cos(PI / 7200))},
         {"'type': 'area', 'radiance': [1, 2, 3]", 6 * PI},

@@ -13,6 +13,10 @@
 #define GLOWING(centre, radius, radiance)                                                  \
     "{'type': 'sphere', 'center': [" centre "], 'radius': " #radius ", 'material': " BLACK \
     ", 'light': {'type': 'area', 'radiance': " #radiance "}}"
+#define GHOST(light)                                                                                    \
+    "shapes=[" FLOOR(                                                                                   \
+        0) ", {'type': 'sphere', 'center': [0, 3, 0], 'radius': 2, 'material': {'type': 'interface'}, " \
+           "'light': {" light "}}];"
 #define METAL "{'type': 'conductor', 'alpha': 0.3}"
 #define EVERY_LAMP                                                                               \
     VIEW "shapes=[" FLOOR(-2.5) "," SPHERE("0, -1.5, 0", 1, METAL) "," GLOWING(                  \
@@ -41,6 +45,9 @@ static void lamps_meet_their_closed_forms(G_GNUC_UNUSED void **state) {
         {"disc", ABOVE("disc", "'radius': 2"), G_PI / 2},
         {"tube", "lights=[{'type': 'tube', 'from': [-2, 2, 0], 'to': [2, 2, 0]}];", (G_PI / 4 + 0.5) / 8},
         {"sphere", "shapes=[" FLOOR(0) "," GLOWING("0, 3, 0", 2, 1) "];", G_PI * 4 / 9},
+        {"ghost", GHOST("'type': 'area', 'visible': false"), G_PI * 4 / 9},
+        {"floodlight", GHOST("'type': 'floodlight', 'direction': [0, -1, 0], 'blend': 0"), G_PI / 4},
+        {"spread", RECTANGLE "lights.0.spread=90;", G_PI * (1 - G_PI / 4)},
     };
     const char *const estimators[] = {"mis", "light", "bsdf"};
     for (size_t k = 0; k < G_N_ELEMENTS(lamps); k++)
@@ -48,6 +55,19 @@ static void lamps_meet_their_closed_forms(G_GNUC_UNUSED void **state) {
             expect_mean(estimate(32, SPECK "%s strategies=path; parameters.path.estimator=%s", lamps[k].scene,
                                  estimators[mode]),
                         lamps[k].irradiance / (2 * G_PI), 0.005, "%s, %s", lamps[k].name, estimators[mode]);
+}
+
+static void the_eye_does_not_see_a_lamp_that_is_not_visible(G_GNUC_UNUSED void **state) {
+    const char *const plans[] = {"path", "splat,path", "naive"};
+    for (size_t k = 0; k < G_N_ELEMENTS(plans); k++)
+        for (int visible = 0; visible < 2; visible++)
+            expect_mean(
+                estimate(32,
+                         "film={'width': 4, 'height': 4}; camera={'to': [0, 2, 0], 'up': [0, 0, 1], 'fov': "
+                         "60};" RECTANGLE
+                         "shapes=[]; lights.0.visible=%s; film.background=[1, 1, 1, 0]; strategies=%s",
+                         visible ? "true" : "false", plans[k]),
+                1 + visible, 0.02, "%s", plans[k]);
 }
 
 static void barn_doors_shade_as_black_flaps_do(G_GNUC_UNUSED void **state) {
@@ -124,6 +144,7 @@ static void a_sky_drawn_evenly_is_noisier_but_the_same(G_GNUC_UNUSED void **stat
 int main(void) {
     const struct CMUnitTest tests[] = {
         statistical_test(lamps_meet_their_closed_forms),
+        statistical_test(the_eye_does_not_see_a_lamp_that_is_not_visible),
         statistical_test(barn_doors_shade_as_black_flaps_do),
         statistical_test(no_choice_changes_the_mean),
         statistical_test(the_tree_picks_by_its_chances_and_lowers_the_noise),

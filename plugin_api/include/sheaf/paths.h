@@ -82,4 +82,10 @@ SHEAF_INLINE bool sheaf_counts_depth(const sheaf_scene *scene, uint32_t depth) {
     return depth >= scene->min_depth && depth <= scene->max_depth;
 }
 
+/* The light that a walk from the eye finds on a shape after so many events, or SHEAF_NONE. */
+SHEAF_INLINE int32_t sheaf_light_met(const sheaf_scene *scene, const sheaf_shape *shape, uint32_t depth) {
+    const bool hidden = depth == 0 && shape->light != SHEAF_NONE && scene->lights[shape->light].unseen;
+    return hidden ? SHEAF_NONE : shape->light;
+}
+
 #endif

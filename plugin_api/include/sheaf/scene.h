@@ -79,6 +79,7 @@ typedef struct sheaf_source {
     sheaf_vec3 low, high; /* a box around it, or around 128 of its points; zero if it is distant */
     bool straddles;       /* it may reach into several media */
     bool flame;           /* it is the SHEAF_TRAIT_FLAME of its medium, and shines only within that */
+    bool unseen;          /* by SHEAF_TRAIT_UNSEEN, so it has no path of depth 0 */
     uint32_t id; /* its place among the lights that the scene declares, so it lasts while others go dark */
 } sheaf_source;
 

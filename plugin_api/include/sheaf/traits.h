@@ -22,6 +22,9 @@ typedef struct sheaf_parallelogram {
  * there that stops no ray. The trait is a sheaf_parallelogram. */
 #define SHEAF_TRAIT_PANE "sheaf.pane/1"
 
+/* A light on a shape, or a pane, whose glow the eye does not see directly. The trait holds nothing. */
+#define SHEAF_TRAIT_UNSEEN "sheaf.unseen/1"
+
 /* A light that glows alike in all directions, throughout a parallelepiped. Its `value` is
  * radiance per unit length, and its positions are drawn per unit volume. */
 #define SHEAF_TRAIT_BOX "sheaf.box/1"

@@ -4,7 +4,10 @@
  * Its four barn doors are black flaps of `door_length`, at `door_angle` from `direction`. They shade only its
  * own light.
  *
- * disc: the same within a `radius`, without doors. */
+ * disc: the same within a `radius`, without doors.
+ *
+ * A `spread` below 180 degrees is a grid before either: radiance falls linearly with the tangent of the angle
+ * from `direction`, to nothing at half the spread. */
 #include <sheaf/rays.h>
 #include <sheaf/traits.h>
 
@@ -14,13 +17,15 @@ enum { POWER_STEPS = 64 }; /* along each half side */
 
 struct pane {
     sheaf_vec3 position, direction, up, radiance;
-    float width, height, radius, door_angle, door_length;
+    float width, height, radius, aspect, spread, door_angle, door_length;
+    bool visible;
 
     sheaf_vec3 normal, right, upward;
     sheaf_pair half;
     float area;
     bool round;
     float reach, flare; /* of the doors' rim: its height over the lamp, and how far it lies beyond its edge */
+    float narrowing, cone; /* the cotangent and the squared sine of half the spread */
     sheaf_parallelogram quad;
 };
 
@@ -30,6 +35,10 @@ static bool stand(struct pane *pane, sheaf_pair size, const sheaf_setup *setup) 
         return false;
     if (vec3_is_zero(pane->direction))
         return setup->refuse(setup, "its direction is zero");
+    if (pane->spread < 180 && pane->door_length > 0)
+        return setup->refuse(setup, "it may have doors or a spread, but not both");
+    pane->narrowing = (float)tan((180 - pane->spread) * (SHEAF_PI / 360));
+    pane->cone = 1 / (1 + pane->narrowing * pane->narrowing);
     sheaf_dvec3 right = dvec3_cross(dvec3_unit(vec3_widen(pane->up)), normal);
     if (!(dvec3_length(right) > 1e-6)) /* a lamp that points straight down keeps its width along x */
         right = dvec3_across(fabs(normal.x) < 0.9 ? dvec3_of(1, 0, 0) : dvec3_of(0, 0, 1), normal);
@@ -61,11 +70,13 @@ static bool rectangle_init(void *self, const sheaf_setup *setup) {
 static bool disc_init(void *self, const sheaf_setup *setup) {
     struct pane *pane = self;
     pane->round = true;
-    return stand(pane, (sheaf_pair){2 * pane->radius, 2 * pane->radius}, setup);
+    return stand(pane, (sheaf_pair){2 * pane->radius, 2 * pane->radius * pane->aspect}, setup);
 }
 
 static const void *trait(const void *self, const char *id) {
     const struct pane *pane = self;
+    if (!strcmp(id, SHEAF_TRAIT_UNSEEN))
+        return pane->visible ? NULL : self;
     bool plain = !pane->round && pane->reach == 0;
     return !strcmp(id, SHEAF_TRAIT_PANE) || (plain && !strcmp(id, SHEAF_TRAIT_PARALLELOGRAM)) ? &pane->quad
                                                                                               : NULL;
@@ -91,8 +102,9 @@ static double past_doors(const struct pane *pane) {
 
 static sheaf_vec3 power(const void *self) {
     const struct pane *pane = self;
+    const double past_grid = 1 - pane->narrowing * atan2(1, pane->narrowing);
     return vec3_scale(pane->radiance,
-                      SHEAF_PI_F * pane->area * (pane->reach > 0 ? (float)past_doors(pane) : 1));
+                      SHEAF_PI_F * pane->area * (float)(pane->reach > 0 ? past_doors(pane) : past_grid));
 }
 
 SHEAF_INLINE sheaf_site place_one(const struct pane *pane, sheaf_pair u) {
@@ -112,13 +124,14 @@ SHEAF_INLINE sheaf_emitted evaluate_one(const struct pane *pane, sheaf_site site
     float at_rim_y = fabsf(y * cosine + pane->reach * vec3_dot(direction, pane->upward));
     bool shaded = (pane->reach > 0) & ((at_rim_x > (pane->half.x + pane->flare) * cosine) |
                                        (at_rim_y > (pane->half.y + pane->flare) * cosine));
-    bool outside = pane->round & (x * x + y * y > pane->half.x * pane->half.x);
-    return (sheaf_emitted){direction, vec3_scale(pane->radiance, shaded | outside ? 0 : cosine),
-                           1 / pane->area, cosine / SHEAF_PI_F};
+    bool outside = pane->round & (x * x * pane->aspect * pane->aspect + y * y > pane->half.y * pane->half.y);
+    float share = sheaf_max(cosine - pane->narrowing * vec3_length(vec3_cross(direction, pane->normal)), 0);
+    return (sheaf_emitted){direction, vec3_scale(pane->radiance, shaded | outside ? 0 : share),
+                           1 / pane->area, (share > 0 ? cosine : 0) / (SHEAF_PI_F * pane->cone)};
 }
 
 SHEAF_INLINE sheaf_emitted emit_one(const struct pane *pane, sheaf_site site, sheaf_pair u) {
-    return evaluate_one(pane, site, sheaf_cosine_weighted(pane->normal, u.x, u.y));
+    return evaluate_one(pane, site, sheaf_cosine_weighted(pane->normal, u.x * pane->cone, u.y));
 }
 
 SHEAF_PLACE(place, struct pane, place_one)
@@ -133,7 +146,9 @@ static const sheaf_light table = {sizeof(sheaf_light), power, place, emit, evalu
         SHEAF_PARAM(struct pane, up, VECTOR, -INFINITY, INFINITY,                                            \
                     "along its height; its length is the unit of its sizes", 0, 1, 0),                       \
         SHEAF_PARAM(struct pane, radiance, COLOR, 0, INFINITY, "the pixel value when it is seen directly",   \
-                    1, 1, 1)
+                    1, 1, 1),                                                                                \
+        SHEAF_PARAM(struct pane, spread, FLOAT, 1, 180, "degrees across the cone that it shines into", 180), \
+        SHEAF_PARAM(struct pane, visible, BOOL, 0, 1, "whether the camera sees it directly", 1)
 
 static const sheaf_param rectangle_params[] = {
     PANE_PARAMS,
@@ -147,6 +162,7 @@ static const sheaf_param rectangle_params[] = {
 static const sheaf_param disc_params[] = {
     PANE_PARAMS,
     SHEAF_PARAM(struct pane, radius, FLOAT, 0, 1e12, "from its centre to its rim", 0.5),
+    SHEAF_PARAM(struct pane, aspect, FLOAT, 1e-3, 1e3, "a factor on it along `up`", 1),
     {0},
 };
 

@@ -87,10 +87,13 @@ static bool ends_path(const Tracer *tracer, size_t i, uint32_t event) {
 
 void count_hits(Tracer *tracer) {
     const sheaf_walk *walk = &tracer->walk;
+    const sheaf_scene *scene = tracer->job->scene;
     bool any = false;
     for (size_t i = 0; i < walk->ray.count; i++) {
         bool counts = walk->vertex.shape[i] != SHEAF_NONE && ends_path(tracer, i, SHEAF_AREA_LIGHT);
-        tracer->light[i] = counts ? tracer->job->scene->shapes[walk->vertex.shape[i]]->light : SHEAF_NONE;
+        tracer->light[i] = counts
+                               ? sheaf_light_met(scene, scene->shapes[walk->vertex.shape[i]], walk->depth[i])
+                               : SHEAF_NONE;
         any |= tracer->light[i] != SHEAF_NONE;
     }
     if (!any)

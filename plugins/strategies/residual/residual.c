@@ -17,7 +17,9 @@ static void count_hits(const Tracer *tracer) {
         const bool counts = tracer->seeks[walk->lane[i]] && walk->vertex.shape[i] != SHEAF_NONE &&
                             sheaf_owns(job->own, walk->state[i], SHEAF_AREA_LIGHT) &&
                             sheaf_counts_depth(job->scene, walk->depth[i]);
-        light[i] = counts ? job->scene->shapes[walk->vertex.shape[i]]->light : SHEAF_NONE;
+        light[i] =
+            counts ? sheaf_light_met(job->scene, job->scene->shapes[walk->vertex.shape[i]], walk->depth[i])
+                   : SHEAF_NONE;
         any |= light[i] != SHEAF_NONE;
     }
     if (!any)

@@ -62,7 +62,10 @@ void connect_lamps(const Volley *volley) {
     memcpy(sights.lens, volley->lens, sizeof sights.lens);
     for (size_t i = 0; i < lamp.count; i++)
         vec3_put(&link->value, i,
-                 vec3_all(job->scene->lights[volley->light[i]].event == SHEAF_AREA_LIGHT ? 1.0F : 0.0F));
+                 vec3_all(job->scene->lights[volley->light[i]].event == SHEAF_AREA_LIGHT &&
+                                  !job->scene->lights[volley->light[i]].unseen
+                              ? 1.0F
+                              : 0.0F));
     project(job->scene, plain_outlook(job->scene), lamp.count, &lamp.position, &sights);
     lamp.direction = link->ray.direction;
     job->host->shine(job, volley->light, &lamp);
