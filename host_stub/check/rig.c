@@ -15,6 +15,7 @@ static void extra_free(void *data) {
 }
 
 void rig_free(Rig *rig) {
+    g_clear_pointer(&rig->plan, plan_free);
     g_clear_pointer(&rig->scene, scene_free);
     g_clear_pointer(&rig->tree, tree_free);
     g_ptr_array_unref(rig->registry.plugins);
@@ -91,7 +92,6 @@ static Tree *tree_for(const Terms *terms, const sheaf_order *order, GError **err
 
 static bool apply_order(Tree *tree, const sheaf_order *order, GError **error) {
     cJSON *render = section(tree->root, "render");
-    put(render, "seed", cJSON_CreateNumber(order->seed));
     if (order->passes) {
         put(render, "spp", cJSON_CreateNumber(order->passes));
         put(render, "time", cJSON_CreateNull());
@@ -147,12 +147,14 @@ const sheaf_object *rig_instance(const Rig *rig, const sheaf_plugin *plugin) {
     return NULL;
 }
 
-Image *rig_render(Rig *rig, unsigned threads, GError **error) {
-    rig->scene->settings.shown = false;
-    g_autoptr(Plan) plan = plan_make(rig->scene, &rig->registry, error);
-    g_autoptr(Render) render = plan ? render_new(rig->scene, plan, threads, error) : NULL;
-    if (!render ||
-        session_run(render, &rig->scene->settings, g_get_monotonic_time(), NULL, NULL, error) != SESSION_GOOD)
+Image *rig_render(Rig *rig, uint32_t seed, unsigned threads, GError **error) {
+    Settings *settings = &rig->scene->settings;
+    settings->shown = false;
+    settings->seed = seed;
+    if (!rig->plan)
+        rig->plan = plan_make(rig->scene, &rig->registry, error);
+    g_autoptr(Render) render = rig->plan ? render_new(rig->scene, rig->plan, threads, error) : NULL;
+    if (!render || session_run(render, settings, g_get_monotonic_time(), NULL, NULL, error) != SESSION_GOOD)
         return NULL;
-    return session_image(render, rig->scene, plan);
+    return session_image(render, rig->scene, rig->plan);
 }

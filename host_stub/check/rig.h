@@ -4,13 +4,14 @@
 
 #include "check/trial.h"
 #include "formats/image/image.h"
-#include "scene/scene.h"
+#include "plan/plan.h"
 
 typedef struct {
     Registry registry; /* the gate's own plugins, then the loaded ones */
     GPtrArray *extras; /* of Registered: the former */
     Tree *tree;
     Scene *scene;
+    Plan *plan; /* once it has been rendered */
 } Rig;
 
 /* The order's scene, with its changes and the subject's parameters. */
@@ -25,6 +26,6 @@ Rig *rig_around(const Terms *terms, const sheaf_plugin *subject, const char *par
 /* The first instance of the plugin, or NULL. */
 const sheaf_object *rig_instance(const Rig *rig, const sheaf_plugin *plugin);
 
-Image *rig_render(Rig *rig, unsigned threads, GError **error);
+Image *rig_render(Rig *rig, uint32_t seed, unsigned threads, GError **error);
 
 #endif

@@ -16,6 +16,7 @@ typedef struct {
     const Test *test;
     GError *error;
     GPtrArray *rigs, *blocks; /* that the gate has been given */
+    Rig *rendered;            /* last */
     Image *image;
     sheaf_picture picture;
 } Trial;
@@ -76,9 +77,14 @@ static const sheaf_picture *render(sheaf_trial *lent, const sheaf_order *given) 
         refuse(&trial->error, "the gate's sheaf_order has the size 0; set it to sizeof(sheaf_order)");
         return failure(trial);
     }
-    g_autoptr(Rig) rig = rig_new(trial->terms, trial->test->subject, &order, &trial->error);
-    Image *image = rig ? rig_render(rig, CLAMP(order.threads, 1, MOST_THREADS), &trial->error) : NULL;
-    return show(trial, image);
+    if (!order.again || !trial->rendered) {
+        g_clear_pointer(&trial->rendered, rig_free);
+        trial->rendered = rig_new(trial->terms, trial->test->subject, &order, &trial->error);
+    }
+    if (!trial->rendered)
+        return failure(trial);
+    const unsigned threads = CLAMP(order.threads, 1, MOST_THREADS);
+    return show(trial, rig_render(trial->rendered, order.seed, threads, &trial->error));
 }
 
 static const sheaf_picture *open_image(sheaf_trial *lent, const char *path) {
@@ -169,6 +175,7 @@ bool trial_hold(const Terms *terms, const Test *test, Hearing *hearing, void *da
     };
     Trial trial = {lent, terms, test, NULL, rigs, blocks};
     hearing(instance.self, &trial.lent, data);
+    g_clear_pointer(&trial.rendered, rig_free);
     g_clear_pointer(&trial.image, image_free);
     g_clear_error(&trial.error);
     cJSON_free(text);

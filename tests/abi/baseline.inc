@@ -717,7 +717,7 @@ FROZEN(sheaf_verdict, 256, 4);
 FIELD(sheaf_verdict, outcome, 0, uint32_t);
 FIELD(sheaf_verdict, cause, 4, char[252]);
 
-SIZED(sheaf_order, 64, 8);
+SIZED(sheaf_order, 72, 8);
 FIELD(sheaf_order, size, 0, uint32_t);
 FIELD(sheaf_order, seed, 4, uint32_t);
 FIELD(sheaf_order, passes, 8, uint32_t);
@@ -728,6 +728,7 @@ FIELD(sheaf_order, paths, 32, const char *);
 FIELD(sheaf_order, parameters, 40, const char *);
 FIELD(sheaf_order, changes, 48, const char *const *);
 FIELD(sheaf_order, plugins, 56, const sheaf_plugin *const *);
+FIELD(sheaf_order, again, 64, bool);
 
 SIZED(sheaf_picture, 32, 8);
 FIELD(sheaf_picture, size, 0, uint32_t);

@@ -40,6 +40,9 @@ typedef struct sheaf_order {
     /* Each of these lists ends with NULL. */
     const char *const *changes;         /* "KEY=VALUE", as for --set */
     const sheaf_plugin *const *plugins; /* the gate's own, for this render; they hide any of the same name */
+    /* The last order once more, with this one's seed and threads. Its scene and plan are kept, which saves
+     * much of the time of a small render. */
+    bool again;
 } sheaf_order;
 
 typedef struct sheaf_picture {

@@ -49,11 +49,13 @@ static sheaf_verdict repeat_on(sheaf_trial *trial, const sheaf_plugin *subject, 
     if (!first)
         return SKIPPED("%s", trial->error);
     sheaf_verdict verdict = PASSED("the same bytes");
-    if (!renders_as(trial, order, first, size))
-        verdict = FAILED("the same render gives other bytes the second time: is there global state?");
     order->threads = 3;
-    if (verdict.outcome == SHEAF_PASS && !renders_as(trial, order, first, size))
-        verdict = FAILED("three threads give other bytes than one: do calls share state?");
+    if (!renders_as(trial, order, first, size)) {
+        order->threads = 1;
+        verdict = renders_as(trial, order, first, size)
+                      ? FAILED("three threads give other bytes than one: do calls share state?")
+                      : FAILED("the same render gives other bytes the second time: is there global state?");
+    }
     free(first);
     return verdict;
 }

@@ -36,19 +36,21 @@ static bool read_picture(sheaf_trial *trial, const Side *side, double *cells) {
 static bool take_look(sheaf_trial *trial, const Comparison *comparison, uint32_t stage, Look *look) {
     *look = (Look){.passes = {look->passes[0], look->passes[1]},
                    .batches = stage == SECOND_LOOK ? 2 * BATCHES : BATCHES};
-    for (uint32_t batch = 0; batch < look->batches; batch++) {
-        double cells[2][CELLS] = {0};
-        for (size_t k = 0; k < 2; k++) {
-            Side side = k ? comparison->reference : comparison->subject;
+    double cells[2 * BATCHES][2][CELLS] = {0};
+    for (size_t k = 0; k < 2; k++) {
+        Side side = k ? comparison->reference : comparison->subject;
+        side.order.passes = look->passes[k];
+        for (uint32_t batch = 0; batch < look->batches; batch++, side.order.again = true) {
             side.order.seed = sheaf_branch(sheaf_hash(trial->seed), stage * BATCHES + batch);
-            side.order.passes = look->passes[k];
-            if (!(side.read ? side.read : read_picture)(trial, &side, cells[k]))
+            if (!(side.read ? side.read : read_picture)(trial, &side, cells[batch][k]))
                 return false;
         }
+    }
+    for (uint32_t batch = 0; batch < look->batches; batch++) {
         for (size_t cell = 0; cell < CELLS; cell++) {
-            tally_add(&look->side[0][cell], cells[0][cell]);
-            tally_add(&look->side[1][cell], cells[1][cell]);
-            tally_add(&look->difference[cell], cells[0][cell] - cells[1][cell]);
+            tally_add(&look->side[0][cell], cells[batch][0][cell]);
+            tally_add(&look->side[1][cell], cells[batch][1][cell]);
+            tally_add(&look->difference[cell], cells[batch][0][cell] - cells[batch][1][cell]);
         }
     }
     return true;

@@ -2,7 +2,7 @@
 #include "calls.h"
 #include "probes.h"
 
-enum { ROUNDS = 32, PASSES = 8, RANDOM_SETTINGS = 12 };
+enum { ROUNDS = 32, FEWEST_ROUNDS = 4, PASSES = 8, RANDOM_SETTINGS = 12 };
 
 static sheaf_verdict check_results(const Instance *instance, const Call *call, Batch *batch) {
     for (size_t i = 0; i < batch->count; i++) {
@@ -20,12 +20,11 @@ static sheaf_verdict check_results(const Instance *instance, const Call *call, B
     return NO_OBJECTION;
 }
 
-static sheaf_verdict exercise(sheaf_trial *trial, Instance *instance) {
-    (void)trial;
+static sheaf_verdict call_rounds(Instance *instance, int rounds) {
     for (const Call *call = NULL; (call = next_call(instance, call));) {
-        for (int round = 0; round < ROUNDS; round++) {
+        for (int round = 0; round < rounds; round++) {
             Batch batch;
-            bool edge = round >= ROUNDS / 4;
+            bool edge = round >= rounds / 4;
             call->prepare(instance, &batch, edge);
             make_call(instance, call, &batch);
             sheaf_verdict verdict = check_results(instance, call, &batch);
@@ -36,11 +35,16 @@ static sheaf_verdict exercise(sheaf_trial *trial, Instance *instance) {
                                      verdict.cause)
                             : verdict;
             if (overflowed(call, &batch) &&
-                round < ROUNDS - 2) /* such calls are slow: one more, at the edge */
-                round = ROUNDS - 2;
+                round < rounds - 2) /* such calls are slow: one more, at the edge */
+                round = rounds - 2;
         }
     }
     return NO_OBJECTION;
+}
+
+static sheaf_verdict exercise(sheaf_trial *trial, Instance *instance) {
+    (void)trial;
+    return call_rounds(instance, ROUNDS);
 }
 
 static sheaf_verdict examine(sheaf_trial *trial, const sheaf_plugin *subject, sheaf_order *order,
@@ -87,7 +91,8 @@ static sheaf_verdict try_parameters(sheaf_trial *trial, const sheaf_plugin *subj
         return examine(trial, subject, &showing.order, turn % PROBES);
     }
     Instance instance;
-    return instance_make(trial, parameters, turn % 2, &instance) ? exercise(trial, &instance)
+    const int rounds = (int)fmax(ROUNDS * fmin(trial->effort, 1), FEWEST_ROUNDS);
+    return instance_make(trial, parameters, turn % 2, &instance) ? call_rounds(&instance, rounds)
                                                                  : SKIPPED("%s", trial->error);
 }
 

@@ -19,15 +19,17 @@ typedef struct {
 
 static bool map_pixels(sheaf_trial *trial, const Comparison *comparison, uint32_t look, Map *map) {
     Tally sides[2][PIXELS] = {0};
-    for (uint32_t render = 0; render < 2 * BATCHES; render++) {
-        sheaf_order order = render % 2 ? comparison->reference.order : comparison->subject.order;
-        order.seed = sheaf_branch(sheaf_hash(trial->seed), 2 * BATCHES * look + render);
+    for (uint32_t side = 0; side < 2; side++) {
+        sheaf_order order = side ? comparison->reference.order : comparison->subject.order;
         order.passes = (uint32_t)ceil(PASSES * trial->effort);
-        const sheaf_picture *picture = trial->render(trial, &order);
-        if (!picture)
-            return false;
-        for (size_t k = 0; k < PIXELS; k++)
-            tally_add(&sides[render % 2][k], vec3_mean(picture->pixels[k]));
+        for (uint32_t batch = 0; batch < BATCHES; batch++, order.again = true) {
+            order.seed = sheaf_branch(sheaf_hash(trial->seed), 2 * (BATCHES * look + batch) + side);
+            const sheaf_picture *picture = trial->render(trial, &order);
+            if (!picture)
+                return false;
+            for (size_t k = 0; k < PIXELS; k++)
+                tally_add(&sides[side][k], vec3_mean(picture->pixels[k]));
+        }
     }
     map->tested = 0;
     for (size_t k = 0; k < PIXELS; k++) {

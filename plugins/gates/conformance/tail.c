@@ -20,7 +20,7 @@ static void tail_add(Tail *tail, float value) {
 
 static bool look(sheaf_trial *trial, sheaf_order order, uint32_t renders, double *index) {
     Tail tail = {0};
-    for (uint32_t k = 0; k < renders; k++) {
+    for (uint32_t k = 0; k < renders; k++, order.again = true) {
         order.seed = sheaf_branch(sheaf_hash(trial->seed), renders + k);
         const sheaf_picture *picture = trial->render(trial, &order);
         if (!picture)

@@ -35,7 +35,8 @@ sheaf_verdict agrees(sheaf_trial *trial, const Reference *reference, double pass
         const sheaf_order order = {.size = sizeof order,
                                    .seed = trial->seed + batch,
                                    .passes = (uint32_t)CLAMP(passes * trial->effort / BATCHES, 1, 1e9),
-                                   .changes = changes};
+                                   .changes = changes,
+                                   .again = batch > 0};
         const sheaf_picture *picture = trial->render(trial, &order);
         Means means;
         if (!picture || picture->dropped)
