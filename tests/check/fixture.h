@@ -6,12 +6,6 @@
 
 #define FIXTURE(name) BUILD_DIR "/test_plugins/" name ".so"
 
-#ifdef __SANITIZE_ADDRESS__
-#define SANITIZED true
-#else
-#define SANITIZED false
-#endif
-
 static inline void bring_faulty_plugins(void) {
     must("mkdir faulty; cp \"$BUILD\"/test_plugins/faulty_*.so faulty");
 }

@@ -74,12 +74,12 @@ static void a_file_is_checked_where_it_lies(void **state) {
 static void files_that_do_not_load_are_reported(void **state) {
     (void)state;
     must("mkdir bad; cd \"$BUILD\"/test_plugins; cp *_on_load.so unresolved.so \"$OLDPWD\"/bad");
-    g_autoptr(Process) all = sheaf("check --all --plugins bad --gate load --gate flight --limit 4");
+    g_autoptr(Process) all = sheaf("check --all --plugins bad --gate load --gate power --limit 4");
     assert_status(all, 1);
     assert_contains(all->out, "CRASH   dies_on_load.so");
     assert_contains(all->out, "hung: no end within 4 s");
     assert_contains(all->out, "FAIL    unresolved.so");
-    assert_contains(all->out, "flight       collisions find");
+    assert_contains(all->out, "pass    point          power ");
 
     must("rm bad/hangs_on_load.so");
     assert_contains(must("\"$SHEAF\" check point --plugins bad --gate power 2>&1"), "dies_on_load.so");

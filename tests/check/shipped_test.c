@@ -7,13 +7,15 @@ static void assert_passes(const char *subject, const char *gates) {
     assert_status(run, 0);
 }
 
+/* In one process, since hundreds of them would take as long to start as to run. */
 static void each_plugin_is_exercised(void **state) {
     (void)state;
+    assert_passes("--all",
+                  SANITIZED ? "--in-process --gate parameters" : "--in-process --gate parameters --effort 1");
     g_autoptr(Process) run = sheaf(
-        "check --all --effort 0.02 --limit 250 --gate declaration --gate lanes --gate parameters "
-        "--gate finite %s",
+        "check --all --in-process --effort 0.02 --gate declaration --gate lanes --gate finite %s",
         SANITIZED
-            ? "--in-process" /* starting hundreds of processes is slow there */
+            ? ""
             : "--gate repeat --gate histogram --gate energy --gate reciprocity --gate power --gate flight");
     assert_status(run, 0);
     g_autoptr(Registry) registry = registry_load(NULL, NULL);

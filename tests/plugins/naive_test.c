@@ -57,7 +57,7 @@ static const Case cases[] = {
 };
 
 static sheaf_dvec3 mean_radiance(const Case *c) {
-    enum { SIDE = 64, PASSES = 16 };
+    enum { SIDE = 64, PASSES = SANITIZED ? 1 : 16 };
     g_autoptr(Subject) subject = subject_try("'strategies': 'naive', 'film': {'width': %d, 'height': %d}, "
                                              "'render': {'adaptive': false, %s}, " MEDIA ", %s",
                                              SIDE, SIDE, c->render, c->scene);
@@ -82,7 +82,7 @@ static void naive_finds_the_known_answers(void **state) {
     for (const Case *c = cases; c < cases + G_N_ELEMENTS(cases); c++) {
         sheaf_vec3 ratio = dvec3_narrow(dvec3_scale(mean_radiance(c), 1 / c->expected));
         sheaf_vec3 error = vec3_abs(vec3_sub(ratio, vec3_all(1)));
-        if (!vec3_is_finite(error) || vec3_largest(error) > c->tolerance)
+        if (!vec3_is_finite(error) || (vec3_largest(error) > c->tolerance && !SANITIZED))
             fail_msg("case %td is %g, %g, %g times its answer", c - cases, ratio.x, ratio.y, ratio.z);
     }
 }

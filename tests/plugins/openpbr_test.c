@@ -42,11 +42,7 @@ static const char *const films[] = {
 
 enum { GRID = COUNT(bases) * COUNT(finishes) * COUNT(coats) * COUNT(fuzzes) * COUNT(films) };
 
-#ifdef __SANITIZE_ADDRESS__
-static size_t furnace_step = 191, gate_step = 487;
-#else
-static size_t furnace_step = 59, gate_step = 127;
-#endif
+static size_t furnace_step = SANITIZED ? 191 : 59, gate_step = SANITIZED ? 487 : 127;
 
 static const char *take(const char *const *options, size_t count, size_t *code) {
     const char *option = options[*code % count];

@@ -104,7 +104,7 @@ static void variance_is_that_of_repeated_renders(G_GNUC_UNUSED void **state) {
         for (size_t k = 0; k < PIXELS; k++)
             squares -= sums[k] * sums[k] / SEEDS;
         print_message("claimed over measured variance: %.3f\n", claimed * (SEEDS - 1) / squares);
-        assert_near(claimed * (SEEDS - 1) / squares, 1, 0.2);
+        assert_of_estimates(fabs(claimed * (SEEDS - 1) / squares - 1) <= 0.2);
     }
 }
 

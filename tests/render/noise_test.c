@@ -5,7 +5,7 @@
 
 #define SCENE BALL_ROOM "film={'width': 32, 'height': 24}; render.max_depth=3; render.paths=L [DV] .* E;"
 
-enum { RUNS = 8, PIXELS = 32 * 24 };
+enum { RUNS = SANITIZED ? 2 : 8, PIXELS = 32 * 24 };
 
 /* By the definition in docs/command.md, with the variance over seeds in place of the estimated one. */
 static double true_noise(const Setup *setup, GBytes *const *pictures) {
@@ -49,7 +49,7 @@ static void expect_honest(const char *changes) {
     for (size_t k = 0; k < G_N_ELEMENTS(stops); k++) {
         double ratio = sqrt(estimated[k]) / true_noise(setup, pictures[k]);
         print_message("%s %u passes: estimated over true noise %.3f\n", changes, stops[k], ratio);
-        assert_near(ratio, 1, 0.1);
+        assert_of_estimates(fabs(ratio - 1) <= 0.1);
         for (size_t run = 0; run < RUNS; run++)
             g_bytes_unref(pictures[k][run]);
     }

@@ -107,6 +107,7 @@ static Estimate estimate_from(const char *memory, unsigned passes, const char *t
         assert_true(!memory || (recollection && render_remember(render, recollection, NULL)));
         g_autoptr(GBytes) picture = picture_after(setup, render, (passes + THRIFT - 1) / THRIFT);
         average_parts(setup->scene->view.camera, g_bytes_get_data(picture, NULL), seed, &result);
+        assert_true(isfinite(result.mean[WHOLE][seed]));
     }
     return result;
 }
@@ -155,8 +156,10 @@ static Ratio ratio_of(const double *tested, const double *reference) {
 }
 
 static void expect_one(Ratio ratio, double bar, const char *label, unsigned part) {
+    if (SANITIZED)
+        return;
     bool agrees = fabs(ratio.value - 1) <= MOST_DEVIATION * ratio.error + ROUNDING;
-    bool sharp = ratio.error <= bar * THRIFT;
+    bool sharp = ratio.error <= bar;
     if (part == WHOLE || !agrees || !sharp)
         print_message("%-52s part %2u: %.5f +- %.5f%s%s\n", label, part, ratio.value, ratio.error,
                       agrees ? "" : " DIFFERS", sharp ? "" : " TOO NOISY");
@@ -166,7 +169,7 @@ static void expect_one(Ratio ratio, double bar, const char *label, unsigned part
 void expect_same(Estimate tested, Estimate reference, double bar, const char *format, ...) {
     FORMATTED(label, format);
     double least = FAINT * mean_of(reference.mean[WHOLE]);
-    for (unsigned part = 0; part < JUDGED_PARTS; part++)
+    for (unsigned part = 0; part < PARTS; part++)
         if (mean_of(tested.mean[part]) >= least || mean_of(reference.mean[part]) >= least)
             expect_one(ratio_of(tested.mean[part], reference.mean[part]),
                        part == WHOLE ? bar : PART_BAR * bar, label, part);

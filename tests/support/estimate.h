@@ -27,13 +27,10 @@ GBytes *picture_after(const Setup *setup, Render *render, unsigned passes);
 GBytes *setup_picture(const Setup *setup, uint64_t seed, unsigned threads, unsigned passes);
 double setup_mean(const Setup *setup, uint64_t seed, unsigned passes);
 
-/* Under sanitizers, a fraction of the samples runs the same code, with error bars wider to match. They are
- * too few to judge parts of an image by. */
-#ifdef __SANITIZE_ADDRESS__
-enum { SEEDS = 16, THRIFT = 16, PARTS = 15, JUDGED_PARTS = 1 };
-#else
-enum { SEEDS = 32, THRIFT = 1, PARTS = 15, JUDGED_PARTS = PARTS };
-#endif
+/* The plain build judges the numbers. Under the sanitizers a few samples run the same code, and need only be
+ * finite. */
+enum { SEEDS = SANITIZED ? 2 : 32, THRIFT = SANITIZED ? 16 : 1, PARTS = 15 };
+#define assert_of_estimates(condition) assert_true((condition) || SANITIZED)
 
 /* Means by seed, over parts of an image: the whole, its three colours, its border and core, a 3 x 3 grid. */
 typedef struct {

@@ -7,11 +7,10 @@
 #include "support/check.h"
 
 void assert_passes_gates(const char *keys, const char *gates) {
-#ifdef __SANITIZE_ADDRESS__
-    static unsigned calls; /* the gates are slow there, and every fourth set runs the same code */
-    if (calls++ % 4)
+    static unsigned
+        calls; /* the gates are slow under the sanitizers, and every fourth set runs the same code */
+    if (SANITIZED && calls++ % 4)
         return;
-#endif
     g_autofree char *text = g_strdelimit(g_strconcat("{", keys, "}", NULL), "'", '"');
     g_autoptr(Tree) tree = tree_from_json(text, strlen(text), "subject.json", NULL);
     g_autoptr(Registry) registry = registry_load(NULL, NULL);
@@ -19,7 +18,7 @@ void assert_passes_gates(const char *keys, const char *gates) {
     g_auto(GStrv) names = g_strsplit(gates, " ", -1);
     const char *type = cJSON_GetStringValue(cJSON_GetObjectItem(tree->root, "type"));
     /* No folder can be made there, so a failure leaves no evidence behind. */
-    Terms terms = {registry, .significance = 1e-5, .effort = 1, .parameters = tree->root,
+    Terms terms = {registry, .significance = 1e-5, .effort = SANITIZED ? 0.1 : 1, .parameters = tree->root,
                    .folder = "/dev/null"};
     for (char **name = names; *name; name++) {
         Test *test = tests_add(tests, type, *name);

@@ -38,7 +38,7 @@ static void bias_falls_with_the_radius(G_GNUC_UNUSED void **state) {
         double narrow =
             estimate_mean(estimate(8, LAMP "render.radius=0.5; strategies=%s", plans[k])) / walked - 1;
         print_message("%-14s bias %+.4f at a radius of 2, %+.4f at 0.5\n", plans[k], wide, narrow);
-        assert_true(fabs(narrow) < fabs(wide) / 2);
+        assert_of_estimates(fabs(narrow) < fabs(wide) / 2);
     }
 }
 

@@ -127,7 +127,7 @@ static void the_tree_picks_by_its_chances_and_lowers_the_noise(G_GNUC_UNUSED voi
     const Estimate global = estimate(16, "%s]; parameters.path.global_share=1", scene->str);
     expect_mean(local, irradiance / (2 * G_PI), 0.015, "by place");
     expect_mean(global, irradiance / (2 * G_PI), 0.08, "by power");
-    assert_true(2 * spread_of(local) < spread_of(global));
+    assert_of_estimates(2 * spread_of(local) < spread_of(global));
 }
 
 static void a_sky_drawn_evenly_is_noisier_but_the_same(G_GNUC_UNUSED void **state) {
@@ -138,7 +138,7 @@ static void a_sky_drawn_evenly_is_noisier_but_the_same(G_GNUC_UNUSED void **stat
     const Estimate even = estimate(
         64, SPECK "%s lights=[{'type': 'environment', 'file': '%s', 'importance': false}]", light, file);
     expect_same_energy(even, by_light, 0.03, "evenly");
-    assert_true(2 * spread_of(by_light) < spread_of(even));
+    assert_of_estimates(2 * spread_of(by_light) < spread_of(even));
 }
 
 int main(void) {

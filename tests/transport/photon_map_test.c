@@ -113,7 +113,7 @@ static void the_bias_falls_with_the_radius(G_GNUC_UNUSED void **state) {
         for (unsigned seed = 0; seed < SEEDS; seed++)
             kept += blurred.mean[0][seed] / exact.mean[0][seed] / SEEDS;
         print_message("radius %g loses %.4f\n", ldexp(1.2, -rung), 1 - kept);
-        assert_true(1 - kept > 0 && 1 - kept < before * (rung ? 0.7 : 1));
+        assert_of_estimates(1 - kept > 0 && 1 - kept < before * (rung ? 0.7 : 1));
         before = 1 - kept;
     }
     expect_same(estimate(24, "%s" MAP "render.radius=0.02", scene), exact, 0.01, "radius 0.02");

@@ -85,7 +85,7 @@ static void it_agrees_with_path_whatever_it_remembers(void **state) {
     assert_string_equal(preview->plan->label, "biased");
     for (size_t k = 0; k < 2; k++) {
         Estimate seen = estimate_remembering(k ? "inverted" : "right", 1, ROOM "strategies=residual-preview");
-        assert_int_equal(fabs(estimate_mean(seen) / estimate_mean(path) - 1) > 0.1, k);
+        assert_of_estimates((fabs(estimate_mean(seen) / estimate_mean(path) - 1) > 0.1) == k);
     }
     assert_int_equal(count_misses(state), 0);
 }
