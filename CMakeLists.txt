@@ -19,6 +19,13 @@ if(SHEAF_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
+# Most of the host's files are shorter than the headers that they share.
+set(common_headers glib.h sheaf/scene.h)
+list(TRANSFORM common_headers REPLACE ".+" "$<$<COMPILE_LANGUAGE:C>:<\\0$<ANGLE-R>>")
+if(CMAKE_C_COMPILER_LAUNCHER) # a compiler cache would stop working
+  set(CMAKE_DISABLE_PRECOMPILE_HEADERS ON)
+endif()
+
 add_custom_target(product) # the command and everything that it loads
 add_subdirectory(plugin_api)
 add_subdirectory(plugins plugin_objects) # which leaves nothing but plugins in build/plugins

@@ -13,20 +13,20 @@ file(GLOB core CONFIGURE_DEPENDS base/*.c formats/*.c formats/*/*.c formats/*/*.
                                  plan/*.c render/*.c capture/*.c preview/*.c check/*.c)
 add_library(sheaf_core STATIC ${core})
 target_link_libraries(sheaf_core PUBLIC host_settings PkgConfig::formats Threads::Threads ${CMAKE_DL_LIBS})
+target_precompile_headers(sheaf_core PRIVATE ${common_headers})
 target_compile_definitions(sheaf_core PRIVATE EMBREE_RELEASE="${embree_VERSION}")
 target_compile_options(sheaf_core PRIVATE -fno-math-errno -fno-trapping-math)
 set_source_files_properties(scene/texture.c scene/tilt.c scene/terminator.c
-  PROPERTIES COMPILE_OPTIONS ${SHEAF_HOT_LEVEL})
+  PROPERTIES COMPILE_OPTIONS ${SHEAF_HOT_LEVEL} SKIP_PRECOMPILE_HEADERS ON)
 
 # The host's hot loops are built for each instruction set and picked at run time, as plugins are.
 file(GLOB_RECURSE transport CONFIGURE_DEPENDS transport/*.c)
-if(transport)
-  sheaf_add_plugin(transport ${transport} DESTINATION ${PROJECT_BINARY_DIR}/host)
-  target_link_libraries(transport-settings INTERFACE host_settings embree)
-  target_compile_definitions(transport-settings INTERFACE EMBREE_MAJOR=${embree_VERSION_MAJOR})
-  add_dependencies(product transport-plugin)
-  sheaf_install_plugin(transport lib/sheaf/host)
-endif()
+sheaf_add_plugin(transport ${transport} DESTINATION ${PROJECT_BINARY_DIR}/host)
+target_link_libraries(transport-settings INTERFACE host_settings embree)
+target_precompile_headers(transport-settings INTERFACE ${common_headers})
+target_compile_definitions(transport-settings INTERFACE EMBREE_MAJOR=${embree_VERSION_MAJOR})
+add_dependencies(product transport-plugin)
+sheaf_install_plugin(transport lib/sheaf/host)
 
 # The command's code lies in the library too, so that an installation holds the host once.
 file(GLOB library CONFIGURE_DEPENDS library/*.c cli/*.c compare/*.c)
@@ -37,6 +37,7 @@ set(exports ${CMAKE_CURRENT_SOURCE_DIR}/library/exports.map)
 add_library(sheaf_library SHARED ${library})
 target_include_directories(sheaf_library PUBLIC library)
 target_link_libraries(sheaf_library PRIVATE sheaf_core)
+target_precompile_headers(sheaf_library PRIVATE ${common_headers})
 target_link_options(sheaf_library PRIVATE LINKER:-z,defs LINKER:--version-script=${exports})
 set_target_properties(sheaf_library PROPERTIES
   OUTPUT_NAME sheaf SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} LINK_DEPENDS ${exports})

@@ -1,6 +1,11 @@
 # Each C file in a kind's folder is one shared object, and so is each folder there.
 file(GLOB entries CONFIGURE_DEPENDS LIST_DIRECTORIES true */*)
+set(all_isas ${SHEAF_ISAS})
 foreach(entry IN LISTS entries)
+  set(SHEAF_ISAS ${all_isas})
+  if(entry MATCHES "/gates/[^/]+$") # their time goes into the renders that they order
+    list(REMOVE_ITEM SHEAF_ISAS avx512)
+  endif()
   file(GLOB sources CONFIGURE_DEPENDS ${entry}/*.c)
   if(entry MATCHES "\\.c$")
     set(sources ${entry})

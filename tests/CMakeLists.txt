@@ -16,6 +16,8 @@ add_library(test_support STATIC ${support})
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/plugins/gates)
 target_link_libraries(test_support PUBLIC sheaf_core PkgConfig::cmocka)
 target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}" BUILD_DIR="${PROJECT_BINARY_DIR}")
+target_precompile_headers(test_support PRIVATE ${common_headers})
+set_target_properties(test_support PROPERTIES POSITION_INDEPENDENT_CODE OFF) # as the tests, which share its header
 
 include(CheckLinkerFlag)
 check_linker_flag(C -fuse-ld=gold HAVE_GOLD) # which links a hundred tests in half the time
@@ -34,7 +36,9 @@ foreach(source IN LISTS tests)
   cmake_path(GET source STEM name)
   add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE test_support)
-  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  target_precompile_headers(${name} REUSE_FROM test_support)
+  set_target_properties(${name} PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} POSITION_INDEPENDENT_CODE OFF)
   add_test(NAME ${name} COMMAND ${name})
   set_tests_properties(${name} PROPERTIES TIMEOUT 300 ENVIRONMENT "${environment}")
 endforeach()
