@@ -61,3 +61,18 @@ sheaf_box affine_box(Affine map) {
     sheaf_mat3 edges = affine_narrow(affine_transposed(map));
     return (sheaf_box){dvec3_narrow(map.shift), {edges.row[0], edges.row[1], edges.row[2]}};
 }
+
+/* Gershgorin's, on the products of the columns. */
+void affine_bound_axes(Affine map, double *longest, double *shortest) {
+    Affine products = affine_then(map, affine_transposed(map));
+    const double diagonal[3] = {products.row[0].x, products.row[1].y, products.row[2].z};
+    double high = 0;
+    double low = INFINITY;
+    for (int i = 0; i < 3; i++) {
+        double sum = fabs(products.row[i].x) + fabs(products.row[i].y) + fabs(products.row[i].z);
+        high = fmax(high, isnan(sum) ? INFINITY : sum);
+        low = fmin(low, 2 * diagonal[i] - sum);
+    }
+    *longest = sqrt(high);
+    *shortest = sheaf_droot(low);
+}

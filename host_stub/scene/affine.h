@@ -17,10 +17,11 @@ Affine affine_scaling(sheaf_dvec3 factors);
 Affine affine_rotation(double degrees, sheaf_dvec3 unit_axis); /* anticlockwise, seen from the axis's tip */
 Affine affine_then(Affine first, Affine second);
 
-/* These three see only the linear part. */
+/* These four see only the linear part. */
 Affine affine_transposed(Affine map);
 Affine affine_inverse(Affine map);
 double affine_determinant(Affine map);
+void affine_bound_axes(Affine map, double *longest, double *shortest); /* what it makes of a unit vector */
 
 sheaf_dvec3 affine_vector(const Affine *map, sheaf_dvec3 vector);
 sheaf_dvec3 affine_point(const Affine *map, sheaf_dvec3 point);

@@ -67,9 +67,11 @@ typedef struct {
     unsigned textured;                             /* set by each parameter that has a texture */
     bool plain_normals, default_uvs;               /* as in pbrt */
     bool keeps_meshes;                             /* since more instances will need them */
-    sheaf_smooth_dielectric outer;                 /* around the material being made; zero in air */
-    GArray *backdrops;                             /* of sheaf_object */
-    GTree *unsupported;                            /* by type */
+    sheaf_dvec3
+        *anchor; /* while originals are read: the origin of their space; NAN until the first sets it */
+    sheaf_smooth_dielectric outer; /* around the material being made; zero in air */
+    GArray *backdrops;             /* of sheaf_object */
+    GTree *unsupported;            /* by type */
 } Builder;
 
 /* scene.c: hands a block from g_malloc to the scene, and returns it. */
@@ -140,6 +142,8 @@ void read_filter(Builder *builder, const cJSON *object);
 /* shapes.c, sphere.c and triangles.c. The last two return false if nothing is left of the shape. */
 void read_shape(Builder *builder, const cJSON *object, Affine outer,
                 const Mesh *given); /* NULL, or its geometry */
+/* The same for a mesh that instances will share. It joins no scene, and is NULL if each needs its own. */
+sheaf_shape *read_original(Builder *builder, const cJSON *object, Affine outer, const Mesh *given);
 void allow_shape_keys(Builder *builder, const cJSON *object, const char *type, const char *const *own);
 void add_ground(Builder *builder); /* after all other shapes */
 sheaf_shape *add_pane(Builder *builder, const cJSON *light,

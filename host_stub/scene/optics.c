@@ -56,7 +56,7 @@ void find_optics(Builder *builder) {
         const sheaf_object *material = &g_array_index(builder->materials.used, sheaf_object, shape->material);
         const sheaf_smooth_dielectric *glass = sheaf_trait(material, SHEAF_TRAIT_SMOOTH_DIELECTRIC);
         shape->disperses = glass && (shape->disperses || glass->cauchy != 0);
-        if (shape->coverage || shape->normal_map || shape->overlap)
+        if (shape->coverage || shape->normal_map || shape->overlap || shape->placement)
             continue;
         if (glass && is_ball(builder, shape, *glass, foggy)) {
             sheaf_ball ball = {shape->centre, shape->radius, *glass, (int32_t)i};

@@ -33,6 +33,10 @@ static sheaf_vec3 *turn_normals(const Mesh *mesh, Affine to_render, bool flip) {
     return normals;
 }
 
+static float *copy_uvs(const Mesh *mesh) {
+    return g_memdup2(mesh->uvs, 2 * mesh->vertex_count * sizeof *mesh->uvs);
+}
+
 SHEAF_INLINE sheaf_dvec3 area_vector(const sheaf_dvec3 corner[3]) {
     return dvec3_cross(dvec3_sub(corner[1], corner[0]), dvec3_sub(corner[2], corner[0]));
 }
@@ -125,8 +129,7 @@ static void form_free(void *data) {
 static Ware make_form(void *context) {
     const Request *request = context;
     const Mesh *mesh = request->mesh;
-    Form form = {turn_normals(mesh, request->to_render, request->flip),
-                 g_memdup2(mesh->uvs, 2 * mesh->vertex_count * sizeof *mesh->uvs), g_bytes_new(NULL, 0)};
+    Form form = {turn_normals(mesh, request->to_render, request->flip), copy_uvs(mesh), g_bytes_new(NULL, 0)};
     return (Ware){g_memdup2(&form, sizeof form), form_free,
                   mesh->vertex_count * sizeof(float) * ((form.normals ? 3 : 0) + (form.uvs ? 2 : 0))};
 }
@@ -138,57 +141,85 @@ static void placing_free(void *data) {
     g_free(placing);
 }
 
+/* The shape has its normals already. Its positions and indices are new blocks. */
+static void move_triangles(const Request *request, sheaf_shape *shape) {
+    const Mesh *mesh = request->mesh;
+    uint32_t *indices = g_new(uint32_t, 3 * mesh->triangle_count);
+    const bool mirrored = affine_determinant(request->to_render) < 0;
+    shape->vertex_count = (uint32_t)mesh->vertex_count;
+    shape->positions = move_positions(request->builder, request->object, mesh, request->to_render);
+    shape->indices = indices;
+    for (size_t i = 0; i < mesh->triangle_count; i++)
+        add_triangle(mesh, mesh->indices + 3 * i, mirrored != request->flip, shape, indices);
+    if (shape->normals && is_faceted(shape))
+        shape->normals = NULL;
+    bound_triangles(shape);
+}
+
 static Ware make_placing(void *context) {
     const Request *request = context;
-    const Mesh *mesh = request->mesh;
     Form *form = request->form;
-    sheaf_shape shape = {.vertex_count = (uint32_t)mesh->vertex_count,
-                         .positions =
-                             move_positions(request->builder, request->object, mesh, request->to_render),
-                         .normals = form->normals,
-                         .uvs = form->uvs};
-    uint32_t *triangles = g_new(uint32_t, 3 * mesh->triangle_count);
-    bool mirrored = affine_determinant(request->to_render) < 0;
-    for (size_t i = 0; i < mesh->triangle_count; i++)
-        add_triangle(mesh, mesh->indices + 3 * i, mirrored != request->flip, &shape, triangles);
-    GBytes *indices = g_bytes_new_take(triangles, shape.triangle_count * sizeof(uint32_t[3]));
+    sheaf_shape shape = {.normals = form->normals, .uvs = form->uvs};
+    move_triangles(request, &shape);
+    GBytes *indices = g_bytes_new_take((void *)shape.indices, shape.triangle_count * sizeof(uint32_t[3]));
     if (!g_bytes_equal(indices, form->indices)) {
         g_bytes_unref(form->indices);
         form->indices = g_bytes_ref(indices);
     }
     g_bytes_unref(indices);
     shape.indices = g_bytes_get_data(form->indices, NULL);
-    if (shape.normals && is_faceted(&shape))
-        shape.normals = NULL;
-    bound_triangles(&shape);
     return (Ware){g_memdup2(&(Placing){shape, g_bytes_ref(form->indices)}, sizeof(Placing)), placing_free,
                   shape.vertex_count * sizeof(sheaf_vec3) + g_bytes_get_size(form->indices)};
 }
 
-bool place_mesh(Builder *builder, const cJSON *object, const Mesh *mesh, const char *name, Affine to_render,
-                bool flip, sheaf_shape *shape) {
-    if (builder->error)
-        return false;
-    Stock *stock = &builder->scene->stock;
-    g_autofree char *word =
-        name ? g_strconcat(flip ? "flipped " : "", name, NULL) : g_strdup_printf("%p", (void *)shape);
-    g_autofree char *turned = stock_key(word, to_render.row, name ? sizeof to_render.row : 0);
-    g_autofree char *shifted = stock_key(turned, &to_render.shift, sizeof to_render.shift);
-    Request request = {builder, object, mesh, to_render, flip};
-    request.form = stock_obtain(stock, WARE_OTHER, turned, make_form, &request)->data;
-    const sheaf_shape *placed = stock_obtain(stock, WARE_PLACING, shifted, make_placing, &request)->data;
-    shape->kind = SHEAF_MESH;
+static void place_from_stock(Request *request, const char *name, sheaf_shape *shape) {
+    Stock *stock = &request->builder->scene->stock;
+    const Affine *to_render = &request->to_render;
+    g_autofree char *word = g_strconcat(request->flip ? "flipped " : "", name, NULL);
+    g_autofree char *turned = stock_key(word, to_render->row, sizeof to_render->row);
+    g_autofree char *shifted = stock_key(turned, &to_render->shift, sizeof to_render->shift);
+    request->form = stock_obtain(stock, WARE_OTHER, turned, make_form, request)->data;
+    const sheaf_shape *placed = stock_obtain(stock, WARE_PLACING, shifted, make_placing, request)->data;
     shape->vertex_count = placed->vertex_count;
     shape->triangle_count = placed->triangle_count;
     shape->positions = placed->positions;
     shape->normals = placed->normals;
     shape->indices = placed->indices;
     shape->uvs = placed->uvs;
-    shape->squared = mesh->normals && builder->plain_normals;
     shape->low = placed->low;
     shape->high = placed->high;
     shape->centre = placed->centre;
     shape->radius = placed->radius;
+}
+
+static void place_once(const Request *request, sheaf_shape *shape) {
+    Builder *builder = request->builder;
+    const Mesh *mesh = request->mesh;
+    if (mesh->normals)
+        shape->normals = keep(builder, turn_normals(mesh, request->to_render, request->flip));
+    if (mesh->uvs)
+        shape->uvs = keep(builder, copy_uvs(mesh));
+    move_triangles(request, shape);
+    keep(builder, (void *)shape->positions);
+    keep(builder, (void *)shape->indices);
+    builder->scene->stock.made[WARE_PLACING]++;
+}
+
+bool place_mesh(Builder *builder, const cJSON *object, const Mesh *mesh, const char *name, Affine to_render,
+                bool flip, sheaf_shape *shape) {
+    if (builder->error || !mesh->triangle_count)
+        return false;
+    if (builder->anchor && isnan(builder->anchor->x))
+        *builder->anchor = affine_point(&to_render, position_of(mesh, mesh->indices[0]));
+    if (builder->anchor)
+        to_render.shift = dvec3_sub(to_render.shift, *builder->anchor);
+    Request request = {builder, object, mesh, to_render, flip};
+    if (name)
+        place_from_stock(&request, name, shape);
+    else
+        place_once(&request, shape);
+    shape->kind = SHEAF_MESH;
+    shape->squared = mesh->normals && builder->plain_normals;
     return shape->triangle_count > 0;
 }
 

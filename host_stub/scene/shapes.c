@@ -25,16 +25,21 @@ void allow_shape_keys(Builder *builder, const cJSON *object, const char *type, c
     allow_keys(builder, object, type, keys);
 }
 
+/* Originals stay clear of render space, so they outlast a move of the camera. */
+static Affine to_own_space(const Builder *builder, Affine to_world) {
+    return builder->anchor ? to_world : to_render_space(builder, to_world);
+}
+
 static bool read_geometry(Builder *builder, const cJSON *object, const Mesh *given, Affine *to_world,
                           sheaf_shape *shape) {
     bool flip = read_bool(builder, object, "flip", false);
     if (given)
-        return place_mesh(builder, object, given, NULL, to_render_space(builder, *to_world), flip, shape);
+        return place_mesh(builder, object, given, NULL, to_own_space(builder, *to_world), flip, shape);
     require_keys(builder, object, "shape", NAMES("type"));
     size_t type = read_type(builder, object, "shape type", type_names);
     allow_shape_keys(builder, object, type_names[type], types[type].keys);
     *to_world = affine_then(read_transform(builder, object), *to_world);
-    return types[type].read(builder, object, to_render_space(builder, *to_world), flip, shape);
+    return types[type].read(builder, object, to_own_space(builder, *to_world), flip, shape);
 }
 
 bool only_bounds_media(const sheaf_object *material) {
@@ -43,8 +48,9 @@ bool only_bounds_media(const sheaf_object *material) {
 }
 
 /* A solid keeps the fog out unasked. Any other shape that names no side has the same medium on both. */
-static Definition *default_inside(const Builder *builder, const cJSON *object, const Definition *material) {
-    bool hollow = field(object, "outside") || sheaf_trait(&material->object, SHEAF_TRAIT_REFRACTIVE) ||
+static Definition *default_inside(const Builder *builder, const Skin *skin) {
+    const Definition *material = skin->material;
+    bool hollow = skin->names_outside || sheaf_trait(&material->object, SHEAF_TRAIT_REFRACTIVE) ||
                   sheaf_trait(&material->object, SHEAF_TRAIT_INTERIOR);
     return hollow ? material->interior : builder->default_medium;
 }
@@ -115,49 +121,79 @@ void add_ground(Builder *builder) {
     }
 }
 
+/* Without a material after a fault. */
+static Skin read_skin(Builder *builder, const cJSON *object, sheaf_shape *shape) {
+    Skin skin = {shape, read_material(builder, object), .names_inside = field(object, "inside"),
+                 .names_outside = field(object, "outside")};
+    if (builder->error)
+        return (Skin){0};
+    skin.inside = read_medium(builder, object, "inside", default_inside(builder, &skin));
+    skin.outside = read_medium(builder, object, "outside", builder->default_medium);
+    skin.priority = (int)read_number(builder, object, "priority", WHOLE(-1e6, 1e6), 0);
+    return skin;
+}
+
+static bool may_bound_solid(const Skin *skin) {
+    return skin->inside != skin->outside || (skin->names_inside && !skin->names_outside) ||
+           sheaf_trait(&skin->material->object, SHEAF_TRAIT_REFRACTIVE);
+}
+
+/* Returns the form of its material that the shape needs. */
+static Definition *shade(Builder *builder, const cJSON *object, const Skin *skin) {
+    Definition *material = skin->material;
+    if (skin->shape->normals && !builder->plain_normals && !only_bounds_media(&material->object)) {
+        skin->shape->sways = find_sways(builder, skin->shape);
+        material = tilted_form(builder, material);
+    }
+    finish_shape(builder, object, material, skin->shape);
+    return material;
+}
+
 void read_shape(Builder *builder, const cJSON *object, Affine outer, const Mesh *given) {
     if (!expect_object(builder, object, "shape"))
         return;
     sheaf_shape *shape = shape_new(builder);
     Affine to_world = outer;
     bool present = read_geometry(builder, object, given, &to_world, shape);
-    Definition *material = read_material(builder, object);
-    if (builder->error)
+    const Skin skin = read_skin(builder, object, shape);
+    if (!skin.material)
         return;
-    Definition *inside = read_medium(builder, object, "inside", default_inside(builder, object, material));
-    Definition *outside = read_medium(builder, object, "outside", builder->default_medium);
-    const int priority = (int)read_number(builder, object, "priority", WHOLE(-1e6, 1e6), 0);
     const cJSON *light = read_object(builder, object, "light");
-    light = light ? light : material->glow;
-    if (light && inside != outside && only_bounds_media(&material->object))
+    light = light ? light : skin.material->glow;
+    if (light && skin.inside != skin.outside && only_bounds_media(&skin.material->object))
         fault(builder, light, "a light cannot lie on an \"%s\" that bounds a medium; use another material",
-              material->object.name);
+              skin.material->object.name);
     if (!present) {
         if (light)
             check_light(builder, light);
         return;
     }
-    count_unsupported(material);
-    const Skin skin = {shape,   material, inside, outside, field(object, "inside"), field(object, "outside"),
-                       priority};
-    if (shape->normals && !builder->plain_normals && !only_bounds_media(&material->object)) {
-        shape->sways = find_sways(builder, shape);
-        material = tilted_form(builder, material);
-    }
-    finish_shape(builder, object, material, shape);
+    count_unsupported(skin.material);
+    Definition *material = shade(builder, object, &skin);
     if (light && is_hidden(shape)) { /* only its light joins the scene */
-        read_light(builder, light, to_world, shape, outside);
+        read_light(builder, light, to_world, shape, skin.outside);
         return;
     }
-    if (inside != outside || (skin.names_inside && !skin.names_outside) ||
-        sheaf_trait(&material->object, SHEAF_TRAIT_REFRACTIVE))
+    if (may_bound_solid(&skin))
         g_array_append_val(builder->scene->skins, skin);
     shape->material = catalogue_use(&builder->materials, material);
-    if (inside != outside) {
-        shape->inside = catalogue_use(&builder->media, inside);
-        shape->outside = catalogue_use(&builder->media, outside);
+    if (skin.inside != skin.outside) {
+        shape->inside = catalogue_use(&builder->media, skin.inside);
+        shape->outside = catalogue_use(&builder->media, skin.outside);
     }
     g_ptr_array_add(builder->shapes, shape);
     if (light)
-        shape->light = read_light(builder, light, to_world, shape, outside);
+        shape->light = read_light(builder, light, to_world, shape, skin.outside);
+}
+
+sheaf_shape *read_original(Builder *builder, const cJSON *object, Affine outer, const Mesh *given) {
+    if (!expect_object(builder, object, "shape") || field(object, "light") || field(object, "displacement") ||
+        !g_strcmp0(cJSON_GetStringValue(field(object, "type")), "sphere"))
+        return NULL;
+    const Skin skin = read_skin(builder, object, shape_new(builder));
+    if (!skin.material || skin.material->glow || may_bound_solid(&skin) ||
+        !read_geometry(builder, object, given, &outer, skin.shape))
+        return NULL;
+    skin.shape->material = catalogue_use(&builder->materials, shade(builder, object, &skin));
+    return skin.shape;
 }

@@ -6,21 +6,6 @@
 /* Below this, the square of a radius or of its inverse leaves single precision. */
 #define THINNEST 1e-15
 
-/* Bounds on the longest and the shortest semi-axis: Gershgorin's, on the products of the columns. */
-static void bound_axes(Affine from_unit, double *longest, double *shortest) {
-    Affine products = affine_then(from_unit, affine_transposed(from_unit));
-    const double diagonal[3] = {products.row[0].x, products.row[1].y, products.row[2].z};
-    double high = 0;
-    double low = INFINITY;
-    for (int i = 0; i < 3; i++) {
-        double sum = fabs(products.row[i].x) + fabs(products.row[i].y) + fabs(products.row[i].z);
-        high = fmax(high, isnan(sum) ? INFINITY : sum);
-        low = fmin(low, 2 * diagonal[i] - sum);
-    }
-    *longest = sqrt(high);
-    *shortest = sheaf_droot(low);
-}
-
 /* From a globe with its pole at +z. With the pole at +y, the middle of an image faces +z. */
 static Affine read_pole(Builder *builder, const cJSON *object) {
     const Affine along_y = {{{0, -1, 0}, {0, 0, 1}, {-1, 0, 0}}};
@@ -35,7 +20,7 @@ bool read_sphere(Builder *builder, const cJSON *object, Affine to_render, bool f
     Affine upright = read_pole(builder, object);
     double longest = 0;
     double shortest = 0;
-    bound_axes(from_unit, &longest, &shortest);
+    affine_bound_axes(from_unit, &longest, &shortest);
     check_reach(builder, object, dvec3_length(from_unit.shift) + longest);
     double volume = fabs(affine_determinant(from_unit));
     if (builder->error || volume <= THINNEST * longest * longest)

@@ -16,12 +16,15 @@ struct Accelerator {
     const sheaf_ground *ground;
     int32_t ground_shape;
     /* Of the shapes that are not listed. Each is NULL if it would be empty. */
-    Bvh *meshes;
+    Bvh *meshes, *instances;
     GPtrArray *still; /* by shape: those in `meshes`, else NULL */
     Index *solids, *ghosts;
 };
 
+/* A shape with a placement fits in no list. */
 static uint32_t size_of(const sheaf_shape *shape) {
+    if (shape->placement)
+        return MOST_IN_SHAPE + 1;
     return shape->kind == SHEAF_SPHERE ? 2 : shape->triangle_count;
 }
 
@@ -44,6 +47,18 @@ static void list_shapes(Accelerator *accelerator, const sheaf_scene *scene, bool
             accelerator->spheres[accelerator->sphere_count++] = (int32_t)k;
         list_facets(&accelerator->facets, scene, (int32_t)k);
     }
+}
+
+/* Marks the shapes that it takes as listed. */
+static bool index_instances(Accelerator *accelerator, const sheaf_scene *scene, const Accelerator *before,
+                            bool *listed, Handover *handover, GError **error) {
+    bool any = false;
+    for (uint32_t k = 0; k < scene->shape_count; k++)
+        if (scene->shapes[k]->placement)
+            any = listed[k] = true;
+    if (any)
+        accelerator->instances = bvh_of_instances(scene, before ? before->instances : NULL, handover, error);
+    return !any || accelerator->instances;
 }
 
 /* If all that is left is a cut stone or two, wide vectors beat a tree. */
@@ -108,8 +123,9 @@ Accelerator *accelerator_new(const sheaf_scene *scene, Accelerator *before, Hand
         accelerator->ghosts = g_steal_pointer(&before->ghosts);
     }
     list_shapes(accelerator, scene, listed);
+    const bool placed = index_instances(accelerator, scene, before, listed, handover, error);
     fill_pocket(accelerator, scene, listed);
-    if (index_still(accelerator, scene, before, listed, handover, error) &&
+    if (placed && index_still(accelerator, scene, before, listed, handover, error) &&
         index_rest(scene, listed, false, &accelerator->solids, handover, error) &&
         index_rest(scene, listed, true, &accelerator->ghosts, handover, error))
         return accelerator;
@@ -119,13 +135,15 @@ Accelerator *accelerator_new(const sheaf_scene *scene, Accelerator *before, Hand
 
 size_t accelerator_bytes(const Accelerator *accelerator) {
     return (accelerator->meshes ? bvh_bytes(accelerator->meshes) : 0) +
+           (accelerator->instances ? bvh_bytes(accelerator->instances) : 0) +
            (accelerator->solids ? index_bytes(accelerator->solids) : 0) +
            (accelerator->ghosts ? index_bytes(accelerator->ghosts) : 0);
 }
 
 void accelerator_free(Accelerator *accelerator) {
     g_clear_pointer(&accelerator->meshes, bvh_free);
-    g_ptr_array_unref(accelerator->still);
+    g_clear_pointer(&accelerator->instances, bvh_free);
+    g_clear_pointer(&accelerator->still, g_ptr_array_unref);
     g_clear_pointer(&accelerator->solids, index_free);
     g_clear_pointer(&accelerator->ghosts, index_free);
     g_free(accelerator);
@@ -175,6 +193,7 @@ double accelerator_query(const Accelerator *accelerator, const sheaf_rays *rays,
                 : query_spheres(accelerator, rays, false, nearest);
     work += accelerator->pocket.count ? facets_query_within(&accelerator->pocket, rays, any, nearest) : 0;
     work += accelerator->meshes ? bvh_query(accelerator->meshes, rays, any, nearest) : 0;
+    work += accelerator->instances ? bvh_query_instances(accelerator->instances, rays, any, nearest) : 0;
     work += accelerator->solids ? index_query(accelerator->solids, rays, any, nearest) : 0;
     work += accelerator->ghosts && !any ? index_query(accelerator->ghosts, rays, false, nearest) : 0;
     return work + (accelerator->ground ? query_ground(accelerator, rays, any, nearest) : 0);

@@ -1,6 +1,6 @@
 /* Ray queries. A few large, simple shapes (walls, lamps, balls) are tested against every ray of a batch at
  * once, which is several times quicker than any tree. Large, still meshes are in a tree that a batch walks in
- * step. Embree has the rest, and sees only the rays that meet their bounding box. */
+ * step, and so are instances. Embree has the rest, and sees only the rays that meet their bounding box. */
 #ifndef TRANSPORT_ACCELERATOR_H
 #define TRANSPORT_ACCELERATOR_H
 
@@ -40,6 +40,9 @@ Bvh *bvh_new(const sheaf_scene *scene, const bool *chosen, GError **error);
 void bvh_free(Bvh *bvh);
 size_t bvh_bytes(const Bvh *bvh);
 double bvh_query(const Bvh *bvh, const sheaf_rays *rays, bool any, Nearest *nearest);
+/* The same of all shapes with a placement. It shares what it can with `before`, which may be NULL. */
+Bvh *bvh_of_instances(const sheaf_scene *scene, const Bvh *before, Handover *handover, GError **error);
+double bvh_query_instances(const Bvh *bvh, const sheaf_rays *rays, bool any, Nearest *nearest);
 
 /* index.c and embree.c: the shapes that are `chosen`. */
 struct RTCDeviceTy *embree_start(GError **error);

@@ -1,9 +1,9 @@
-/* A tree over the triangles of meshes. Embree builds it, and bvh_query.c walks it for a whole batch in step.
- */
+/* A tree over the triangles of meshes, or over instances that each lead into such a tree. Embree builds it,
+ * and bvh_query.c walks it for a whole batch in step. */
 #ifndef TRANSPORT_BVH_H
 #define TRANSPORT_BVH_H
 
-#include "transport/accelerator.h"
+#include "transport/index.h"
 
 #if SHEAF_WIDTH >= 8
 #define BRANCHES 8U /* children of a node, and triangles of a leaf */
@@ -26,6 +26,14 @@ typedef struct SHEAF_ALIGNED {
     Ints numbers;         /* among all the tree's triangles */
 } Leaf;
 
+/* The leaf of a tree of instances. */
+typedef struct SHEAF_ALIGNED {
+    sheaf_mat3 to_own;
+    sheaf_vec3 origin;
+    const Bvh *tree;
+    int32_t first_shape;
+} Gate;
+
 typedef struct SHEAF_ALIGNED {
     char bytes[64];
 } Line;
@@ -37,6 +45,24 @@ struct Bvh {
     uint32_t *firsts; /* by shape: the number of its first triangle */
     int32_t *shapes;  /* by triangle */
     uint32_t triangle_count;
+    GHashTable *trees; /* instead of those three, over instances: what they lead into, by its meshes */
 };
+
+/* What a tree is made of. */
+typedef struct {
+    size_t count;
+    uint32_t leaf_count; /* at most, in one leaf */
+    size_t leaf_bytes;
+    void (*bound)(const void *context, uint32_t number, sheaf_vec3 *low, sheaf_vec3 *high);
+    void (*fill)(const void *context, const uint32_t *numbers, uint32_t count, void *leaf);
+    const void *context;
+} Foliage;
+
+/* bvh_build.c: gives a tree its lines. */
+bool bvh_grow(Bvh *bvh, RTCDevice device, const Foliage *foliage, GError **error);
+
+/* bvh_meshes.c: of the shapes that are `chosen`; or of all, if that is NULL. */
+Bvh *bvh_of_meshes(RTCDevice device, const sheaf_shape *const *shapes, uint32_t count, const bool *chosen,
+                   GError **error);
 
 #endif

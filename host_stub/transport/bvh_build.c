@@ -3,7 +3,6 @@
 #include <sys/mman.h>
 
 #include "transport/bvh.h"
-#include "transport/index.h"
 
 enum { HUGE_PAGE = 2 << 20, MOST_LINES = 1 << 30 };
 
@@ -47,29 +46,21 @@ static void *draft_leaf(RTCThreadLocalAllocator allocator, const struct RTCBuild
     return leaf;
 }
 
-static void find_corners(const Bvh *bvh, const sheaf_scene *scene, uint32_t number, sheaf_vec3 *corners) {
-    const sheaf_shape *mesh = scene->shapes[bvh->shapes[number]];
-    const size_t triangle = number - bvh->firsts[bvh->shapes[number]];
-    for (size_t k = 0; k < 3; k++)
-        corners[k] = mesh->positions[mesh->indices[3 * triangle + k]];
-}
-
-static const Draft *draft_tree(const Bvh *bvh, const sheaf_scene *scene, RTCBVH arena) {
-    struct RTCBuildPrimitive *boxes = g_aligned_alloc(bvh->triangle_count, sizeof *boxes, sizeof *boxes);
-    for (uint32_t number = 0; number < bvh->triangle_count; number++) {
-        sheaf_vec3 corners[3];
-        find_corners(bvh, scene, number, corners);
-        sheaf_vec3 low = vec3_min(corners[0], vec3_min(corners[1], corners[2]));
-        sheaf_vec3 high = vec3_max(corners[0], vec3_max(corners[1], corners[2]));
+static const Draft *draft_tree(const Foliage *foliage, RTCBVH arena) {
+    struct RTCBuildPrimitive *boxes = g_aligned_alloc(foliage->count, sizeof *boxes, sizeof *boxes);
+    for (uint32_t number = 0; number < foliage->count; number++) {
+        sheaf_vec3 low, high;
+        foliage->bound(foliage->context, number, &low, &high);
         boxes[number] = (struct RTCBuildPrimitive){low.x, low.y, low.z, 0, high.x, high.y, high.z, number};
     }
     struct RTCBuildArguments arguments = rtcDefaultBuildArguments();
-    arguments.maxBranchingFactor = arguments.sahBlockSize = arguments.maxLeafSize = BRANCHES;
-    arguments.minLeafSize = BRANCHES / 2;
+    arguments.maxBranchingFactor = BRANCHES;
+    arguments.sahBlockSize = arguments.maxLeafSize = foliage->leaf_count;
+    arguments.minLeafSize = (foliage->leaf_count + 1) / 2;
     arguments.maxDepth = BVH_DEPTH;
     arguments.bvh = arena;
     arguments.primitives = boxes;
-    arguments.primitiveCount = arguments.primitiveArrayCapacity = bvh->triangle_count;
+    arguments.primitiveCount = arguments.primitiveArrayCapacity = foliage->count;
     arguments.createNode = draft_node;
     arguments.setNodeChildren = draft_children;
     arguments.setNodeBounds = draft_bounds;
@@ -79,43 +70,25 @@ static const Draft *draft_tree(const Bvh *bvh, const sheaf_scene *scene, RTCBVH 
     return root;
 }
 
-static size_t count_lines(const Draft *draft) {
-    size_t count = (draft->leaf ? sizeof(Leaf) : sizeof(Branch)) / sizeof(Line);
+static size_t own_lines(const Foliage *foliage, const Draft *draft) {
+    return (draft->leaf ? foliage->leaf_bytes : sizeof(Branch)) / sizeof(Line);
+}
+
+static size_t count_lines(const Foliage *foliage, const Draft *draft) {
+    size_t count = own_lines(foliage, draft);
     for (size_t k = 0; !draft->leaf && k < draft->count; k++)
-        count += count_lines(draft->children[k]);
+        count += count_lines(foliage, draft->children[k]);
     return count;
 }
 
-/* The corner across from the longest edge. The two shorter ones give the most precise normal. */
-static size_t widest_corner(const sheaf_vec3 *corners) {
-    float lengths[3];
-    for (size_t k = 0; k < 3; k++)
-        lengths[k] = vec3_sum(vec3_abs(vec3_sub(corners[(k + 1) % 3], corners[(k + 2) % 3])));
-    return lengths[0] >= sheaf_max(lengths[1], lengths[2]) ? 0 : 1 + (lengths[2] > lengths[1]);
-}
-
-static void fill_leaf(const Bvh *bvh, const sheaf_scene *scene, const Draft *draft, Leaf *leaf) {
-    *leaf = (Leaf){0};
-    for (size_t k = 0; k < draft->count; k++) {
-        sheaf_vec3 corners[3];
-        find_corners(bvh, scene, draft->numbers[k], corners);
-        leaf->numbers[k] = (int32_t)draft->numbers[k];
-        for (size_t c = 0, first = widest_corner(corners); c < 3; c++) {
-            leaf->corners[c][0][k] = corners[(first + c) % 3].x;
-            leaf->corners[c][1][k] = corners[(first + c) % 3].y;
-            leaf->corners[c][2][k] = corners[(first + c) % 3].z;
-        }
-    }
-}
-
 /* Returns its link. */
-static int32_t lay_out(Bvh *bvh, const sheaf_scene *scene, const Draft *draft) {
+static int32_t lay_out(Bvh *bvh, const Foliage *foliage, const Draft *draft) {
     static const struct RTCBounds NOWHERE = {INFINITY,  INFINITY,  INFINITY, 0,
                                              -INFINITY, -INFINITY, -INFINITY};
     const size_t first = bvh->line_count;
-    bvh->line_count += (draft->leaf ? sizeof(Leaf) : sizeof(Branch)) / sizeof(Line);
+    bvh->line_count += own_lines(foliage, draft);
     if (draft->leaf)
-        fill_leaf(bvh, scene, draft, (Leaf *)&bvh->lines[first]);
+        foliage->fill(foliage->context, draft->numbers, draft->count, &bvh->lines[first]);
     for (size_t k = 0; !draft->leaf && k < BRANCHES; k++) {
         Branch *branch = (Branch *)&bvh->lines[first];
         const struct RTCBounds *box = k < draft->count ? &draft->bounds[k] : &NOWHERE;
@@ -123,25 +96,9 @@ static int32_t lay_out(Bvh *bvh, const sheaf_scene *scene, const Draft *draft) {
                                box->upper_y, box->lower_z, box->upper_z};
         for (size_t side = 0; side < 6; side++)
             branch->sides[side / 2][side % 2][k] = sides[side];
-        branch->links[k] = k < draft->count ? lay_out(bvh, scene, draft->children[k]) : 0;
+        branch->links[k] = k < draft->count ? lay_out(bvh, foliage, draft->children[k]) : 0;
     }
     return (int32_t)(2 * first + draft->leaf);
-}
-
-static bool number_triangles(Bvh *bvh, const sheaf_scene *scene, const bool *chosen) {
-    size_t count = 0;
-    bvh->firsts = g_new(uint32_t, scene->shape_count);
-    for (uint32_t k = 0; k < scene->shape_count; k++) {
-        bvh->firsts[k] = (uint32_t)count;
-        count += chosen[k] ? scene->shapes[k]->triangle_count : 0;
-    }
-    if (count >= MOST_LINES)
-        return false;
-    bvh->shapes = g_new(int32_t, count);
-    for (uint32_t k = 0; k < scene->shape_count; k++)
-        for (size_t triangle = 0; chosen[k] && triangle < scene->shapes[k]->triangle_count; triangle++)
-            bvh->shapes[bvh->triangle_count++] = (int32_t)k;
-    return true;
 }
 
 /* Rays land all over a large tree, and would miss the TLB on small pages. */
@@ -153,34 +110,41 @@ static Line *allocate(size_t count) {
     return lines;
 }
 
-Bvh *bvh_new(const sheaf_scene *scene, const bool *chosen, GError **error) {
-    RTCDevice device = embree_start(error);
-    if (!device)
-        return NULL;
-    Bvh *bvh = g_new0(Bvh, 1);
+bool bvh_grow(Bvh *bvh, RTCDevice device, const Foliage *foliage, GError **error) {
     RTCBVH arena = rtcNewBVH(device);
-    const Draft *root = number_triangles(bvh, scene, chosen) ? draft_tree(bvh, scene, arena) : NULL;
+    const Draft *root = foliage->count < MOST_LINES ? draft_tree(foliage, arena) : NULL;
     const enum RTCError status = rtcGetDeviceError(device);
-    const size_t lines = root && status == RTC_ERROR_NONE ? count_lines(root) : MOST_LINES;
+    const size_t lines = root && status == RTC_ERROR_NONE ? count_lines(foliage, root) : MOST_LINES;
     if (lines < MOST_LINES) {
         bvh->lines = allocate(lines);
-        bvh->root = lay_out(bvh, scene, root);
+        bvh->root = lay_out(bvh, foliage, root);
     } else {
         g_set_error(error, G_FILE_ERROR, 0, "Embree cannot index so many triangles (error %d)", status);
-        g_clear_pointer(&bvh, bvh_free);
     }
     rtcReleaseBVH(arena);
-    rtcReleaseDevice(device);
-    return bvh;
+    return bvh->lines;
 }
 
-void bvh_free(Bvh *bvh) {
+static void bvh_clear(void *data) {
+    Bvh *bvh = data;
     g_aligned_free(bvh->lines);
     g_free(bvh->firsts);
     g_free(bvh->shapes);
-    g_free(bvh);
+    g_clear_pointer(&bvh->trees, g_hash_table_unref);
+}
+
+void bvh_free(Bvh *bvh) {
+    g_rc_box_release_full(bvh, bvh_clear);
+}
+
+static void add_bytes(void *key, void *tree, void *sum) {
+    (void)key;
+    *(size_t *)sum += bvh_bytes(tree);
 }
 
 size_t bvh_bytes(const Bvh *bvh) {
-    return bvh->line_count * sizeof(Line) + bvh->triangle_count * sizeof *bvh->shapes;
+    size_t bytes = bvh->line_count * sizeof(Line) + bvh->triangle_count * sizeof *bvh->shapes;
+    if (bvh->trees)
+        g_hash_table_foreach(bvh->trees, add_bytes, &bytes);
+    return bytes;
 }

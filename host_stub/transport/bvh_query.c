@@ -1,157 +1,24 @@
 /* A batch of rays walks the tree in rounds. In each, every ray takes one step and asks for the memory of its
- * next, so the cache misses of all of them overlap. A step has no branch that depends on the boxes. */
-#include <float.h>
-#ifdef __SSE2__
-#include <immintrin.h>
-#endif
+ * next, so the cache misses of all of them overlap. At an instance a ray waits, while the one SHEAF_BATCH
+ * places after it walks that instance's tree in its own space. */
+#include "transport/bvh_visit.h"
 
-#include "transport/bvh.h"
-#include "transport/rows.h"
+G_STATIC_ASSERT(2 * SHEAF_BATCH <= UINT8_MAX + 1);
 
-enum { STACK = (BRANCHES - 1) * BVH_DEPTH + BRANCHES + 1 };
-
-static const float LEAST = 1e-18F; /* of a direction's parts, so that their inverses are finite */
-static const float WIDENING = 1 + 6 * FLT_EPSILON; /* makes up for the rounding of a box's test */
-static const double STEP_WORK = 6;                 /* nanoseconds */
-
-SHEAF_INLINE Floats all(float value) {
-    return value - (Floats){0};
-}
-
-SHEAF_INLINE Floats either(Ints first, Floats a, Floats b) {
-    return (Floats)((first & (Ints)a) | (~first & (Ints)b));
-}
-
-#if defined(__AVX2__)
-#define least _mm256_min_ps
-#define most _mm256_max_ps
-#define signs _mm256_movemask_ps
-#elif defined(__SSE2__)
-#define least _mm_min_ps
-#define most _mm_max_ps
-#define signs _mm_movemask_ps
-#else
-#define least(a, b) either((a) < (b), a, b)
-#define most(a, b) either((a) > (b), a, b)
-#define signs(a)                                                                      \
-    (((Ints)(a))[0] >> 31 & 1 | ((Ints)(a))[1] >> 31 & 2 | ((Ints)(a))[2] >> 31 & 4 | \
-     ((Ints)(a))[3] >> 31 & 8)
-#endif
-
-#if BRANCHES == 8
-static const Ints LANES = {0, 1, 2, 3, 4, 5, 6, 7};
-#else
-static const Ints LANES = {0, 1, 2, 3};
-#endif
-
-/* One stage of Batcher's sorting network: each lane meets the one at its number xor `partner`. */
-SHEAF_INLINE Floats exchange(Floats keys, int32_t partner, int32_t upper) {
-    const Floats others = (Floats)SHUFFLE((Ints)keys, LANES ^ partner);
-    return either((LANES & upper) == 0, most(keys, others), least(keys, others));
-}
-
-SHEAF_INLINE Floats descending(Floats keys) {
-    keys = exchange(exchange(exchange(keys, 1, 1), 3, 2), 1, 1);
-    return BRANCHES == 4 ? keys : exchange(exchange(exchange(keys, 7, 4), 2, 2), 1, 1);
-}
-
-typedef struct {
-    float origin[3], pace[3], direction[3];
-    uint32_t backward[3];
-    float reach;
-    int32_t link, number; /* what it visits next; the triangle that it has hit, or SHEAF_NONE */
-    uint32_t height;      /* of its stack, whose first entry ends the walk */
-    int32_t links[STACK];
-    float entries[STACK]; /* the distance to each */
-} Ray;
+static const double STEP_WORK = 6; /* nanoseconds */
 
 /* The rays that go to a branch next, and those that go to a leaf. */
 typedef struct {
     uint8_t *at_branch, *at_leaf;
 } Round;
 
-SHEAF_INLINE void move_on(const Bvh *bvh, Ray *ray, uint32_t height, size_t lane, Round *next) {
-    while (ray->entries[--height] > ray->reach) {
-    }
-    const int32_t link = ray->link = ray->links[height];
-    ray->height = height;
-    for (size_t k = 0; k < sizeof(Leaf) / sizeof(Line); k++)
-        __builtin_prefetch(&bvh->lines[link >> 1] + k);
-    *next->at_branch = *next->at_leaf = (uint8_t)lane;
-    next->at_branch += (height > 0) & ~link;
-    next->at_leaf += link & 1;
+SHEAF_INLINE const void *node_of(const Ray *ray) {
+    return &ray->lines[ray->link >> 1];
 }
 
-/* Stacks the children that the ray meets, with the nearest on top. Returns the new height. */
-SHEAF_INLINE uint32_t visit_branch(const Branch *branch, Ray *ray) {
-    /* Not 0: with its tag that would be a denormal number, which comparisons flush. */
-    Floats enter = all(LEAST * LEAST), leave = all(ray->reach);
-    for (size_t k = 0; k < 3; k++) {
-        enter = most(enter, (branch->sides[k][ray->backward[k]] - ray->origin[k]) * ray->pace[k]);
-        leave = least(leave, (branch->sides[k][1 - ray->backward[k]] - ray->origin[k]) * ray->pace[k]);
-    }
-    const Ints met = enter <= leave * WIDENING;
-    const Ints tagged =
-        ((Ints)either(met, enter * (1 / (WIDENING * WIDENING * WIDENING)), all(-1)) & -(int32_t)BRANCHES) |
-        LANES;
-    const Floats keys = descending((Floats)tagged);
-    const Ints links = SHUFFLE(branch->links, (Ints)keys);
-    const uint32_t height = ray->height;
-    memcpy(&ray->links[height], &links, sizeof links);
-    memcpy(&ray->entries[height], &keys, sizeof keys);
-    return height + (uint32_t)__builtin_popcount((unsigned)signs((Floats)met));
-}
-
-typedef struct {
-    Floats x, y, z;
-} Vectors;
-
-SHEAF_INLINE Vectors minus(Vectors a, Vectors b) {
-    return (Vectors){a.x - b.x, a.y - b.y, a.z - b.z};
-}
-
-SHEAF_INLINE Vectors cross(Vectors a, Vectors b) {
-    return (Vectors){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
-}
-
-SHEAF_INLINE Floats dot(Vectors a, Vectors b) {
-    return a.x * b.x + a.y * b.y + a.z * b.z;
-}
-
-/* On which side the ray passes an edge. It only changes its sign with the order of the ends, so no ray slips
- * between two triangles. */
-SHEAF_INLINE Floats side_of(Vectors from, Vectors to, Vectors direction) {
-    return dot(cross(minus(to, from), (Vectors){to.x + from.x, to.y + from.y, to.z + from.z}), direction);
-}
-
-SHEAF_INLINE Vectors corner_of(const Leaf *leaf, size_t k) {
-    return (Vectors){leaf->corners[k][0], leaf->corners[k][1], leaf->corners[k][2]};
-}
-
-/* Returns whether the ray hits a triangle within its reach. */
-SHEAF_INLINE bool visit_leaf(const Leaf *leaf, Ray *ray, bool any) {
-    const Vectors origin = {all(ray->origin[0]), all(ray->origin[1]), all(ray->origin[2])};
-    const Vectors direction = {all(ray->direction[0]), all(ray->direction[1]), all(ray->direction[2])};
-    const Vectors first = corner_of(leaf, 0), second = corner_of(leaf, 1), third = corner_of(leaf, 2);
-    const Vectors a = minus(first, origin), b = minus(second, origin), c = minus(third, origin);
-    const Floats u = side_of(a, b, direction), v = side_of(b, c, direction), w = side_of(c, a, direction);
-    const Floats slack = (Floats)((Ints)(u + v + w) & INT32_MAX) * FLT_EPSILON;
-    const Vectors normal = cross(minus(second, first), minus(third, first));
-    const Floats distances = dot(a, normal) / dot(direction, normal);
-    const Ints hit = ((least(u, least(v, w)) >= -slack) | (most(u, most(v, w)) <= slack)) & (distances > 0) &
-                     (distances < ray->reach);
-    if (any)
-        return signs((Floats)hit);
-    for (unsigned rest = (unsigned)signs((Floats)hit); rest; rest &= rest - 1) {
-        const int k = __builtin_ctz(rest);
-        ray->number = distances[k] < ray->reach ? leaf->numbers[k] : ray->number;
-        ray->reach = sheaf_min(distances[k], ray->reach);
-    }
-    return false;
-}
-
-static bool begin_ray(const Bvh *bvh, const sheaf_rays *rays, size_t i, float reach, Ray *ray) {
-    const sheaf_vec3 origin = vec3_at(&rays->origin, i), direction = vec3_at(&rays->direction, i);
+/* With a height of 2 it is about to visit the root, and with 1 it has nothing to do. */
+SHEAF_INLINE uint32_t begin_ray(const Bvh *bvh, sheaf_vec3 origin, sheaf_vec3 direction, float reach,
+                                Ray *ray) {
     memcpy(ray->origin, &origin, sizeof origin);
     memcpy(ray->direction, &direction, sizeof direction);
     for (size_t k = 0; k < 3; k++) {
@@ -159,53 +26,109 @@ static bool begin_ray(const Bvh *bvh, const sheaf_rays *rays, size_t i, float re
         ray->backward[k] = ray->pace[k] < 0;
     }
     ray->reach = reach;
-    ray->link = bvh->root;
+    ray->lines = bvh->lines;
     ray->number = SHEAF_NONE;
-    ray->height = 1;
     ray->links[0] = 0;
-    ray->entries[0] = -INFINITY;
-    return (reach > 0) & (vec3_sum(vec3_abs(origin)) + vec3_sum(vec3_abs(direction)) < SHEAF_FAR);
+    ray->links[1] = bvh->root;
+    ray->entries[0] = ray->entries[1] = -INFINITY;
+    return 1 + ((reach > 0) & (vec3_sum(vec3_abs(origin)) + vec3_sum(vec3_abs(direction)) < SHEAF_FAR));
 }
 
-SHEAF_INLINE size_t walk(const Bvh *bvh, Ray *walkers, const Lanes *going, bool any) {
+SHEAF_INLINE void pop(Ray *ray, uint32_t height, size_t lane, Round *next) {
+    while (ray->entries[--height] > ray->reach) {
+    }
+    const int32_t link = ray->link = ray->links[height];
+    ray->height = height;
+    for (size_t k = 0; k < sizeof(Leaf) / sizeof(Line); k++)
+        __builtin_prefetch(&ray->lines[link >> 1] + k);
+    *next->at_branch = *next->at_leaf = (uint8_t)lane;
+    next->at_branch += (height > 0) & ~link;
+    next->at_leaf += link & 1;
+}
+
+/* A ray that is through with an instance hands what it found to the one that waits. */
+SHEAF_INLINE void move_on(Ray *walkers, size_t lane, uint32_t height, bool nested, Round *next) {
+    Ray *ray = &walkers[lane];
+    pop(ray, height, lane, next);
+    if (!nested || ray->height || lane < SHEAF_BATCH)
+        return;
+    Ray *outer = ray - SHEAF_BATCH;
+    outer->reach = ray->reach;
+    if (ray->number != SHEAF_NONE) {
+        outer->number = ray->number;
+        outer->gate = node_of(outer);
+    }
+    pop(outer, outer->height, lane - SHEAF_BATCH, next);
+}
+
+SHEAF_INLINE void enter_instance(Ray *walkers, size_t lane, Round *next) {
+    const Ray *outer = &walkers[lane];
+    const Gate *gate = node_of(outer);
+    const sheaf_vec3 origin = {outer->origin[0], outer->origin[1], outer->origin[2]};
+    const sheaf_vec3 direction = {outer->direction[0], outer->direction[1], outer->direction[2]};
+    const uint32_t height =
+        begin_ray(gate->tree, mat3_apply(&gate->to_own, vec3_sub(origin, gate->origin)),
+                  mat3_apply(&gate->to_own, direction), outer->reach, &walkers[lane + SHEAF_BATCH]);
+    move_on(walkers, lane + SHEAF_BATCH, height, true, next);
+}
+
+/* Returns the number of steps. */
+SHEAF_INLINE size_t walk(const Bvh *bvh, const sheaf_rays *rays, const float *reach, Ray *walkers, bool any,
+                         bool nested) {
     uint8_t branches[SHEAF_BATCH + 1], leaves[2][SHEAF_BATCH + 1];
-    size_t at_branch = bvh->root & 1 ? 0 : going->count, at_leaf = going->count - at_branch, steps = 0;
-    memcpy(at_leaf ? leaves[0] : branches, going->lane, going->count);
-    for (size_t turn = 0; at_branch + at_leaf; turn ^= 1U) {
-        Round next = {branches, leaves[turn ^ 1U]};
+    Round next = {branches, leaves[0]};
+    for (size_t i = 0; i < rays->count; i++)
+        pop(&walkers[i],
+            begin_ray(bvh, vec3_at(&rays->origin, i), vec3_at(&rays->direction, i), reach[i], &walkers[i]), i,
+            &next);
+    for (size_t turn = 0, steps = 0;; turn ^= 1U) {
+        const size_t at_branch = (size_t)(next.at_branch - branches),
+                     at_leaf = (size_t)(next.at_leaf - leaves[turn]);
+        if (!(at_branch + at_leaf))
+            return steps;
+        steps += at_branch + at_leaf;
+        next = (Round){branches, leaves[turn ^ 1U]};
         for (size_t k = 0; k < at_branch; k++) {
             const size_t lane = branches[k];
-            Ray *ray = &walkers[lane];
-            move_on(bvh, ray, visit_branch((const Branch *)&bvh->lines[ray->link >> 1], ray), lane, &next);
+            move_on(walkers, lane, visit_branch(node_of(&walkers[lane]), &walkers[lane]), nested, &next);
         }
         for (size_t k = 0; k < at_leaf; k++) {
             const size_t lane = leaves[turn][k];
+            if (nested && lane < SHEAF_BATCH) {
+                enter_instance(walkers, lane, &next);
+                continue;
+            }
             Ray *ray = &walkers[lane];
-            const bool blocked = visit_leaf((const Leaf *)&bvh->lines[ray->link >> 1], ray, any);
+            const bool blocked = visit_leaf(node_of(ray), ray, any);
             ray->reach = blocked ? -INFINITY : ray->reach;
-            move_on(bvh, ray, blocked ? 1 : ray->height, lane, &next);
+            move_on(walkers, lane, blocked ? 1 : ray->height, nested, &next);
         }
-        steps += at_branch + at_leaf;
-        at_branch = (size_t)(next.at_branch - branches);
-        at_leaf = (size_t)(next.at_leaf - leaves[turn ^ 1U]);
     }
-    return steps;
+}
+
+SHEAF_INLINE double query(const Bvh *bvh, const sheaf_rays *rays, bool any, bool nested, Ray *walkers,
+                          Nearest *nearest) {
+    const size_t steps = any ? walk(bvh, rays, nearest->distance, walkers, true, nested)
+                             : walk(bvh, rays, nearest->distance, walkers, false, nested);
+    for (size_t i = 0; i < rays->count; i++) {
+        const Ray *ray = &walkers[i];
+        nearest->distance[i] = ray->reach;
+        if (ray->number == SHEAF_NONE)
+            continue;
+        const Bvh *tree = nested ? ray->gate->tree : bvh;
+        const int32_t shape = tree->shapes[ray->number];
+        nearest->shape[i] = shape + (nested ? ray->gate->first_shape : 0);
+        nearest->triangle[i] = (uint32_t)ray->number - tree->firsts[shape];
+    }
+    return STEP_WORK * (double)(steps + rays->count);
 }
 
 double bvh_query(const Bvh *bvh, const sheaf_rays *rays, bool any, Nearest *nearest) {
     Ray walkers[SHEAF_BATCH];
-    Lanes going = {0};
-    for (size_t i = 0; i < rays->count; i++)
-        lanes_add_if(&going, i, begin_ray(bvh, rays, i, nearest->distance[i], &walkers[i]));
-    const size_t steps = any ? walk(bvh, walkers, &going, true) : walk(bvh, walkers, &going, false);
-    for (size_t k = 0; k < going.count; k++) {
-        const size_t i = going.lane[k];
-        const int32_t number = walkers[i].number;
-        nearest->distance[i] = walkers[i].reach;
-        if (number == SHEAF_NONE)
-            continue;
-        nearest->shape[i] = bvh->shapes[number];
-        nearest->triangle[i] = (uint32_t)number - bvh->firsts[bvh->shapes[number]];
-    }
-    return STEP_WORK * (double)(steps + rays->count);
+    return query(bvh, rays, any, false, walkers, nearest);
+}
+
+double bvh_query_instances(const Bvh *bvh, const sheaf_rays *rays, bool any, Nearest *nearest) {
+    Ray walkers[2 * SHEAF_BATCH];
+    return query(bvh, rays, any, true, walkers, nearest);
 }

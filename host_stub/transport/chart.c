@@ -13,10 +13,19 @@ typedef struct {
 
 SHEAF_INLINE Place place_on(const sheaf_shape *mesh, uint32_t triangle, size_t i,
                             const sheaf_vertices *hits) {
-    const uint32_t *corners = &mesh->indices[3 * (size_t)triangle];
-    const sheaf_vec3 base = mesh->positions[corners[0]], normal = vec3_at(&hits->normal, i);
-    const sheaf_vec3 first = vec3_sub(mesh->positions[corners[1]], base);
-    const sheaf_vec3 second = vec3_sub(mesh->positions[corners[2]], base);
+    const uint32_t *own = &mesh->indices[3 * (size_t)triangle];
+    const sheaf_placement *place = mesh->placement;
+    const bool mirrored = place && place->mirrors;
+    const uint32_t corners[] = {own[0], own[1 + mirrored], own[2 - mirrored]};
+    const sheaf_vec3 normal = vec3_at(&hits->normal, i);
+    sheaf_vec3 base = mesh->positions[corners[0]];
+    sheaf_vec3 first = vec3_sub(mesh->positions[corners[1]], base);
+    sheaf_vec3 second = vec3_sub(mesh->positions[corners[2]], base);
+    if (place) {
+        base = vec3_add(place->origin, mat3_apply(&place->from_own, base));
+        first = mat3_apply(&place->from_own, first);
+        second = mat3_apply(&place->from_own, second);
+    }
     sheaf_vec3 across = vec3_cross(normal, vec3_sub(vec3_at(&hits->position, i), base));
     float per_area = sheaf_ratio(1, vec3_dot(normal, vec3_cross(first, second)));
     return (Place){{corners[0], corners[1], corners[2]},
@@ -36,11 +45,19 @@ SHEAF_INLINE void blend_uvs(const float *uvs, Place at, size_t i, sheaf_vertices
     vec3_put(&growth->along_v, i, vec3_blend(at.second, winding * u.x, at.first, -winding * u.y));
 }
 
+SHEAF_INLINE sheaf_vec3 normal_at(const sheaf_shape *mesh, size_t vertex) {
+    if (!mesh->placement)
+        return mesh->normals[vertex];
+    const sheaf_vec3 turned = mat3_apply_transposed(&mesh->placement->to_own, mesh->normals[vertex]);
+    return vec3_scale(turned, sheaf_ratio(1, vec3_length(turned)));
+}
+
 /* Leaves the sum in `smooth`, of any length. */
 SHEAF_INLINE void blend_normals(const sheaf_shape *mesh, Place at, size_t i, sheaf_vertices *hits) {
     const sheaf_vec3 weight = {1 - at.weight.x - at.weight.y, at.weight.x, at.weight.y};
-    sheaf_vec3 sum = vec3_blend(mesh->normals[at.corner[0]], weight.x, mesh->normals[at.corner[1]], weight.y);
-    vec3_put(&hits->smooth, i, vec3_step(sum, mesh->normals[at.corner[2]], weight.z));
+    sheaf_vec3 sum =
+        vec3_blend(normal_at(mesh, at.corner[0]), weight.x, normal_at(mesh, at.corner[1]), weight.y);
+    vec3_put(&hits->smooth, i, vec3_step(sum, normal_at(mesh, at.corner[2]), weight.z));
     const float *sways = mesh->sways;
     if (sways)
         hits->sway[i] =

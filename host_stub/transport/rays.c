@@ -45,6 +45,16 @@ SHEAF_INLINE void look_up_ground(const sheaf_ground *ground, sheaf_vec3 near, si
     vec3_put(&planes->normal, i, dvec3_narrow(up));
 }
 
+/* Takes a triangle's plane from its mesh's own space into render space. */
+static void place_plane(const sheaf_placement *place, size_t i, Planes *planes) {
+    const sheaf_vec3 normal = vec3_at(&planes->normal, i);
+    vec3_put(&planes->base, i,
+             vec3_add(place->origin, mat3_apply(&place->from_own, vec3_at(&planes->base, i))));
+    vec3_put(&planes->normal, i,
+             mat3_apply_transposed(&place->to_own, vec3_scale(normal, 1 / vec3_sum(vec3_abs(normal)))));
+    vec3_put(&planes->size, i, vec3_all(place->magnitude));
+}
+
 /* In a large mesh, each of these is a cache miss; asked for together, they overlap. It is inline since gcc
  * drops the call of a function that only prefetches. */
 SHEAF_INLINE void fetch_corners(const sheaf_scene *scene, uint32_t count, const Nearest *nearest) {
@@ -75,15 +85,15 @@ SHEAF_INLINE void fetch_corners(const sheaf_scene *scene, uint32_t count, const 
 static bool look_up(const Stage *stage, const sheaf_rays *rays, const Nearest *nearest, sheaf_vertices *hits,
                     Planes *planes) {
     bool smooth = false;
-    Lanes round = {0};
+    Lanes special = {0};
     for (size_t i = 0; i < rays->count; i++) {
         if (nearest->shape[i] == SHEAF_NONE)
             continue;
         const sheaf_shape *shape = stage->scene->shapes[nearest->shape[i]];
         if (shape->kind == SHEAF_MESH)
             look_up_triangle(shape, nearest->triangle[i], i, planes);
-        else
-            lanes_add_if(&round, i, true);
+        if (shape->kind != SHEAF_MESH || shape->placement)
+            lanes_add_if(&special, i, true);
         hits->scatterer[i] = shape->material;
         hits->lobes[i] = stage->lobes[shape->material];
         if (shape->inside != shape->outside) {
@@ -93,10 +103,12 @@ static bool look_up(const Stage *stage, const sheaf_rays *rays, const Nearest *n
         smooth |= shape->normals != NULL;
     }
     span_triangles(rays->count, planes);
-    for (size_t k = 0; k < round.count; k++) {
-        const size_t i = round.lane[k];
+    for (size_t k = 0; k < special.count; k++) {
+        const size_t i = special.lane[k];
         const sheaf_shape *shape = stage->scene->shapes[nearest->shape[i]];
-        if (shape->kind == SHEAF_SPHERE)
+        if (shape->placement)
+            place_plane(shape->placement, i, planes);
+        else if (shape->kind == SHEAF_SPHERE)
             look_up_sphere(shape, vec3_at(&hits->position, i), i, planes);
         else
             look_up_ground(stage->scene->ground, vec3_at(&hits->position, i), i, planes);

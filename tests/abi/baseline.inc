@@ -279,7 +279,14 @@ FROZEN(sheaf_coverage, 32, 8);
 FIELD(sheaf_coverage, opacity, 0, sheaf_map);
 FIELD(sheaf_coverage, cutoff, 24, float);
 
-SIZED(sheaf_shape, 304, 8);
+FROZEN(sheaf_placement, 92, 4);
+FIELD(sheaf_placement, from_own, 0, sheaf_mat3);
+FIELD(sheaf_placement, to_own, 36, sheaf_mat3);
+FIELD(sheaf_placement, origin, 72, sheaf_vec3);
+FIELD(sheaf_placement, magnitude, 84, float);
+FIELD(sheaf_placement, mirrors, 88, bool);
+
+SIZED(sheaf_shape, 312, 8);
 FIELD(sheaf_shape, size, 0, uint32_t);
 FIELD(sheaf_shape, kind, 4, uint32_t);
 FIELD(sheaf_shape, material, 8, int32_t);
@@ -306,12 +313,13 @@ FIELD(sheaf_shape, normals, 120, const sheaf_vec3 *);
 FIELD(sheaf_shape, sways, 128, const float *);
 FIELD(sheaf_shape, indices, 136, const uint32_t *);
 FIELD(sheaf_shape, uvs, 144, const float *);
-FIELD(sheaf_shape, from_unit, 152, sheaf_mat3);
-FIELD(sheaf_shape, to_unit, 188, sheaf_mat3);
-FIELD(sheaf_shape, from_globe, 224, sheaf_mat3);
-FIELD(sheaf_shape, to_globe, 260, sheaf_mat3);
-FIELD(sheaf_shape, round, 296, bool);
-FIELD(sheaf_shape, inverted, 297, bool);
+FIELD(sheaf_shape, placement, 152, const sheaf_placement *);
+FIELD(sheaf_shape, from_unit, 160, sheaf_mat3);
+FIELD(sheaf_shape, to_unit, 196, sheaf_mat3);
+FIELD(sheaf_shape, from_globe, 232, sheaf_mat3);
+FIELD(sheaf_shape, to_globe, 268, sheaf_mat3);
+FIELD(sheaf_shape, round, 304, bool);
+FIELD(sheaf_shape, inverted, 305, bool);
 
 FROZEN(sheaf_ball, 28, 4);
 FIELD(sheaf_ball, centre, 0, sheaf_vec3);

@@ -18,6 +18,14 @@ typedef struct sheaf_coverage {
     float cutoff;
 } sheaf_coverage;
 
+/* Where an instance puts meshes that it shares with others: their point p is at origin + from_own p. */
+typedef struct sheaf_placement {
+    sheaf_mat3 from_own, to_own;
+    sheaf_vec3 origin;
+    float magnitude; /* of the numbers whose rounding moves a point on its way there and back */
+    bool mirrors;
+} sheaf_placement;
+
 struct sheaf_shape {
     uint32_t size;
     uint32_t kind;
@@ -48,6 +56,9 @@ struct sheaf_shape {
     const float *sways;      /* by vertex, as in sheaf_scatter; NULL if it is flat or its normals are plain */
     const uint32_t *indices; /* three to a triangle */
     const float *uvs;        /* two to a vertex, or NULL */
+    /* NULL, or what takes those positions and normals into render space; see sheaf_corner. The shapes with
+     * one placement follow each other. None has a light, bounds a solid or is among the mirrors. */
+    const sheaf_placement *placement;
 
     /* A sphere: the points centre + from_unit p, with |p| = 1. */
     sheaf_mat3 from_unit, to_unit;
@@ -55,6 +66,19 @@ struct sheaf_shape {
     bool round;                      /* not an ellipsoid */
     bool inverted;                   /* its outside is the hollow */
 };
+
+/* Corner 0, 1 or 2 of any mesh's triangle, in render space and in the order that faces outside. */
+SHEAF_INLINE sheaf_dvec3 sheaf_corner(const sheaf_shape *mesh, uint32_t triangle, size_t corner) {
+    const sheaf_placement *place = mesh->placement;
+    const size_t own = place && place->mirrors ? (3 - corner) % 3 : corner;
+    const sheaf_dvec3 p = vec3_widen(mesh->positions[mesh->indices[3 * (size_t)triangle + own]]);
+    if (!place)
+        return p;
+    const sheaf_vec3 *rows = place->from_own.row;
+    return dvec3_add(vec3_widen(place->origin),
+                     dvec3_of(dvec3_dot(vec3_widen(rows[0]), p), dvec3_dot(vec3_widen(rows[1]), p),
+                              dvec3_dot(vec3_widen(rows[2]), p)));
+}
 
 /* A round sphere of smooth glass with an index above 1, in which nothing scatters. */
 typedef struct sheaf_ball {

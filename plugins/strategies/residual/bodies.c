@@ -16,9 +16,18 @@ static sheaf_vec3 farthest(const sheaf_shape *mesh, sheaf_vec3 from, sheaf_vec3 
     return dvec3_narrow(dvec3_unit(best));
 }
 
+static Body placed_body(const sheaf_shape *shape) {
+    const sheaf_mat3 *from_own = &shape->placement->from_own;
+    const sheaf_vec3 first = vec3_unit(mat3_apply(from_own, vec3_of(1, 0, 0)));
+    const sheaf_vec3 second = vec3_unit(vec3_across(mat3_apply(from_own, vec3_of(0, 1, 0)), first));
+    return (Body){shape, shape->placement->origin, {{first, second, vec3_cross(first, second)}}};
+}
+
 static Body body_of(const sheaf_shape *shape) {
     if (shape->kind != SHEAF_MESH)
         return (Body){shape, shape->centre, {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}}};
+    if (shape->placement)
+        return placed_body(shape);
     sheaf_vec3 origin = shape->positions[0];
     sheaf_vec3 first = farthest(shape, origin, vec3_all(0)), second = farthest(shape, origin, first);
     return (Body){shape, origin, {{first, second, vec3_cross(first, second)}}};
@@ -56,7 +65,7 @@ uint64_t name_space(const void *self) {
     for (const Body *body = residual->bodies; body < residual->bodies + residual->body_count; body++) {
         const sheaf_shape *shape = body->shape;
         hash = mix(mix(mix(hash, shape->kind), shape->vertex_count), shape->triangle_count);
-        for (size_t k = 0; k < 3 * (size_t)shape->triangle_count; k += 3)
+        for (size_t k = 0; !shape->placement && k < 3 * (size_t)shape->triangle_count; k += 3)
             hash = mix(hash, (uint64_t)shape->indices[k] + shape->indices[k + 1] + shape->indices[k + 2]);
     }
     return hash;

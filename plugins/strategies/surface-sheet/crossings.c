@@ -115,7 +115,7 @@ static void cut_triangle(Sweep *sweep, const Patch *patch, Sheets sheets) {
         return;
     sheaf_dvec3 corners[3];
     for (size_t k = 0; k < 3; k++)
-        corners[k] = corner_of(sweep->job->scene->shapes[patch->shape], patch->triangle, k);
+        corners[k] = sheaf_corner(sweep->job->scene->shapes[patch->shape], patch->triangle, k);
     Cuts cuts;
     cut_corners(sweep, corners, sheets, &cuts);
     meet_cuts(&sweep->hourglass, sheets.count, &cuts);

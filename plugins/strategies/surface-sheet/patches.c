@@ -74,7 +74,7 @@ static void add_triangle(Builder *builder, Patch patch) {
     Bounds *bounds = &patch.bounds;
     Polygon polygon = {3};
     for (size_t k = 0; k < 3; k++)
-        polygon.corners[k] = corner_of(builder->scene->shapes[patch.shape], patch.triangle, k);
+        polygon.corners[k] = sheaf_corner(builder->scene->shapes[patch.shape], patch.triangle, k);
     const sheaf_dvec3 *corners = polygon.corners;
     bounds->normal = dvec3_narrow(
         dvec3_unit(dvec3_cross(dvec3_sub(corners[1], corners[0]), dvec3_sub(corners[2], corners[0]))));

@@ -115,10 +115,6 @@ SHEAF_INLINE sheaf_dvec3 pencil_at(Pencil pencil, size_t i) {
     return dvec3_step(pencil.first, pencil.step, (int32_t)i);
 }
 
-SHEAF_INLINE sheaf_dvec3 corner_of(const sheaf_shape *mesh, uint32_t triangle, size_t corner) {
-    return vec3_widen(mesh->positions[mesh->indices[3 * (size_t)triangle + corner]]);
-}
-
 /* patches.c. Returns false if there is no memory. */
 bool plant_tree(Estimator *estimator, const sheaf_scene *scene);
 

@@ -135,6 +135,12 @@ SHEAF_INLINE sheaf_vec3 mat3_apply(const sheaf_mat3 *m, sheaf_vec3 v) {
     return vec3_of(vec3_dot(m->row[0], v), vec3_dot(m->row[1], v), vec3_dot(m->row[2], v));
 }
 
+/* Half the sides of the box around what the matrix makes of a box with these half sides. */
+SHEAF_INLINE sheaf_vec3 mat3_reach(const sheaf_mat3 *m, sheaf_vec3 half) {
+    return vec3_of(vec3_dot(vec3_abs(m->row[0]), half), vec3_dot(vec3_abs(m->row[1]), half),
+                   vec3_dot(vec3_abs(m->row[2]), half));
+}
+
 SHEAF_INLINE sheaf_vec3 mat3_apply_transposed(const sheaf_mat3 *m, sheaf_vec3 v) {
     return vec3_step(vec3_blend(m->row[0], v.x, m->row[1], v.y), m->row[2], v.z);
 }
