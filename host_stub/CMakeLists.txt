@@ -10,7 +10,7 @@ target_compile_definitions(host_settings INTERFACE _GNU_SOURCE SHEAF_VERSION="${
 target_link_libraries(host_settings INTERFACE sheaf::plugin_api PkgConfig::glib m)
 
 file(GLOB core CONFIGURE_DEPENDS base/*.c formats/*.c formats/*/*.c formats/*/*.cpp registry/*.c scene/*.c
-                                 plan/*.c render/*.c capture/*.c preview/*.c check/*.c)
+                                 plan/*.c cluster/*.c render/*.c capture/*.c preview/*.c check/*.c)
 add_library(sheaf_core STATIC ${core})
 target_link_libraries(sheaf_core PUBLIC host_settings PkgConfig::formats Threads::Threads ${CMAKE_DL_LIBS})
 target_precompile_headers(sheaf_core PRIVATE ${common_headers})

@@ -45,17 +45,22 @@ static char *signature_of_tree(const Tree *tree, const char *const *ignored) {
     return digest_lines(lines);
 }
 
-char *signature_of(const Scene *scene, const Registry *registry, const char *const *ignored, GError **error) {
+char *signature_of_scene(const Scene *scene, const char *const *ignored, const char *more, GError **error) {
     if (!manifest_seal(scene->files, error))
         return NULL;
     g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func(g_free);
-    g_ptr_array_add(lines, g_strdup("sheaf " SHEAF_VERSION ", ABI " ABI_VERSION));
     g_ptr_array_add(lines, signature_of_tree(scene->tree, ignored));
     if (scene->settings.noise > 0) /* to measure it changes the random numbers, whatever the limit */
         g_ptr_array_add(lines, g_strdup("noise"));
     for (GTreeNode *node = g_tree_node_first(scene->files); node; node = g_tree_node_next(node))
         g_ptr_array_add(lines, g_strdup(((const Listed *)g_tree_node_value(node))->sha256));
-    for (guint i = 0; i < registry->plugins->len; i++)
-        g_ptr_array_add(lines, g_strdup(((const Registered *)registry->plugins->pdata[i])->plugin->name));
+    g_ptr_array_add(lines, g_strdup(more));
     return digest_lines(lines);
+}
+
+char *signature_of(const Scene *scene, const Registry *registry, const char *const *ignored, GError **error) {
+    g_autoptr(GString) code = g_string_new("sheaf " SHEAF_VERSION ", ABI " ABI_VERSION);
+    for (guint i = 0; i < registry->plugins->len; i++)
+        g_string_append_printf(code, "\n%s", ((const Registered *)registry->plugins->pdata[i])->plugin->name);
+    return signature_of_scene(scene, ignored, code->str, error);
 }

@@ -9,4 +9,7 @@
  * "frame", and then NULL. Fails if one of the files has changed. The caller frees it. */
 char *signature_of(const Scene *scene, const Registry *registry, const char *const *ignored, GError **error);
 
+/* The same with `more` text in place of the code, for what must outlast a release. */
+char *signature_of_scene(const Scene *scene, const char *const *ignored, const char *more, GError **error);
+
 #endif

@@ -1,6 +1,7 @@
 /* From the options of `sheaf check` to a suite, and from its results to a status. */
 #include <string.h>
 
+#include "base/cores.h"
 #include "base/output.h"
 #include "check/report.h"
 #include "check/screen.h"
@@ -62,7 +63,7 @@ Suite *check_open(const Arguments *arguments, bool on_scene, GError **error) {
         .stream = argument(arguments, "--json") ? NULL : stdout,
         .tests = tests_new(),
     };
-    double jobs = g_get_num_processors();
+    double jobs = usable_cores();
     double seed = 0;
     double limit = 0;
     if (!argument_number(arguments, "--significance", 1e-12, 0.5, false, &suite->terms.significance, error) ||

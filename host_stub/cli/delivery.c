@@ -63,7 +63,11 @@ static bool check_frame(const Delivery *delivery, unsigned frame, GError **error
             if (same_destination(*raw, *output))
                 return refuse(error, "cannot write %s: it is named for both the raw image and the preview",
                               *raw);
-    return !*outputs || has_format(delivery, ".exr") || !argument(delivery->arguments, "--aov") ||
+    if (!*outputs || has_format(delivery, ".exr"))
+        return true;
+    if (delivery->part.count)
+        return refuse(error, "--part: only an .exr file can be merged, and no output is one");
+    return !argument(delivery->arguments, "--aov") ||
            refuse(error, "--aov: only an .exr file holds layers, and no output is one");
 }
 
@@ -89,7 +93,12 @@ static char *default_output(const Delivery *delivery, const char *wish) {
 bool delivery_choose_name(Delivery *delivery, const Scene *scene, GError **error) {
     if (argument(delivery->arguments, "--output"))
         return true;
-    delivery->unnamed = default_output(delivery, scene->settings.output);
+    g_autofree char *name = default_output(delivery, scene->settings.output);
+    const Part part = delivery->part;
+    delivery->unnamed = part.count
+                            ? g_strdup_printf("%.*s.part-%u-of-%u.exr", (int)(strrchr(name, '.') - name),
+                                              name, part.index + 1, part.count)
+                            : g_steal_pointer(&name);
     delivery->range.single = false; /* or each frame would replace the last */
     return delivery_check(delivery, error);
 }
@@ -100,16 +109,6 @@ bool delivery_write(const Delivery *delivery, const char *option, unsigned frame
     Image shown = *image;
     shown.channels = delivery->layered ? image->channels : none;
     shown.uncompressed = argument(delivery->arguments, "--uncompressed") != NULL;
-    bool written = true;
-    for (GStrv name = names; *name; name++) {
-        g_autoptr(GError) error = NULL;
-        g_autoptr(GBytes) content = image_encode(&shown, *name, &error);
-        if (!content || !outputs_write(*name, follows_links(delivery, option), content, &error)) {
-            say("%s", error->message);
-            written = false;
-        } else if (!argument(delivery->arguments, "--quiet")) {
-            say("wrote %s%s", *name, image_is_preview(image) ? ": a preview, not a reference" : "");
-        }
-    }
-    return written;
+    return outputs_write_image((const char *const *)names, follows_links(delivery, option), &shown,
+                               argument(delivery->arguments, "--quiet"));
 }

@@ -3,7 +3,7 @@
 #define CLI_DELIVERY_H
 
 #include "cli/frames.h"
-#include "formats/image/image.h"
+#include "cluster/parts.h"
 #include "scene/scene.h"
 
 typedef struct {
@@ -11,6 +11,7 @@ typedef struct {
     FrameRange range;
     bool previews; /* --output gets them, and --raw the images as they were rendered */
     bool layered;  /* the user or the scene asks for layers; else only a filter does, and no file gets them */
+    Part part;     /* its count is 0 without --part */
     char *unnamed; /* in place of --output, if there is none; for g_free */
 } Delivery;
 
@@ -22,7 +23,7 @@ bool delivery_choose_name(Delivery *delivery, const Scene *scene, GError **error
 
 bool delivery_has_png(const Delivery *delivery);
 
-/* To the files of "--output" or "--raw". One failure does not cost the others, and is said at once. */
+/* To the files of "--output" or "--raw". */
 bool delivery_write(const Delivery *delivery, const char *option, unsigned frame, const Image *image);
 
 #endif

@@ -1,6 +1,7 @@
 /* sheaf ledger: every strategy over an independent oracle, with error bars. */
 #include "check/ledger.h"
 
+#include "base/cores.h"
 #include "cli/command.h"
 
 static const Option options[] = {
@@ -28,7 +29,7 @@ static bool enter_subjects(Ledger *ledger, const char *name, GError **error) {
 
 static Status run(const Arguments *arguments, const Registry *registry, GError **error) {
     Terms terms = {registry, .significance = LEDGER_LEVEL, .effort = 1, .folder = "sheaf-check"};
-    unsigned jobs = g_get_num_processors();
+    unsigned jobs = usable_cores();
     if (!argument_whole(arguments, "--seed", 0, UINT32_MAX, &terms.seed, error) ||
         !argument_number(arguments, "--effort", 0.01, 1e4, false, &terms.effort, error) ||
         !argument_whole(arguments, "--jobs", 1, 1024, &jobs, error))

@@ -7,9 +7,9 @@
 #include "cli/main.h"
 #include "render/session.h"
 
-static const Command *const commands[] = {&render_command,  &capture_command, &plan_command, &list_command,
-                                          &check_command,   &ledger_command,  &new_command,  &diff_command,
-                                          &compare_command, &convert_command};
+static const Command *const commands[] = {&render_command, &merge_command,   &capture_command, &plan_command,
+                                          &list_command,   &check_command,   &ledger_command,  &new_command,
+                                          &diff_command,   &compare_command, &convert_command};
 
 static void print_overview(void) {
     puts("sheaf renders light that glass or water has focused into fog.\n\n"
@@ -44,8 +44,9 @@ static bool check_operands(const Command *command, const GPtrArray *given, GErro
     if (given->len < count && *wanted[given->len] != '[')
         return refuse(error, "%s needs %s; see \"sheaf %s --help\"", command->name, wanted[given->len],
                       command->name);
-    return given->len <= count || refuse(error, "unexpected argument \"%s\"; see \"sheaf %s --help\"",
-                                         (const char *)given->pdata[count], command->name);
+    return given->len <= count || g_str_has_suffix(command->operands, "...") ||
+           refuse(error, "unexpected argument \"%s\"; see \"sheaf %s --help\"",
+                  (const char *)given->pdata[count], command->name);
 }
 
 static Status run_command(const Command *command, char *const *words, GError **error) {

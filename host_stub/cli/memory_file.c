@@ -4,16 +4,10 @@
 
 Recollection *memory_file_read(const Arguments *arguments, GError **error) {
     const char *file = argument(arguments, "--memory");
-    if (!file)
-        return recollection_new();
-    if (image_knows_format(file, NULL) || !*file) { /* an output might have the same name */
-        refuse(error, "--memory: \"%s\" is %s; try room.memory", file,
-               *file ? "the name of an image" : "no name");
+    if (!outputs_check_store(arguments, "--memory", error))
         return NULL;
-    }
-    if (!outputs_check(file, true, arguments->operands->pdata[0], "the scene itself", error))
-        return NULL;
-    return g_file_test(file, G_FILE_TEST_EXISTS) ? recollection_read(file, error) : recollection_new();
+    return file && g_file_test(file, G_FILE_TEST_EXISTS) ? recollection_read(file, error)
+                                                         : recollection_new();
 }
 
 bool memory_file_lend(const Arguments *arguments, Recollection *recollection, Render *render,

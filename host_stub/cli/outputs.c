@@ -18,11 +18,34 @@ bool outputs_check(const char *name, bool follow_links, const char *input, const
     return output_check(path, error);
 }
 
+bool outputs_check_store(const Arguments *arguments, const char *option, GError **error) {
+    const char *file = argument(arguments, option);
+    if (file && (image_knows_format(file, NULL) || !*file)) /* an output might have the same name */
+        return refuse(error, "%s: \"%s\" is %s; try room.%s", option, file,
+                      *file ? "the name of an image" : "no name", option + 2);
+    return !file || outputs_check(file, true, arguments->operands->pdata[0], "the scene itself", error);
+}
+
 bool outputs_write(const char *name, bool follow_links, GBytes *content, GError **error) {
     g_autofree char *path = destination(name, follow_links);
     interrupt_catch();
     interrupt_hold();
     bool written = output_write(path, content, error);
     interrupt_release();
+    return written;
+}
+
+bool outputs_write_image(const char *const *names, bool follow_links, const Image *image, bool quiet) {
+    bool written = true;
+    for (; *names; names++) {
+        g_autoptr(GError) error = NULL;
+        g_autoptr(GBytes) content = image_encode(image, *names, &error);
+        if (!content || !outputs_write(*names, follow_links, content, &error)) {
+            say("%s", error->message);
+            written = false;
+        } else if (!quiet) {
+            say("wrote %s%s", *names, image_is_preview(image) ? ": a preview, not a reference" : "");
+        }
+    }
     return written;
 }

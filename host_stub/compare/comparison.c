@@ -1,4 +1,5 @@
 #include "compare/comparison.h"
+#include "base/cores.h"
 
 /* Standard errors that a squared bias must exceed. Below that it is mostly the noise of the reference. */
 static const double CLEAR_BIAS = 4;
@@ -34,7 +35,7 @@ Comparison *comparison_new(const Bench *bench, const Scene *scene) {
         .min_depth = scene->view.min_depth,
         .max_depth = scene->view.max_depth,
         .runs = bench->runs,
-        .threads = bench->threads ? bench->threads : g_get_num_processors(),
+        .threads = bench->threads ? bench->threads : usable_cores(),
         .reference_noise = NAN,
         .plans = g_ptr_array_new_with_free_func(entry_free),
     };

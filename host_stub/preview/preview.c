@@ -3,6 +3,7 @@
 #include <sheaf/camera.h>
 #include <string.h>
 
+#include "base/cores.h"
 #include "capture/signature.h"
 #include "preview/denoise.h"
 #include "preview/temporal.h"
@@ -160,7 +161,7 @@ bool sequence_filter(Sequence *sequence, Image *image, const Slate *slate, unsig
     g_autoptr(GPtrArray) owned = g_ptr_array_new_with_free_func(g_free);
     Frame frame;
     Pool *pool = read_frame(image, slate->exposure, &frame, owned, error)
-                     ? pool_new(threads ? threads : g_get_num_processors(), NULL, NULL, error)
+                     ? pool_new(threads ? threads : usable_cores(), NULL, NULL, error)
                      : NULL;
     if (!pool)
         return false;

@@ -58,7 +58,7 @@ Budget *budget_new(const Film *film, const GArray *shares, bool adaptive) {
             share->from_light,
             share->claim && share->claim->quality <= SHEAF_BY_CHANCE,
             g_new(float, blocks),
-            {g_new0(float, (size_t)pixels_of(film)), g_new(double, blocks), g_new(double, blocks)},
+            {g_new0(float, (size_t)pixels_of(film)), g_new(float, blocks)},
             g_new0(float, blocks),
             g_new0(Tally, blocks),
             .piles = share->join && walker_of(share->walker)->arrange,
@@ -78,7 +78,7 @@ void budget_free(Budget *budget) {
         g_free(account->rates);
         g_free(account->footprint.balance);
         g_free(account->footprint.mean);
-        g_free(account->footprint.mismatch);
+
         g_free(account->work);
         g_free(account->tallies);
         g_free(account->steering);
@@ -105,14 +105,50 @@ Epoch budget_epoch(const Budget *budget, uint32_t pass) {
     return epoch;
 }
 
-static void tally(Account *account, const Film *film, double light_paths, bool ends_epoch) {
-    for (size_t block = 0; block < film->blocks; block++) {
-        Tally *sums = &account->tallies[block];
-        double samples = account->from_light ? light_paths : account->rates[block];
-        sums->samples += samples;
-        sums->light += samples * account->footprint.mean[block];
-        sums->work += account->work[block];
-        sums->variance += ends_epoch ? samples * samples * account->footprint.mismatch[block] : 0;
+static double samples_in(const Budget *budget, unsigned share, size_t block) {
+    const Account *account = &budget->accounts[share];
+    return account->from_light ? budget->samples[share] : account->rates[block];
+}
+
+void budget_tally_row(Budget *budget, size_t row) {
+    const size_t columns = budget->film->block_columns;
+    for (unsigned k = 0; k < budget->count; k++) {
+        Account *account = &budget->accounts[k];
+        for (size_t block = row * columns; block < (row + 1) * columns; block++) {
+            Tally *sums = &account->tallies[block];
+            const double samples = samples_in(budget, k, block);
+            sums->samples += samples;
+            sums->light += samples * account->footprint.mean[block];
+            sums->work += account->work[block];
+        }
+    }
+}
+
+void budget_tally_paths(Budget *budget) {
+    for (Account *account = budget->accounts; account < budget->accounts + budget->count; account++) {
+        account->epoch_path_work += account->path_work;
+        if (account->steering)
+            credits_move(&account->steering->epoch, &account->steering->pass);
+    }
+}
+
+uint64_t budget_next_lesson(const Budget *budget, uint32_t passes) {
+    const Epoch epoch = budget_epoch(budget, passes);
+    return budget->adaptive && !passes ? 1 : epoch.first_pass + epoch.length;
+}
+
+static bool ends_epoch(const Budget *budget, uint32_t passes) {
+    return budget_epoch(budget, passes).first_pass == passes;
+}
+
+void budget_measure_row(Budget *budget, uint32_t passes, size_t row) {
+    const size_t columns = ends_epoch(budget, passes) ? budget->film->block_columns : 0;
+    for (unsigned k = 0; k < budget->count; k++) {
+        Account *account = &budget->accounts[k];
+        for (size_t block = row * columns; block < (row + 1) * columns; block++)
+            account->tallies[block].variance +=
+                pow(samples_in(budget, k, block), 2) *
+                film_take_mismatch(budget->film, account->footprint.balance, block);
     }
 }
 
@@ -224,9 +260,8 @@ static double spend(Budget *budget, const Demand *demands, double price, double 
     return work;
 }
 
-static void allot(Budget *budget) {
+static void allot(Budget *budget, const double *weights) {
     const Film *film = budget->film;
-    g_autofree double *weights = weigh_blocks(budget);
     g_autofree Demand *demands = g_new0(Demand, (size_t)budget->count * film->blocks);
     double worth = 0;
     double dearest = 0; /* of the shares, with one camera ray a pixel */
@@ -254,29 +289,17 @@ static void allot(Budget *budget) {
         price *= MAX(pass_work / spend(budget, demands, price, pass_work), 0.7);
 }
 
-static void steer(Budget *budget, uint32_t pass, bool ends_epoch) {
-    for (unsigned k = 0; k < budget->count; k++) {
-        Steering *steering = budget->accounts[k].steering;
-        if (steering)
-            credits_move(&steering->epoch, &steering->pass);
-        if (steering && ends_epoch)
-            steering_learn(steering);
-    }
-    if (pass && !ends_epoch)
-        return;
+void budget_learn(Budget *budget, uint32_t passes) {
     g_autofree double *weights = weigh_blocks(budget);
-
     for (size_t block = 0; block < budget->film->blocks; block++)
         budget->emphasis[block] = (float)(weights[block] / film_block_pixels(budget->film, block));
-}
-
-void budget_learn(Budget *budget, uint32_t pass) {
-    if (!budget->adaptive)
+    if (!ends_epoch(budget, passes))
         return;
-    bool ends_epoch = budget_epoch(budget, pass + 1).first_pass == pass + 1;
-    for (unsigned k = 0; k < budget->count; k++)
-        tally(&budget->accounts[k], budget->film, budget->samples[k], ends_epoch);
-    steer(budget, pass, ends_epoch);
-    if (ends_epoch)
-        allot(budget);
+    for (Account *account = budget->accounts; account < budget->accounts + budget->count; account++) {
+        account->path_work = account->epoch_path_work / (double)budget_epoch(budget, passes - 1).length;
+        account->epoch_path_work = 0;
+        if (account->steering)
+            steering_learn(account->steering);
+    }
+    allot(budget, weights);
 }

@@ -28,10 +28,11 @@ typedef struct {
     Tally *tallies;
     /* A share with a map is rated like any that starts at the eye, and its light paths get work in
      * proportion. So both of its noises fall together. */
-    double map_paths;   /* in each pass; 0 without a map */
-    bool piles;         /* then they get much less, and only so many */
-    double path_work;   /* of one of them, in the last pass */
-    Steering *steering; /* NULL without light paths */
+    double map_paths;       /* in each pass; 0 without a map */
+    bool piles;             /* then they get much less, and only so many */
+    double path_work;       /* of one of them, in the last pass, */
+    double epoch_path_work; /* and the sum of that over this epoch */
+    Steering *steering;     /* NULL without light paths */
 } Account;
 
 typedef struct {
@@ -60,7 +61,17 @@ void budget_weigh_errors(const Film *film, double *weights);
 
 Epoch budget_epoch(const Budget *budget, uint32_t pass);
 
-/* Takes in the footprints and work of a finished pass, and sets the rates of the next. */
-void budget_learn(Budget *budget, uint32_t pass);
+/* Takes in the footprints and work of a finished pass, by rows of blocks in any order, and then the rest. */
+void budget_tally_row(Budget *budget, size_t row);
+void budget_tally_paths(Budget *budget);
+
+/* The first count of passes, above this one, at which it learns. The passes up to there do not depend on each
+ * other. */
+uint64_t budget_next_lesson(const Budget *budget, uint32_t passes);
+
+/* At such a count: measures the noise of each row of blocks, and then sets the rates of the passes to come.
+ */
+void budget_measure_row(Budget *budget, uint32_t passes, size_t row);
+void budget_learn(Budget *budget, uint32_t passes);
 
 #endif

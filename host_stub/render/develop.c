@@ -28,6 +28,7 @@ float *render_image(const Render *render) {
 }
 
 Image *render_glimpse(Render *render) {
+    render_gather(render);
     return image_new(render->film->width, render->film->height, render_image(render));
 }
 

@@ -89,7 +89,7 @@ static size_t scale_row(sheaf_pixel *row, size_t count, float scale) {
 static void measure_block(const Film *film, const sheaf_tile *tile, int32_t left, int32_t top,
                           const Fold *fold) {
     float sums[BLOCK_SIZE] = {0};
-    double squares[BLOCK_SIZE] = {0};
+
     const size_t columns = (size_t)MIN(BLOCK_SIZE, tile->right - left);
     const float half = fold->half;
     for (int32_t y = top; y < MIN(top + BLOCK_SIZE, tile->bottom); y++) {
@@ -100,20 +100,26 @@ static void measure_block(const Film *film, const sheaf_tile *tile, int32_t left
             balance[x] += half * luminance;
             sums[x] += luminance;
         }
-        for (size_t x = 0; fold->ends_epoch && x < columns; x++) {
-            squares[x] += (double)balance[x] * balance[x];
-            balance[x] = 0;
-        }
     }
     const size_t block = film_block(film, left, top);
-    double sum = 0, mismatch = 0;
-    for (size_t x = 0; x < BLOCK_SIZE; x++) {
+    double sum = 0;
+    for (size_t x = 0; x < BLOCK_SIZE; x++)
         sum += sums[x];
-        mismatch += squares[x];
+    fold->footprint->mean[block] = (float)(sum / film_block_pixels(film, block));
+}
+
+double film_take_mismatch(const Film *film, float *balance, size_t block) {
+    const size_t left = block % film->block_columns * BLOCK_SIZE,
+                 top = block / film->block_columns * BLOCK_SIZE;
+    double squares = 0;
+    for (size_t y = top; y < MIN(top + BLOCK_SIZE, film->height); y++) {
+        float *row = &balance[y * film->width];
+        for (size_t x = left; x < MIN(left + BLOCK_SIZE, film->width); x++) {
+            squares += (double)row[x] * row[x];
+            row[x] = 0;
+        }
     }
-    fold->footprint->mean[block] = sum / film_block_pixels(film, block);
-    if (half != 0)
-        fold->footprint->mismatch[block] = mismatch / film_block_pixels(film, block);
+    return squares / film_block_pixels(film, block);
 }
 
 static bool is_blank(const sheaf_tile *tile, int32_t top, int32_t bottom) {
@@ -147,10 +153,9 @@ size_t film_fold(Film *film, size_t index, const Fold *fold) {
     for (int32_t top = tile.top; top < tile.bottom; top += BLOCK_SIZE) {
         int32_t bottom = MIN(top + BLOCK_SIZE, tile.bottom);
         /* Most shares leave most of the image empty. */
-        if (fold->footprint && !fold->first && !fold->last && !fold->ends_epoch &&
-            is_blank(&tile, top, bottom)) {
+        if (fold->footprint && !fold->first && !fold->last && is_blank(&tile, top, bottom)) {
             memset(&fold->footprint->mean[film_block(film, tile.left, top)], 0,
-                   cells_across(columns, BLOCK_SIZE) * sizeof(double));
+                   cells_across(columns, BLOCK_SIZE) * sizeof(float));
             continue;
         }
         for (int32_t y = top; y < bottom; y++)

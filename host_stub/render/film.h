@@ -24,10 +24,8 @@ typedef struct {
 /* What one share puts on the film. The two halves of an epoch estimate the same image, so their difference
  * is noise, and of the size that is left after stratification. */
 typedef struct {
-    float *balance;   /* by pixel: luminance in the epoch's first half, less that in its second */
-    double *mean;     /* by block: of the luminance in the last pass */
-    double *mismatch; /* by block: the mean square of `balance`, as an epoch ends */
-    uint32_t passes;  /* in `balance`, one that was then abandoned included */
+    float *balance; /* by pixel: luminance in the epoch's first half, less that in its second */
+    float *mean;    /* by block: of the luminance in the last pass */
 } Footprint;
 
 /* Its sizes, without its memory. */
@@ -70,12 +68,15 @@ typedef struct {
     double weight;              /* likewise; the caller adds it to the replica's once */
     const Footprint *footprint; /* may be NULL */
     float half;                 /* the sign in its balance */
-    bool ends_epoch;
+
 } Fold;
 
 /* Moves a tile from the canvas to the pass or, for the last share, with the pass to the film. Returns the
  * number of pixels dropped for not being finite. */
 size_t film_fold(Film *film, size_t index, const Fold *fold);
+
+/* The mean square of a block's balance, which is then cleared for another epoch. */
+double film_take_mismatch(const Film *film, float *balance, size_t block);
 
 /* Forgets an unfinished pass in a tile. */
 void film_abandon(Film *film, size_t index);

@@ -76,7 +76,7 @@ static bool sweep_strip(void *data, size_t job, unsigned thread) {
 }
 
 /* Takes one sample of those guides in every pixel. */
-static void sweep(Render *render, uint32_t guides) {
+static void sweep(Render *render, uint32_t guides, uint32_t sample) {
     static const Share NOBODY;
     const Film *film = render->film;
     if (!guides)
@@ -87,9 +87,9 @@ static void sweep(Render *render, uint32_t guides) {
         rates[block] = 1;
     Task task = {
         .share = &NOBODY,
-        .pass = render->guides->samples,
+        .pass = sample,
         .stream = sheaf_branch(seed_stream(render), UINT32_MAX),
-        .earlier = render->guides->samples,
+        .earlier = sample,
         .grid = render->plan->grid,
         .guides = guides,
         .plane = film_pixels(film),
@@ -98,14 +98,19 @@ static void sweep(Render *render, uint32_t guides) {
              &(Sweep){render, task, plane_of(render, __builtin_ctz(guides)), rates, work});
 }
 
-bool guides_pass(Render *render) {
-    Guides *guides = render->guides;
-    if (!render->passes)
-        sweep(render, guides->wanted & CENTRED_GUIDES);
+static uint32_t samples_after(const Render *render, uint32_t passes) {
     const uint32_t grid = render->plan->grid;
-    const uint32_t due = grid ? grid * grid : CLAMP(render->passes + 1, FIRST_SAMPLES, MOST_SAMPLES);
-    for (; guides->samples < due; guides->samples++)
-        sweep(render, guides->wanted & FILTERED_GUIDES);
+    if (!passes)
+        return 0;
+    return grid ? grid * grid : CLAMP(passes, FIRST_SAMPLES, MOST_SAMPLES);
+}
+
+bool guides_pass(Render *render) {
+    const uint32_t wanted = render->guides->wanted, pass = render->passes;
+    if (!pass)
+        sweep(render, wanted & CENTRED_GUIDES, 0);
+    for (uint32_t sample = samples_after(render, pass); sample < samples_after(render, pass + 1); sample++)
+        sweep(render, wanted & FILTERED_GUIDES, sample);
     return !render->limits.leash.halted;
 }
 

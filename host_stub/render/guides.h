@@ -8,7 +8,6 @@
 typedef struct {
     uint32_t wanted;     /* by AOV_BIT */
     sheaf_pixel *planes; /* one for each of them, by pixel; the spare has the sum of the weights */
-    uint32_t samples;    /* a pixel, in those that are filtered */
 } Guides;
 
 uint32_t guides_wanted(const Scene *scene);

@@ -64,11 +64,26 @@ bool render_remember(Render *render, Recollection *recollection, GError **error)
     return true;
 }
 
+static bool is_lesson(uint64_t pass) {
+    return pass < EAGER_PASSES || !(pass & (pass + 1));
+}
+
+uint64_t learning_next_lesson(const Render *render) {
+    uint64_t pass = render->passes;
+    for (unsigned k = 0; k < render->learning->count; k++)
+        if (render->learning->pupils[k].memory)
+            return is_lesson(pass) ? pass : (UINT64_C(1) << g_bit_storage(pass)) - 1;
+    return UINT64_MAX;
+}
+
+sheaf_memory *learning_memory(const Render *render, unsigned share) {
+    return render->learning->pupils[share].first ? render->learning->pupils[share].memory : NULL;
+}
+
 void learning_equip(const Render *render, unsigned share, size_t strip, Task *task) {
     const Pupil *pupil = &render->learning->pupils[share];
-    const uint32_t pass = render->passes;
     task->memory = pupil->memory;
-    if (pupil->memory && (pass < EAGER_PASSES || !(pass & (pass + 1))))
+    if (pupil->memory && is_lesson(render->passes))
         task->notes = pupil->notes->pdata[strip] = g_byte_array_new();
 }
 

@@ -18,4 +18,10 @@ bool learning_fits(Render *render);
 /* Learns from the notes if the pass is `finished`, and drops them. */
 void learning_end_pass(Render *render, bool finished);
 
+/* The first pass, from the one in hand on, that changes a memory. */
+uint64_t learning_next_lesson(const Render *render);
+
+/* NULL unless the share is the first to keep that memory. */
+sheaf_memory *learning_memory(const Render *render, unsigned share);
+
 #endif

@@ -29,7 +29,10 @@ static sheaf_tile noted_tile(const Turn *turn, size_t index) {
 static bool survey_tile(void *data, size_t job, unsigned thread) {
     const Turn *turn = data;
     sheaf_tile tile = noted_tile(turn, job);
-    turn->render->transport->survey(turn->render->workers->pdata[thread], &turn->task, &tile);
+    Task task = turn->task; /* but the same in whichever pass it is needed first */
+    task.pass = 0;
+    task.stream = frame_stream(turn->render);
+    turn->render->transport->survey(turn->render->workers->pdata[thread], &task, &tile);
     return may_proceed(turn, thread, 0);
 }
 

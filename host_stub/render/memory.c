@@ -3,7 +3,7 @@
 #include "render/turn.h"
 
 static double account_bytes(const Film *film, bool adaptive) {
-    return (double)(film->blocks * (2 * sizeof(float) + 2 * sizeof(double) + sizeof(Tally)) +
+    return (double)(film->blocks * (3 * sizeof(float) + sizeof(Tally)) +
                     (adaptive ? film_pixels(film) * sizeof(float) : 0));
 }
 

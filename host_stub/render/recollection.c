@@ -1,19 +1,12 @@
-/* A file is a Head, then a Label and the kept bytes of each memory, then the CRC-32 of all that. */
+/* The body of a file is the number of memories, then a Label and the kept bytes of each. */
 #include "render/recollection.h"
 
-#include <string.h>
-#include <zlib.h>
-
 #include "formats/contents.h"
+#include "formats/seal.h"
 
-enum { FILE_VERSION = 1, MOST_MEMORIES = 256 };
+enum { MOST_MEMORIES = 256 };
 
-#define MAGIC "sheafmem"
-
-typedef struct {
-    char magic[sizeof MAGIC - 1];
-    uint32_t version, count;
-} Head;
+static const Seal SEAL = {"sheafmem", 1, "memory"};
 
 typedef struct {
     char format[SHEAF_LONGEST_FORMAT + 1];
@@ -74,13 +67,9 @@ void recollection_unref(Recollection *recollection) {
     g_rc_box_release_full(recollection, clear);
 }
 
-static uint32_t checksum(const char *bytes, size_t length) {
-    return (uint32_t)crc32_z(0, (const unsigned char *)bytes, length);
-}
-
 GBytes *recollection_encode(const Recollection *recollection) {
-    const Head head = {MAGIC, FILE_VERSION, recollection->entries->len};
-    GString *bytes = g_string_new_len((const char *)&head, sizeof head);
+    GString *bytes =
+        g_string_append_len(seal_begin(&SEAL), (const char *)&recollection->entries->len, sizeof(uint32_t));
     for (guint k = 0; k < recollection->entries->len; k++) {
         const Entry *entry = recollection->entries->pdata[k];
         Label label = entry->label;
@@ -89,43 +78,30 @@ GBytes *recollection_encode(const Recollection *recollection) {
         g_string_append_len(bytes, (const char *)&label, sizeof label);
         g_string_append_len(bytes, entry->memory.bytes, (gssize)label.length);
     }
-    const uint32_t sum = checksum(bytes->str, bytes->len);
-    return g_string_free_to_bytes(g_string_append_len(bytes, (const char *)&sum, sizeof sum));
+    return seal_end(bytes);
 }
 
-static bool read_entries(Recollection *recollection, uint32_t count, const char *at, const char *end) {
-    for (Label label; count && (size_t)(end - at) >= sizeof label; count--) {
-        memcpy(&label, at, sizeof label);
-        at += sizeof label;
-        Entry *entry = add_entry(recollection, &label);
-        if (label.format[SHEAF_LONGEST_FORMAT] || label.length > (size_t)(end - at))
+static bool read_entries(Recollection *recollection, Body body) {
+    uint32_t count = 0;
+    if (!body_read(&body, &count, sizeof count) || count > MOST_MEMORIES)
+        return false;
+    for (Label label; count && body_read(&body, &label, sizeof label); count--) {
+        const void *bytes = body_skip(&body, label.length);
+        if (label.format[SHEAF_LONGEST_FORMAT] || !bytes)
             return false;
-        entry->memory.bytes = g_memdup2(at, label.length);
+        Entry *entry = add_entry(recollection, &label);
+        entry->memory.bytes = g_memdup2(bytes, label.length);
         entry->memory.kept = entry->memory.length = label.length;
         entry->unread = true;
-        at += label.length;
     }
-    return !count && at == end;
+    return !count && body.at == body.end;
 }
 
 static bool decode(Recollection *recollection, const GString *bytes, const char *file, GError **error) {
-    Head head = {0};
-    uint32_t sum = 0;
-    if (bytes->len < sizeof head.magic || memcmp(bytes->str, MAGIC, sizeof head.magic) != 0)
-        return refuse(error, "%s: not a memory file of sheaf", file);
-    if (bytes->len < sizeof head + sizeof sum)
-        return refuse(error, "%s: the memory is damaged: it is cut short", file);
-    const size_t length = bytes->len - sizeof sum;
-    memcpy(&head, bytes->str, sizeof head);
-    memcpy(&sum, bytes->str + length, sizeof sum);
-    if (head.version != FILE_VERSION)
-        return refuse(error, "%s: the memory has version %u, and this sheaf reads only %d", file,
-                      head.version, FILE_VERSION);
-    if (sum != checksum(bytes->str, length))
-        return refuse(error, "%s: the memory is damaged: its checksum is wrong", file);
-    return (head.count <= MOST_MEMORIES &&
-            read_entries(recollection, head.count, bytes->str + sizeof head, bytes->str + length)) ||
-           refuse(error, "%s: the memory is damaged: its parts do not add up", file);
+    Body body;
+    return seal_break(&SEAL, bytes->str, bytes->len, file, &body, error) &&
+           (read_entries(recollection, body) ||
+            refuse(error, "%s: the memory is damaged: its parts do not add up", file));
 }
 
 Recollection *recollection_read(const char *file, GError **error) {

@@ -1,176 +1,9 @@
-/* The schedule of a pass: each share in turn fills the canvas, in jobs that no two threads have in common. */
 #include "render/render.h"
 
-#include <sheaf/maths/random.h>
-
+#include "base/cores.h"
 #include "render/mapping.h"
+#include "render/team.h"
 #include "render/turn.h"
-
-static bool gather_strip(void *data, size_t job, unsigned thread) {
-    const Turn *turn = data;
-    const Render *render = turn->render;
-    sheaf_tile strip = film_strip(render->film, job);
-    if (strip.top < strip.bottom) {
-        size_t block = film_block(render->film, strip.left, strip.top);
-        Task task = turn->task;
-        learning_equip(render, turn->share, job, &task);
-        render->transport->gather(render->workers->pdata[thread], &task, &strip, &turn->account->rates[block],
-                                  &turn->account->work[block]);
-    }
-    return may_proceed(turn, thread, (double)job / (double)film_strips(render->film));
-}
-
-static bool fold_tile(void *data, size_t job, unsigned thread) {
-    const Turn *turn = data;
-    Render *render = turn->render;
-    const Footprint *footprint = &turn->account->footprint;
-    Epoch epoch = budget_epoch(render->budget, render->passes);
-    float half = render->passes - epoch.first_pass < epoch.length / 2 ? 1 : -1;
-    Fold fold = {
-        .scale = turn->account->from_light ? (float)(1 / render->budget->samples[turn->share]) : 1,
-        .first = turn->share == 0,
-        .last = turn->share + 1 == render->plan->shares->len,
-        .replica = render->passes % render->film->replicas,
-        .weight = epoch.weight,
-        .ends_epoch = render->passes + 1 - epoch.first_pass == epoch.length,
-        .footprint = render->budget->adaptive ? footprint : NULL,
-        .half =
-            footprint->passes > render->passes ? 0 : half, /* an abandoned pass comes again, the very same */
-    };
-    separations_take(render->separations, job, turn->task.share->outlets, fold.scale);
-    if (fold.last)
-        separations_fold(render->separations, job, fold.weight);
-    render->dropped[turn->share] += film_fold(render->film, job, &fold);
-    return may_proceed(turn, thread, 1);
-}
-
-static bool fill_canvas(Turn *turn) {
-    Render *render = turn->render;
-    if (turn->account->from_light)
-        return shoot_rounds(turn, (uint64_t)render->budget->samples[turn->share]);
-    return (!turn->task.share->join || prepare_map(turn)) &&
-           run_jobs(render, film_strips(render->film), gather_strip, turn);
-}
-
-static bool are_mates(const Share *a, const Share *b) {
-    return !a->claim && a->layer == b->layer && outlets_equal(a->outlets, b->outlets);
-}
-
-/* Shares that only AOVs have parted take the same random numbers. At an edge, one then gains what another
- * loses. */
-static unsigned eldest(const Share *shares, unsigned index) {
-    const Share *own = &shares[index];
-    unsigned k = 0;
-    while (shares[k].layer != own->layer || shares[k].walker != own->walker || shares[k].claim != own->claim)
-        k++;
-    return k;
-}
-
-static float radius_for(const Render *render, const Share *share, const Account *account) {
-    const Settings *settings = &render->scene->settings;
-    const bool widens =
-        share->claim && share->claim->smooth && account->map_paths > 0 && !(settings->radius > 0);
-    const double width =
-        widens ? CLAMP(sqrt((double)film_pixels(render->film) / account->map_paths), 1, WIDEST_KERNEL) : 1;
-    return (float)width * render->plan->radius * powf((float)render->passes + 1, -settings->shrink);
-}
-
-Task task_for(const Render *render, unsigned index) {
-    const Share *shares = &g_array_index(render->plan->shares, Share, 0);
-    const unsigned replicas = render->film->replicas;
-    Epoch epoch = budget_epoch(render->budget, render->passes);
-    uint32_t stream = seed_stream(render);
-    const Steering *steering = render->budget->accounts[index].steering;
-    unsigned first = index;
-    unsigned end = index + 1;
-    while (first > 0 && are_mates(&shares[index], &shares[first - 1]))
-        first--;
-    while (end < render->plan->shares->len && are_mates(&shares[index], &shares[end]))
-        end++;
-    return (Task){
-        .share = &shares[index],
-        .pass = render->passes,
-        .stream = sheaf_branch(sheaf_branch(stream, eldest(shares, index)),
-                               epoch.number * replicas + render->passes % replicas),
-        .earlier = (render->passes - epoch.first_pass) / replicas,
-        .radius = radius_for(render, &shares[index], &render->budget->accounts[index]),
-        .frozen = render->scene->settings.frozen,
-        .frozen_stream = stream,
-        .grid = shares[index].grid,
-        .mates = end - first,
-        .mixture = &shares[first],
-        .samples = &render->budget->samples[first],
-        .course = steering ? &steering->course : NULL,
-        .emphasis = render->budget->emphasis,
-        .plane = render->film->plane,
-        .unsplit = &render->unsplit[index],
-        .invalid = render->invalid,
-    };
-}
-
-static bool forget_tile(void *data, size_t job, unsigned thread) {
-    Render *render = data;
-    film_abandon(render->film, job);
-    separations_fold(render->separations, job, 0);
-    return limits_allow(&render->limits, thread, 0);
-}
-
-void forget_pass(Render *render) {
-    render->limits.leash.halted = limits_are_fatal(&render->limits);
-    render->limits.firm = true;
-    run_jobs(render, render->film->tiles, forget_tile, render);
-    render->limits.firm = false;
-}
-
-/* Those of an abandoned pass give way to those of its repeat. */
-void take_credits(Render *render, Steering *steering) {
-    if (!steering)
-        return;
-    if (steering->pass.all_hits)
-        steering->pass = (Credits){0};
-    for (unsigned thread = 0; thread < render->workers->len; thread++)
-        credits_move(&steering->pass, render->transport->credits(render->workers->pdata[thread]));
-}
-
-static bool take_turn(Turn *turn) {
-    const bool filled = fill_canvas(turn);
-    take_credits(turn->render, turn->account->steering);
-    return filled;
-}
-
-static bool take_turns(Render *render) {
-    Film *film = render->film;
-    if (render->budget->adaptive && !render->tried && !try_light_walkers(render))
-        return false;
-    for (unsigned k = 0; k < render->plan->shares->len; k++) {
-        Turn turn = {render, k, task_for(render, k), &render->budget->accounts[k]};
-        memset(turn.account->work, 0, film->blocks * sizeof *turn.account->work);
-        render->limits.firm = false;
-        if (!take_turn(&turn) || !learning_fits(render))
-            return false;
-        render->limits.firm = true;
-        if (!run_jobs(render, film->tiles, fold_tile, &turn))
-            return false;
-        turn.account->footprint.passes = render->passes + 1;
-    }
-    render->limits.firm = true;
-    return guides_pass(render);
-}
-
-bool render_pass(Render *render, RenderContinue *proceed, void *data) {
-    limits_begin_pass(&render->limits, proceed, data);
-    bool finished = take_turns(render);
-    learning_end_pass(render, finished);
-    if (finished) {
-        Film *film = render->film;
-        film->weights[render->passes % film->replicas] += budget_epoch(render->budget, render->passes).weight;
-        budget_learn(render->budget, render->passes++);
-    } else {
-        forget_pass(render);
-    }
-    render->limits.proceed = NULL;
-    return finished;
-}
 
 static void hire_workers(Render *render, unsigned threads) {
     while (render->workers->len < threads)
@@ -179,7 +12,7 @@ static void hire_workers(Render *render, unsigned threads) {
 }
 
 Render *render_new(const Scene *scene, const Plan *plan, unsigned threads, GError **error) {
-    threads = threads ? threads : g_get_num_processors();
+    threads = threads ? threads : usable_cores();
     const Transport *transport = plan->transport;
     Stage *stage = plan->stage;
     Limits limits;
@@ -204,8 +37,8 @@ Render *render_new(const Scene *scene, const Plan *plan, unsigned threads, GErro
         .map = map_new(),
         .film = film_new(scene),
         .guides = guides_new(scene),
-        .unsplit = g_new0(atomic_bool, plan->shares->len),
-        .dropped = g_new0(atomic_size_t, plan->shares->len),
+        .faults = faults_new(scene, plan),
+        .part = {0, 1},
     };
     render->separations = separations_new(render->film, plan->shares);
     if (scene->settings.aov_kinds & AOV_BIT(AOV_INVALID))
@@ -219,7 +52,7 @@ Render *render_new(const Scene *scene, const Plan *plan, unsigned threads, GErro
 }
 
 bool render_resume(Render *render, unsigned threads, GError **error) {
-    threads = threads ? threads : g_get_num_processors();
+    threads = threads ? threads : usable_cores();
     Pool *pool = limits_start(&render->limits, render->scene, render->plan, error)
                      ? pool_new(threads, limits_consult, &render->limits, error)
                      : NULL;
@@ -232,6 +65,7 @@ bool render_resume(Render *render, unsigned threads, GError **error) {
 }
 
 void render_free(Render *render) {
+    g_clear_pointer(&render->team, team_dismiss);
     pool_free(render->pool);
     g_ptr_array_unref(render->workers);
     g_ptr_array_unref(render->shelves);
@@ -243,9 +77,16 @@ void render_free(Render *render) {
     separations_free(render->separations);
     g_free(render->invalid);
     guides_free(render->guides);
-    g_free(render->dropped);
-    g_free(render->unsplit);
+    faults_clear(&render->faults);
     g_free(render);
+}
+
+void render_take_part(Render *render, Part part) {
+    render->part = part;
+}
+
+double render_weight(const Render *render) {
+    return 1 / film_scale(render->film);
 }
 
 uint32_t render_passes(const Render *render) {

@@ -2,6 +2,7 @@
 #ifndef RENDER_RENDER_H
 #define RENDER_RENDER_H
 
+#include "cluster/parts.h"
 #include "formats/image/image.h"
 #include "plan/plan.h"
 #include "render/recollection.h"
@@ -21,6 +22,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Render, render_free)
  * After a refusal the render can only be freed. */
 bool render_remember(Render *render, Recollection *recollection, GError **error);
 
+/* Before the first pass: its random numbers are those of no other part, and its kernels shrink as those of
+ * the whole. */
+void render_take_part(Render *render, Part part);
+
 /* Whether any strategy of the plan keeps a memory, be it idle in this scene. */
 bool render_could_remember(const Render *render);
 
@@ -33,6 +38,12 @@ typedef bool RenderContinue(double done, void *data);
 /* Adds one pass. If `proceed` (may be NULL) returns false in time, so does this, and the film is as it was.
  * It also returns false once the render is cancelled or over a limit, and there is no image after that. */
 bool render_pass(Render *render, RenderContinue *proceed, void *data);
+
+/* The same for as many passes as its ranks can draw at once, but at most until there are so many. After
+ * false, some of them may have been added. Before anything reads the film again, the ranks' sums must be
+ * gathered. */
+bool render_round(Render *render, uint32_t until, RenderContinue *proceed, void *data);
+void render_gather(Render *render);
 
 /* On the thread of render_pass, as from `proceed`: gives up the render, however far the pass is. */
 void render_cancel(Render *render);
@@ -47,6 +58,9 @@ typedef struct {
 Usage render_usage(const Render *render);
 
 uint32_t render_passes(const Render *render);
+
+/* What they count for together. The first two count for less than 1 each, unless all are alike. */
+double render_weight(const Render *render);
 
 /* The relative RMS error of the finished passes, as estimated; negative if it is not known. */
 double render_noise(const Render *render);

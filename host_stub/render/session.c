@@ -46,6 +46,10 @@ static Progress progress_at(const Session *session, double of_pass) {
     return (Progress){passes, left > 0 ? spent / (spent + left) : 1, fmax(left, 0), units, session->noise};
 }
 
+static bool is_late(const Session *session) {
+    return time_left(session) < -LARGEST_OVERSHOOT * session->settings->seconds;
+}
+
 static bool ask(Session *session, double of_pass, bool resting) {
     Progress progress = progress_at(session, of_pass);
     progress.resting = resting;
@@ -54,8 +58,8 @@ static bool ask(Session *session, double of_pass, bool resting) {
         session->state = progress.passes ? wish : SESSION_CANCELLED;
     if (session->state == SESSION_CANCELLED)
         render_cancel(session->render);
-    bool late = time_left(session) < -LARGEST_OVERSHOOT * session->settings->seconds;
-    return session->state == SESSION_GOOD && !(late && progress.passes > session->earlier);
+
+    return session->state == SESSION_GOOD && !(is_late(session) && progress.passes > session->earlier);
 }
 
 static bool may_proceed(double of_pass, void *session) {
@@ -72,9 +76,27 @@ static bool is_clean_enough(Session *session) {
     const double limit = session->settings->noise;
     if (limit == 0 || noise_next_look(passes) != passes)
         return false;
+    render_gather(session->render);
     session->noise = render_noise(session->render);
     session->needed = passes * pow(session->noise / limit, 2);
     return session->noise <= limit;
+}
+
+/* The next count of passes at which the session may end. */
+static uint32_t next_stop(const Session *session) {
+    const Settings *settings = session->settings;
+    return MIN(settings->passes ? settings->passes : UINT32_MAX,
+               settings->noise > 0 ? noise_next_look(render_passes(session->render) + 1) : UINT32_MAX);
+}
+
+/* Returns whether there is time for another. */
+static bool take_round(Session *session) {
+    const gint64 began = g_get_monotonic_time();
+    if (render_round(session->render, next_stop(session), may_proceed, session))
+        return wants_another(session, seconds_since(began));
+    if (session->state == SESSION_GOOD && !is_late(session)) /* by another rank */
+        session->state = SESSION_STOPPED;
+    return false;
 }
 
 SessionState session_run(Render *render, const Settings *settings, gint64 began, SessionWatch *watch,
@@ -83,14 +105,10 @@ SessionState session_run(Render *render, const Settings *settings, gint64 began,
     settings = render_is_single(render) ? &single : settings;
     Session session = {
         render, settings, began, g_get_monotonic_time(), watch, data, render_passes(render), SESSION_GOOD};
-    while ((!settings->passes || render_passes(render) < settings->passes) && !is_clean_enough(&session)) {
-        if (!ask(&session, 0, render_passes(render) > 0))
-            break;
-        const gint64 pass_began = g_get_monotonic_time();
-        if (!render_pass(render, may_proceed, &session) ||
-            !wants_another(&session, seconds_since(pass_began)))
-            break;
-    }
+    while ((!settings->passes || render_passes(render) < settings->passes) && !is_clean_enough(&session) &&
+           ask(&session, 0, render_passes(render) > 0) && take_round(&session))
+        continue;
+    render_gather(render);
     return render_within_limits(render, error) ? session.state : SESSION_REFUSED;
 }
 
@@ -111,12 +129,6 @@ static void add_lines(Image *image, const char *name, const GPtrArray *lines) {
 static void add_text(Image *image, const char *name, const char *text) {
     g_autofree char *shown = printable_lines(text);
     image_add_text(image, name, shown);
-}
-
-static void add_noise(Image *image, double noise) {
-    char text[G_ASCII_DTOSTR_BUF_SIZE];
-    if (noise >= 0)
-        image_add_text(image, "sheaf:noise", g_ascii_formatd(text, sizeof text, "%.4g", noise));
 }
 
 static Image *labelled(Image *image, const Render *render, const Scene *scene, const Plan *plan) {
@@ -141,7 +153,7 @@ static Image *labelled(Image *image, const Render *render, const Scene *scene, c
     if (scene->settings.frame > 1 || cJSON_HasObjectItem(scene->tree->root, "frames"))
         image_add_integer(image, "sheaf:frame", (int)scene->settings.frame);
     image_add_integer(image, "sheaf:samples", (int)render_passes(render));
-    add_noise(image, render_noise(render));
+    image_add_noise(image, render_noise(render));
     image_add_text(image, "sheaf:bias", bias_name(plan->bias));
     if (plan->bias != SHEAF_UNBIASED)
         image_add_text(image, "sheaf:biasCause", plan->label);

@@ -28,7 +28,7 @@ void credits_move(Credits *to, Credits *from) {
         return;
     for (uint64_t *sum = (uint64_t *)to, *more = (uint64_t *)from; more < (uint64_t *)(from + 1);
          sum++, more++) {
-        *sum += MIN(*more, UINT64_MAX - *sum);
+        *sum = capped_sum(*sum, *more);
         *more = 0;
     }
 }

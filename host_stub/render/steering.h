@@ -12,6 +12,10 @@ typedef struct {
 
 Steering *steering_new(void);
 
+static inline uint64_t capped_sum(uint64_t a, uint64_t b) {
+    return a + (b < UINT64_MAX - a ? b : UINT64_MAX - a);
+}
+
 /* Adds `from` to `to`, and empties it. */
 void credits_move(Credits *to, Credits *from);
 

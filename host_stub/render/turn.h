@@ -6,6 +6,7 @@
 #include <stdatomic.h>
 
 #include "render/budget.h"
+#include "render/faults.h"
 #include "render/guides.h"
 #include "render/learning.h"
 #include "render/limits.h"
@@ -29,10 +30,12 @@ struct Render {
     Budget *budget;
     Learning *learning;
     Limits limits;
+    Faults faults;
     bool tried; /* the light walkers */
     uint32_t passes;
-    atomic_bool *unsplit;   /* by share, as in Task */
-    atomic_size_t *dropped; /* by share: pixels that were not finite */
+    uint32_t balanced; /* shares of the next pass that an abandoned try at it has left in the balances */
+    Part part;
+    struct Team *team; /* the ranks that it leads, or NULL */
 };
 
 /* What the jobs of one share in one pass have in common. */
@@ -47,11 +50,16 @@ typedef struct {
     double *work;          /* by job of the round */
 } Turn;
 
-static inline uint32_t seed_stream(const Render *render) {
+static inline uint32_t frame_stream(const Render *render) {
     uint64_t seed = render->scene->settings.seed;
     uint32_t stream = sheaf_branch(sheaf_hash((uint32_t)seed), (uint32_t)(seed >> 32U));
     uint32_t frame = render->scene->settings.frame;
     return frame > 1 ? sheaf_branch(~stream, frame) : stream;
+}
+
+static inline uint32_t seed_stream(const Render *render) {
+    const uint32_t stream = frame_stream(render);
+    return render->part.index ? sheaf_branch(sheaf_hash(stream), render->part.index) : stream;
 }
 
 static inline bool may_proceed(const Turn *turn, unsigned thread, double done) {
@@ -64,7 +72,11 @@ static inline bool run_jobs(Render *render, size_t jobs, PoolJob *job, void *dat
     return pool_run(render->pool, jobs, job, data) && !render->limits.leash.halted;
 }
 
-/* render.c */
+/* pass.c */
+/* Adds the pass of the number render->passes to the sums, or else leaves them as they were. */
+bool draw_pass(Render *render, RenderContinue *proceed, void *data);
+/* Counts drawn passes, which must not go beyond the budget's next lesson. */
+void count_passes(Render *render, uint32_t count);
 Task task_for(const Render *render, unsigned index);
 void forget_pass(Render *render);
 void take_credits(Render *render, Steering *steering);

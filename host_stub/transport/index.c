@@ -1,5 +1,6 @@
 /* Makes Embree's trees, and carries them from one frame to the next. */
 #include "transport/index.h"
+#include "base/cores.h"
 
 /* Typical of the tree. What Embree really takes depends on its threads. */
 enum { PRIMITIVE_BYTES = 72 };
@@ -105,7 +106,7 @@ static bool change(Index *index, const sheaf_shape **shapes, uint32_t count, Han
 }
 
 RTCDevice embree_start(GError **error) {
-    g_autofree char *options = g_strdup_printf("threads=%u", g_get_num_processors());
+    g_autofree char *options = g_strdup_printf("threads=%u", usable_cores());
     RTCDevice device = rtcNewDevice(options);
     if (!device)
         g_set_error(error, G_FILE_ERROR, 0, "Embree does not start (error %d)", rtcGetDeviceError(NULL));

@@ -264,13 +264,14 @@ FIELD(sheaf_memory, length, 16, size_t);
 FIELD(sheaf_memory, kept, 24, size_t);
 FIELD(sheaf_memory, resize, 32, bool (*)(struct sheaf_memory *, size_t));
 
-SIZED(sheaf_keeper, 48, 8);
+SIZED(sheaf_keeper, 56, 8);
 FIELD(sheaf_keeper, size, 0, uint32_t);
 FIELD(sheaf_keeper, format, 8, const char *);
 FIELD(sheaf_keeper, name_space, 16, uint64_t (*)(const void *));
 FIELD(sheaf_keeper, open, 24, const char *(*)(const void *, sheaf_memory *));
 FIELD(sheaf_keeper, learn, 32, void (*)(const void *, sheaf_memory *, const void *, size_t));
 FIELD(sheaf_keeper, describe, 40, void (*)(const sheaf_memory *, char *, size_t));
+FIELD(sheaf_keeper, is_whole, 48, bool (*)(const void *, const sheaf_memory *));
 NUMBER(SHEAF_MESH, 1);
 NUMBER(SHEAF_SPHERE, 2);
 NUMBER(SHEAF_GROUND, 3);

@@ -55,10 +55,14 @@ float *image_channel(const Image *image, const char *name) {
 }
 
 static void put_attribute(Image *image, Attribute attribute) {
-    for (guint i = 0; i < image->attributes->len; i++)
-        if (g_str_equal(g_array_index(image->attributes, Attribute, i).name, attribute.name))
-            g_array_remove_index(image->attributes, i);
-    g_array_append_val(image->attributes, attribute);
+    guint i = 0;
+    int order = -1;
+    while (i < image->attributes->len &&
+           (order = g_strcmp0(g_array_index(image->attributes, Attribute, i).name, attribute.name)) < 0)
+        i++;
+    if (order == 0)
+        g_array_remove_index(image->attributes, i);
+    g_array_insert_val(image->attributes, i, attribute);
 }
 
 void image_add_text(Image *image, const char *name, const char *text) {
@@ -67,6 +71,21 @@ void image_add_text(Image *image, const char *name, const char *text) {
 
 void image_add_integer(Image *image, const char *name, int value) {
     put_attribute(image, (Attribute){g_strdup(name), g_strdup_printf("%d", value), true});
+}
+
+void image_add_noise(Image *image, double noise) {
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+    if (noise >= 0)
+        image_add_text(image, "sheaf:noise", g_ascii_formatd(text, sizeof text, "%.4g", noise));
+}
+
+void image_forget(Image *image, const char *prefix) {
+    for (guint i = image->attributes->len; i--;)
+        if (g_str_has_prefix(g_array_index(image->attributes, Attribute, i).name, prefix))
+            g_array_remove_index(image->attributes, i);
+    for (guint i = image->channels->len; i--;)
+        if (g_str_has_prefix(g_array_index(image->channels, Channel, i).name, prefix))
+            g_array_remove_index(image->channels, i);
 }
 
 const char *image_attribute(const Image *image, const char *name) {

@@ -30,7 +30,7 @@ typedef struct {
     float *pixels;        /* linear Rec. 709, three floats to a pixel, top row first */
     GArray *channels;     /* of Channel: all the others, which only EXR keeps */
     Viewpoint *viewpoint; /* or NULL; for g_free */
-    GArray *attributes;   /* of Attribute */
+    GArray *attributes;   /* of Attribute, by name */
     bool clipped;         /* read from a format that holds only 0 to 1, in 8 bits */
     bool uncompressed;    /* as an EXR file */
     Look look;            /* of a PNG file */
@@ -50,6 +50,10 @@ float *image_channel(const Image *image, const char *name);
 /* Each replaces an attribute of that name. */
 void image_add_text(Image *image, const char *name, const char *text);
 void image_add_integer(Image *image, const char *name, int value);
+void image_add_noise(Image *image, double noise); /* unless it is negative */
+
+/* Removes the attributes and channels whose names begin so. */
+void image_forget(Image *image, const char *prefix);
 
 /* The attribute's text, or NULL. */
 const char *image_attribute(const Image *image, const char *name);

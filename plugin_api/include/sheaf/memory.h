@@ -23,7 +23,7 @@ typedef struct sheaf_memory {
     bool (*resize)(struct sheaf_memory *memory, size_t length);
 } sheaf_memory;
 
-/* All but `describe` are required. `self` is the walker's instance. */
+/* All but `describe` and `is_whole` are required. `self` is the walker's instance. */
 typedef struct sheaf_keeper {
     uint32_t size;
     /* The layout and its revision, as in "sheaf.visibility/1". Walkers that name the same
@@ -39,6 +39,9 @@ typedef struct sheaf_keeper {
     void (*learn)(const void *self, sheaf_memory *memory, const void *notes, size_t length);
     /* One line for people, as snprintf writes it. */
     void (*describe)(const sheaf_memory *memory, char *line, size_t room);
+    /* A checkpoint holds all of the bytes, and they come back without `open`. Whether they are safe to use.
+     */
+    bool (*is_whole)(const void *self, const sheaf_memory *memory);
 } sheaf_keeper;
 
 #endif

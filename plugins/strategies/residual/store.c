@@ -50,8 +50,12 @@ static uint32_t most_receivers(const Residual *residual, const Store *store) {
     return (uint32_t)fmax(room / (double)(receiver_bytes(store->emitters) + SLOTS * sizeof(uint32_t)), 0);
 }
 
+static size_t table_bytes(uint32_t capacity) {
+    return (size_t)SLOTS * capacity * sizeof(uint32_t);
+}
+
 static bool reserve(sheaf_memory *memory, uint32_t capacity) {
-    const size_t table = (size_t)SLOTS * capacity * sizeof(uint32_t);
+    const size_t table = table_bytes(capacity);
     if (!memory->resize(memory, bytes_before(memory->bytes, capacity) + table))
         return false;
     Store *store = memory->bytes;
@@ -176,6 +180,21 @@ static bool is_sound(const Residual *residual, const sheaf_memory *memory) {
     return sound;
 }
 
+static bool is_whole(const void *self, const sheaf_memory *memory) {
+    const Store *store = memory->bytes;
+    if (!is_sound(self, memory) || store->count > store->capacity ||
+        memory->length != bytes_before(store, store->capacity) + table_bytes(store->capacity))
+        return false;
+    const uint32_t *table = (const uint32_t *)receiver_in(store, store->capacity);
+    size_t taken = 0;
+    for (size_t k = 0; k < (size_t)SLOTS * store->capacity; k++) {
+        if (table[k] > store->count)
+            return false;
+        taken += table[k] > 0;
+    }
+    return taken <= store->count;
+}
+
 static const char *open_store(const void *self, sheaf_memory *memory) {
     const Residual *residual = self;
     if (!memory->length) {
@@ -204,4 +223,5 @@ static void describe(const sheaf_memory *memory, char *line, size_t room) {
         (double)store->revoked, store->conflicts);
 }
 
-const sheaf_keeper keeper = {sizeof keeper, "sheaf.visibility/1", name_space, open_store, learn, describe};
+const sheaf_keeper keeper = {sizeof keeper, "sheaf.visibility/1", name_space, open_store, learn, describe,
+                             is_whole};
