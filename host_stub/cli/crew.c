@@ -26,9 +26,15 @@ typedef union {
     uint64_t words[ANSWER_WORDS];
 } Answer;
 
-static char *sign(const Input *input, GError **error) {
-    g_autofree char *more = g_strconcat(SHEAF_VERSION " " ABI_VERSION " ", input->plan->table, NULL);
-    return signature_of_scene(input->scene, NULL, more, error);
+/* Ranks that were each given work of their own must not be taken for a team. */
+static char *sign(const Arguments *arguments, const Input *input, GError **error) {
+    g_autoptr(GString) more =
+        g_string_append(g_string_new(SHEAF_VERSION " " ABI_VERSION " "), input->plan->table);
+    for (const char *const *option = (const char *[]){"--output", "--part", "--frames", "--checkpoint", NULL};
+         *option; option++)
+        g_string_append_printf(more, "\n%s",
+                               argument(arguments, *option) ? argument(arguments, *option) : "");
+    return signature_of_scene(input->scene, NULL, more->str, error);
 }
 
 void crew_call(const Ranks *ranks, unsigned frame) {
@@ -36,13 +42,14 @@ void crew_call(const Ranks *ranks, unsigned frame) {
         ranks_pass_word(frame);
 }
 
-bool crew_enlist(const Ranks *ranks, Render *render, const Input *input, Part part, GError **error) {
+bool crew_enlist(const Ranks *ranks, const Arguments *arguments, Render *render, const Input *input,
+                 Part part, GError **error) {
     if (ranks->count == 1)
         return true;
     if (render_usage(render).mebibytes / ranks->count > MOST_SLICE_MEBIBYTES)
         return refuse(error, "the film is too large for MPI to move between %u ranks; use more, or --part",
                       ranks->count);
-    g_autofree char *signature = sign(input, error);
+    g_autofree char *signature = sign(arguments, input, error);
     if (!signature)
         return false;
     g_autofree Answer *answers = g_new0(Answer, ranks->count);
@@ -70,8 +77,9 @@ static bool is_unstopped(double done, void *data) {
 }
 
 /* `failure` may be set already. Returns whether the leader goes on. */
-static bool follow_frame(const Ranks *ranks, const Input *input, unsigned threads, GError **failure) {
-    g_autofree char *signature = !input || *failure ? NULL : sign(input, failure);
+static bool follow_frame(const Ranks *ranks, const Arguments *arguments, const Input *input, unsigned threads,
+                         GError **failure) {
+    g_autofree char *signature = !input || *failure ? NULL : sign(arguments, input, failure);
     if (ranks_pass_word(END) == END)
         return false;
     Brief brief;
@@ -121,7 +129,8 @@ static void follow(const Arguments *arguments, const Ranks *ranks) {
     for (unsigned frame = END; (frame = (unsigned)ranks_pass_word(END)) != END;) {
         if (input && !failure && tree_seek(input->tree, frame, &failure))
             take_build(input, registry, &failure);
-        if (!follow_frame(ranks, input, threads ? threads : MIN(ranks->cores, MOST_THREADS), &failure))
+        if (!follow_frame(ranks, arguments, input, threads ? threads : MIN(ranks->cores, MOST_THREADS),
+                          &failure))
             break;
     }
 }

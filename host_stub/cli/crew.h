@@ -16,6 +16,7 @@ Status crew_run(const Arguments *arguments, Leader *lead, GError **error);
 void crew_call(const Ranks *ranks, unsigned frame);
 
 /* Then they join its render. Fails if one of them could not, or has another scene. */
-bool crew_enlist(const Ranks *ranks, Render *render, const Input *input, Part part, GError **error);
+bool crew_enlist(const Ranks *ranks, const Arguments *arguments, Render *render, const Input *input,
+                 Part part, GError **error);
 
 #endif

@@ -114,7 +114,7 @@ static Render *begin_render(Order *order, const Input *input, GError **error) {
     if (!render || !memory_file_lend(order->arguments, order->recollection, render, error) ||
         !part_begin(order->delivery.part, render, &input->scene->settings, error) ||
         !checkpoint_file_resume(&order->checkpoint, render, input->scene, &order->delivery, error) ||
-        !crew_enlist(order->ranks, render, input, order->delivery.part, error))
+        !crew_enlist(order->ranks, order->arguments, render, input, order->delivery.part, error))
         return NULL;
     return g_steal_pointer(&render);
 }

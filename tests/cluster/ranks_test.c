@@ -63,6 +63,7 @@ static void a_failure_on_any_rank_ends_them_all(void **state) {
     assert_refused_once("--set medium=smog", "--set medium=smog", "smog");
     assert_refused_once("", "--plugins nowhere", "rank 1: ");
     assert_refused_once("", "--seed 5", "rank 1 has another scene");
+    assert_refused_once("--part 1/2", "--part 2/2", "set SHEAF_MPI=off");
     assert_refused_once("--spp 100000 --max-work 2e5", "--max-work 2e5", "used up its budget");
     assert_folder_holds(".", "extra scene.json");
 }
