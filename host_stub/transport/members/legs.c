@@ -119,17 +119,13 @@ void reach_lights(sheaf_job *job, const Queue *queue, const sheaf_emission *lamp
                                      vec3_at(&lamp->normal, k), vec3_at(&lamp->direction, k)));
     } else if (first->shape == SHEAF_NONE) {
         SHEAF_LANES(k, count)
-            vec3_put(&end, k,
-                     vec3_step(vec3_at(&lamp->position, k), vec3_at(&lamp->direction, k),
-                               sheaf_point_clearance(vec3_at(&lamp->position, k))));
+            vec3_put(&end, k, sheaf_off_point(vec3_at(&lamp->position, k), vec3_at(&lamp->direction, k)));
     } else {
-        float clearance = sheaf_clearance(scene->shapes[first->shape]);
-        SHEAF_LANES(k, count) {
-            sheaf_vec3 normal = vec3_at(&lamp->normal, k);
+        const float clearance = sheaf_clearance(scene->shapes[first->shape]);
+        SHEAF_LANES(k, count)
             vec3_put(&end, k,
-                     vec3_step(vec3_at(&lamp->position, k), normal,
-                               copysignf(clearance, vec3_dot(normal, vec3_at(&lamp->direction, k)))));
-        }
+                     sheaf_off_surface(vec3_at(&lamp->position, k), vec3_at(&lamp->normal, k),
+                                       vec3_at(&lamp->direction, k), clearance));
     }
     follow_legs(job, rays, queue->route.before ? queue->record_sights.before : NULL, &end, value);
 }

@@ -13,22 +13,13 @@ bool is_served(sheaf_job *job, Route route) {
     return false;
 }
 
-/* The events with which light by this way may come to the fog. */
-static uint32_t last_events(Route route) {
-    if (route.after)
-        return SHEAF_BIT(SHEAF_FLAT_MIRROR);
-    if (by_balls(route))
-        return SHEAF_ANY_BALL;
-    return route.way == SHEAF_STRAIGHT ? SHEAF_ANY_LIGHT : SHEAF_ANY_SPECULAR | SHEAF_BIT(SHEAF_ROUGH);
-}
-
 /* Whether each lane's near fog, and other fog, may be lit so. */
 static void find_lit(sheaf_job *job, const Queue *queue, int32_t *near, int32_t *other) {
     const sheaf_walk *walk = &queue->walk;
     const sheaf_ownership *own = job->own;
     const uint32_t *lobes = worker_of(job)->stage->lobes + job->scene->material_count;
     const uint32_t count = walk->ray.count;
-    uint32_t events = last_events(queue->route);
+    const uint32_t events = queue->route.last;
     bool alike = row_is_alike(walk->state, count) && row_is_alike(walk->ray.medium, count);
     for (size_t i = 0; i < (alike ? 1 : count); i++) {
         bool fog = walk->ray.medium[i] != SHEAF_NONE && lobes[walk->ray.medium[i]];
@@ -76,12 +67,10 @@ static void find_segments(sheaf_job *job, Queue *queue, uint32_t branch, float w
     segments->way = queue->route.way;
     find_lit(job, queue, near, other);
     SHEAF_LANES(i, count) {
-        float length = walk->vertex.distance[i];
-        float border = sheaf_clamp(near_distance - walk->travelled[i], 0, length);
-        border = walk->depth[i] ? 0 : border;
-        start[i] = near[i] ? 0 : border;
-        segments->length[i] = (other[i] ? length : border) - start[i];
-        sights->border[i] = border - start[i];
+        const sheaf_pair owned = sheaf_owned_stretch(near_distance, walk, i, near[i], other[i]);
+        start[i] = owned.x;
+        segments->length[i] = owned.y - owned.x;
+        sights->border[i] = sheaf_owned_stretch(near_distance, walk, i, true, false).y - owned.x;
         segments->stream[i] = sheaf_branch(walk->stream[i], branch);
         vec3_put(&sights->throughput, i, vec3_scale(vec3_at(&walk->throughput, i), weight));
     }

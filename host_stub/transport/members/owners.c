@@ -38,21 +38,21 @@ size_t find_routes(sheaf_job *job, const sheaf_walk *walk, Route *routes) {
     }
     const struct {
         Route route;
-        uint32_t wanted;
+        bool possible; /* by the events before its ball */
     } all[MOST_ROUTES] = {
-        {{SHEAF_STRAIGHT}, last & SHEAF_ANY_LIGHT},
-        {{SHEAF_BY_BALL}, earlier[0] & SHEAF_ANY_LIGHT},
-        {{SHEAF_BY_BALL, true}, earlier[0] & MIRROR},
-        {{SHEAF_BY_BALL, false, true}, earlier[1] & SHEAF_ANY_LIGHT},
-        {{SHEAF_BY_BALL, true, true}, earlier[1] & MIRROR},
-        {{SHEAF_BY_CHAIN}, earlier[0] & SHEAF_ANY_BALL},
-        {{SHEAF_BY_CHAIN, false, true}, earlier[1] & SHEAF_ANY_BALL},
-        {{SHEAF_BY_SURFACE}, last & SHEAF_BIT(SHEAF_ROUGH)},
-        {{SHEAF_BY_PHOTON}, last & (SHEAF_ANY_SPECULAR | SHEAF_BIT(SHEAF_ROUGH))},
+        {{SHEAF_STRAIGHT, .last = SHEAF_ANY_LIGHT}, true},
+        {{SHEAF_BY_BALL, false, false, SHEAF_ANY_BALL}, earlier[0] & SHEAF_ANY_LIGHT},
+        {{SHEAF_BY_BALL, true, false, SHEAF_ANY_BALL}, earlier[0] & MIRROR},
+        {{SHEAF_BY_BALL, false, true, MIRROR}, earlier[1] & SHEAF_ANY_LIGHT},
+        {{SHEAF_BY_BALL, true, true, MIRROR}, earlier[1] & MIRROR},
+        {{SHEAF_BY_CHAIN, false, false, SHEAF_ANY_BALL}, earlier[0] & SHEAF_ANY_BALL},
+        {{SHEAF_BY_CHAIN, false, true, MIRROR}, earlier[1] & SHEAF_ANY_BALL},
+        {{SHEAF_BY_SURFACE, .last = SHEAF_BIT(SHEAF_ROUGH)}, true},
+        {{SHEAF_BY_PHOTON, .last = SHEAF_ANY_SPECULAR | SHEAF_BIT(SHEAF_ROUGH)}, true},
     };
     size_t found = 0;
     for (size_t k = 0; k < MOST_ROUTES; k++)
-        if (all[k].wanted && is_served(job, all[k].route))
+        if (last & all[k].route.last && all[k].possible && is_served(job, all[k].route))
             routes[found++] = all[k].route;
     return found;
 }

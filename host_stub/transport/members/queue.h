@@ -21,6 +21,7 @@ typedef struct SHEAF_ALIGNED {
 typedef struct {
     uint32_t way;
     bool before, after;
+    uint32_t last; /* from find_routes: the events with which its light may come to the fog */
 } Route;
 
 /* A photon for each segment, as far as it has come. */

@@ -13,6 +13,11 @@ SHEAF_INLINE float sheaf_clearance(const sheaf_shape *shape) {
     return 2 * SHEAF_ROUNDING * (vec3_largest(vec3_abs(shape->centre)) + shape->radius);
 }
 
+/* A shape's radius over its distance from a point: roughly the sine of half the angle that it fills there. */
+SHEAF_INLINE float sheaf_apparent_radius(const sheaf_shape *shape, sheaf_vec3 from) {
+    return shape->radius / vec3_length(vec3_sub(shape->centre, from));
+}
+
 /* The lobes of a shape's material. */
 SHEAF_INLINE uint32_t sheaf_shape_lobes(const sheaf_scene *scene, const sheaf_shape *shape) {
     const sheaf_object *material = &scene->materials[shape->material];
@@ -46,6 +51,16 @@ SHEAF_INLINE sheaf_vec3 sheaf_before_scene(const sheaf_extent *extent, sheaf_vec
     return vec3_step(point, direction, -sheaf_max(back, 0));
 }
 
+/* The two cases of sheaf_off_light for a light nearby, without its branches. */
+SHEAF_INLINE sheaf_vec3 sheaf_off_point(sheaf_vec3 position, sheaf_vec3 direction) {
+    return vec3_step(position, direction,
+                     sheaf_ratio(sheaf_point_clearance(position), vec3_length(direction)));
+}
+SHEAF_INLINE sheaf_vec3 sheaf_off_surface(sheaf_vec3 position, sheaf_vec3 normal, sheaf_vec3 direction,
+                                          float clearance) {
+    return vec3_step(position, normal, copysignf(clearance, vec3_dot(normal, direction)));
+}
+
 /* A point of a light, moved clear of its shape to the side where light leaves in `direction`. For a distant
  * light, it is any point on the ray's line. */
 SHEAF_INLINE sheaf_vec3 sheaf_off_light(const sheaf_scene *scene, const sheaf_source *light,
@@ -53,10 +68,8 @@ SHEAF_INLINE sheaf_vec3 sheaf_off_light(const sheaf_scene *scene, const sheaf_so
     if (sheaf_is_distant(light->event))
         return sheaf_before_scene(&scene->extent, position, direction);
     if (light->shape == SHEAF_NONE)
-        return vec3_step(position, direction,
-                         sheaf_ratio(sheaf_point_clearance(position), vec3_length(direction)));
-    float clearance = sheaf_clearance(scene->shapes[light->shape]);
-    return vec3_step(position, normal, copysignf(clearance, vec3_dot(normal, direction)));
+        return sheaf_off_point(position, direction);
+    return sheaf_off_surface(position, normal, direction, sheaf_clearance(scene->shapes[light->shape]));
 }
 
 SHEAF_INLINE void sheaf_moment_copy(sheaf_moments *to, size_t k, const sheaf_moments *from, size_t i) {

@@ -26,10 +26,6 @@ SHEAF_INLINE sheaf_pixel sheaf_pixel_of(sheaf_vec3 colour) {
     return pixel;
 }
 
-SHEAF_INLINE void sheaf_pixel_add(sheaf_pixel *pixels, int32_t cell, sheaf_vec3 colour) {
-    pixels[cell] += sheaf_pixel_of(colour);
-}
-
 /* How far outside the image, or a tile, a position can lie and still reach one of its pixels. */
 SHEAF_INLINE float sheaf_filter_margin(const sheaf_filter *filter) {
     return 0.5F * (float)(filter->span - 1);

@@ -65,9 +65,6 @@ typedef struct sheaf_distant {
  * the same shape seen from inside. The trait is a float, the greatest that matters. */
 #define SHEAF_TRAIT_THICKNESS "sheaf.thickness/1"
 
-/* A material whose refraction depends on the wavelength. The trait holds nothing. */
-#define SHEAF_TRAIT_DISPERSIVE "sheaf.dispersive/1"
-
 /* A material that is smooth, clear glass. `eta` is the index inside over the index outside, and `cauchy` its
  * rise with 1 / wavelength^2, in square micrometres (maths/spectrum.h). */
 #define SHEAF_TRAIT_SMOOTH_DIELECTRIC "sheaf.smooth-dielectric/1"
@@ -86,9 +83,6 @@ typedef struct sheaf_smooth_dielectric {
 /* A material that glows. The trait is a string: the `light` of each shape that names none, as a scene would
  * define it. */
 #define SHEAF_TRAIT_GLOW "sheaf.glow/1"
-
-/* A material whose glow varies. The trait is a sheaf_texture, by which that light is multiplied. */
-#define SHEAF_TRAIT_GLOW_MAP "sheaf.glow-map/1"
 
 /* A medium that glows. The trait is a sheaf_object: a light with SHEAF_TRAIT_BOX, which the host adds to the
  * scene, and puts out wherever the medium is not. */

@@ -92,12 +92,13 @@ SHEAF_INLINE uint32_t sheaf_fog_event(const sheaf_scene *scene, const sheaf_walk
     return near ? SHEAF_NEAR_FOG : SHEAF_FOG;
 }
 
-/* The part of a camera walk's stretch on which fog belongs to the job, given whether near fog and other
- * fog do. It is empty if y <= x. */
-SHEAF_INLINE sheaf_pair sheaf_owned_stretch(const sheaf_scene *scene, const sheaf_walk *walk, size_t i,
-                                            bool near, bool other) {
+/* The part of a camera walk's stretch on which fog belongs to the job, given the scene's near_distance and
+ * whether near fog and other fog do. It is empty if y <= x. */
+SHEAF_INLINE sheaf_pair sheaf_owned_stretch(float near_distance, const sheaf_walk *walk, size_t i, bool near,
+                                            bool other) {
     float length = walk->vertex.distance[i];
-    float border = walk->depth[i] ? 0 : sheaf_clamp(scene->near_distance - walk->travelled[i], 0, length);
+    float border = sheaf_clamp(near_distance - walk->travelled[i], 0, length);
+    border = walk->depth[i] ? 0 : border;
     sheaf_pair stretch = {near ? 0 : border, other ? length : border};
     return stretch;
 }

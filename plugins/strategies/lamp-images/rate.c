@@ -26,7 +26,7 @@ static bool is_small(const sheaf_scene *scene, const sheaf_source *light) {
     }
     const sheaf_shape *lamp = scene->shapes[light->shape];
     for (const sheaf_ball *ball = scene->balls; ball < scene->balls + scene->ball_count; ball++)
-        if (lamp->radius > SMALL * vec3_length(vec3_sub(lamp->centre, ball->centre)))
+        if (sheaf_apparent_radius(lamp, ball->centre) > SMALL)
             return false;
     return true;
 }

@@ -30,7 +30,7 @@ static void find_near_misses(sheaf_job *job, const sheaf_walk *walk, Glints *gli
         const bool reached = along < walk->vertex.distance[i] + (stops ? job->radius : 0) ||
                              (stops && walk->vertex.shape[i] == source->shape);
         const bool counts = source->event == SHEAF_AREA_LIGHT && along > 0 && miss < 1 && reached &&
-                            !is_wide(job, source->shape);
+                            !is_wide(job, source->shape) && ends_path(job, walk, i, SHEAF_AREA_LIGHT);
         const float kernel = (1 - miss * miss) * 2 / (SHEAF_PI_F * job->radius * job->radius);
         glints->weight[i] = sheaf_ratio(kernel, glints->lamp.position_density[i]);
         glints->light[i] = counts ? glints->light[i] : SHEAF_NONE;
@@ -38,25 +38,21 @@ static void find_near_misses(sheaf_job *job, const sheaf_walk *walk, Glints *gli
     }
 }
 
-static void find_hits(const sheaf_job *job, const sheaf_walk *walk, Glints *glints) {
-    glints->lamp.position = walk->vertex.position;
-    glints->lamp.normal = walk->vertex.normal;
+/* Returns false at once if no ray has hit a lamp, as is usual. */
+static bool find_hits(const sheaf_job *job, const sheaf_walk *walk, Glints *glints) {
+    if (!find_hit_lamps(job, walk, glints->light, &glints->lamp, glints->weight))
+        return false;
     for (size_t i = 0; i < walk->ray.count; i++) {
-        const int32_t shape = walk->vertex.shape[i];
-        const bool counts = shape != SHEAF_NONE && is_wide(job, shape);
-        glints->light[i] = counts ? job->scene->shapes[shape]->light : SHEAF_NONE;
-        glints->weight[i] = sheaf_ratio(
-            1, fabsf(vec3_dot(vec3_at(&walk->vertex.normal, i), vec3_at(&walk->ray.direction, i))));
+        if (glints->light[i] != SHEAF_NONE && !is_wide(job, walk->vertex.shape[i]))
+            glints->light[i] = SHEAF_NONE;
         glints->flight.length[i] = walk->vertex.distance[i];
     }
+    return true;
 }
 
 static void add_glints(sheaf_job *job, const sheaf_walk *walk, Glints *glints, sheaf_vec3s *radiance) {
     bool any = false;
     for (size_t i = 0; i < walk->ray.count; i++) {
-        if (!sheaf_owns(job->own, walk->state[i], SHEAF_AREA_LIGHT) ||
-            !sheaf_counts_depth(job->scene, walk->depth[i]))
-            glints->light[i] = SHEAF_NONE;
         vec3_put(&glints->lamp.direction, i, vec3_neg(vec3_at(&walk->ray.direction, i)));
         any |= glints->light[i] != SHEAF_NONE;
     }
@@ -86,8 +82,8 @@ static void gather(const void *self, sheaf_job *job, sheaf_samples *samples) {
             glints.flight = walk.flight;
             find_near_misses(job, &walk, &glints);
             add_glints(job, &walk, &glints, &samples->radiance);
-            find_hits(job, &walk, &glints);
-            add_glints(job, &walk, &glints, &samples->radiance);
+            if (find_hits(job, &walk, &glints))
+                add_glints(job, &walk, &glints, &samples->radiance);
         }
         job->host->land(job, &walk);
     }

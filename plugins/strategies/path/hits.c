@@ -80,31 +80,30 @@ static void count_light(Tracer *tracer, uint32_t event, const float *along, cons
     add_radiance(tracer, &value);
 }
 
-static bool ends_path(const Tracer *tracer, size_t i, uint32_t event) {
-    return sheaf_owns(tracer->job->own, tracer->walk.state[i], event) &&
-           sheaf_counts_depth(tracer->job->scene, tracer->walk.depth[i]);
+bool find_hit_lamps(const sheaf_job *job, const sheaf_walk *walk, int32_t *light, sheaf_emission *lamp,
+                    float *secant) {
+    bool any = false;
+    for (size_t i = 0; i < walk->ray.count; i++) {
+        bool counts = walk->vertex.shape[i] != SHEAF_NONE && ends_path(job, walk, i, SHEAF_AREA_LIGHT);
+        light[i] = counts ? job->scene->shapes[walk->vertex.shape[i]]->light : SHEAF_NONE;
+        any |= light[i] != SHEAF_NONE;
+    }
+    if (!any)
+        return false;
+    lamp->position = walk->vertex.position;
+    lamp->normal = walk->vertex.normal;
+    SHEAF_LANES(i, walk->ray.count)
+        secant[i] = sheaf_ratio(
+            1, fabsf(vec3_dot(vec3_at(&walk->vertex.normal, i), vec3_at(&walk->ray.direction, i))));
+    return true;
 }
 
 void count_hits(Tracer *tracer) {
     const sheaf_walk *walk = &tracer->walk;
-    const sheaf_scene *scene = tracer->job->scene;
-    bool any = false;
-    for (size_t i = 0; i < walk->ray.count; i++) {
-        bool counts = walk->vertex.shape[i] != SHEAF_NONE && ends_path(tracer, i, SHEAF_AREA_LIGHT);
-        tracer->light[i] = counts
-                               ? sheaf_light_met(scene, scene->shapes[walk->vertex.shape[i]], walk->depth[i])
-                               : SHEAF_NONE;
-        any |= tracer->light[i] != SHEAF_NONE;
-    }
-    if (!any)
-        return;
-    tracer->lamp.position = walk->vertex.position;
-    tracer->lamp.normal = walk->vertex.normal;
     SHEAF_ALIGNED float secant[SHEAF_BATCH];
-    SHEAF_LANES(i, walk->ray.count)
-        secant[i] = sheaf_ratio(
-            1, fabsf(vec3_dot(vec3_at(&walk->vertex.normal, i), vec3_at(&walk->ray.direction, i))));
-    count_light(tracer, SHEAF_AREA_LIGHT, walk->vertex.distance, &walk->flight.transmittance, secant, secant);
+    if (find_hit_lamps(tracer->job, walk, tracer->light, &tracer->lamp, secant))
+        count_light(tracer, SHEAF_AREA_LIGHT, walk->vertex.distance, &walk->flight.transmittance, secant,
+                    secant);
 }
 
 /* Names the light for each ray that leaves the scene and counts with this event. Returns whether any does. */
@@ -112,7 +111,7 @@ static bool leave_for(Tracer *tracer, uint32_t event, int32_t light) {
     const sheaf_walk *walk = &tracer->walk;
     bool any = false;
     for (size_t i = 0; i < walk->ray.count; i++) {
-        bool counts = walk->vertex.shape[i] == SHEAF_NONE && ends_path(tracer, i, event);
+        bool counts = walk->vertex.shape[i] == SHEAF_NONE && ends_path(tracer->job, walk, i, event);
         tracer->light[i] = counts ? light : SHEAF_NONE;
         any |= counts;
     }
@@ -209,7 +208,7 @@ static bool enter_box(Tracer *tracer, const Glow *glow, float *entry, float *len
     }
     bool any = false;
     for (size_t i = 0; i < walk->ray.count; i++) {
-        bool counts = length[i] > 0 && ends_path(tracer, i, SHEAF_VOLUME_LIGHT);
+        bool counts = length[i] > 0 && ends_path(tracer->job, walk, i, SHEAF_VOLUME_LIGHT);
         tracer->light[i] = counts ? glow->light : SHEAF_NONE;
         any |= counts;
     }

@@ -142,7 +142,8 @@ static const sheaf_param params[] = {
     {0},
 };
 
-static const char DAYLIGHT[] = "[HK] S* E | [UH] D+ E", DIRECT[] = "[AGHK] S* E | L [DV] E";
+static const char DAYLIGHT[] = "[HK] S* E | [UH] D+ E", DIRECT[] = "[AGHK] S* E | L [DV] E",
+                  CAUSTICS[] = "[AGH] S+ .* E";
 
 static const sheaf_claim claims[] = {
     /* One class, since a ray that looks for the sky is also the next bounce. */
@@ -153,19 +154,18 @@ static const sheaf_claim claims[] = {
     {"L [DV] .* S E", 70, "indirect light, seen through glass or in a mirror"},
     {"L [DV] .* (D | S N) E", 60, "indirect light on surfaces, and through glass into near fog"},
     {"L [DV] .* E", 40, "indirect light in fog"},
-    {"[AGH] S+ .* E", SHEAF_BY_CHANCE, "caustics of lamps that a ray can hit"},
+    {CAUSTICS, SHEAF_BY_CHANCE, "caustics of lamps that a ray can hit"},
     {0},
 };
 
 static uint32_t rate(const sheaf_scene *scene, const sheaf_claim *claim) {
+    static const uint32_t of_caustics[] = {
+        [SMALL_LIGHTS] = SHEAF_BY_CHANCE, [BROAD_LIGHTS] = SHEAF_BY_CHANCE + 2, [EVEN_SKIES] = 91};
     if (claim->pattern == DAYLIGHT && !scene->outdoors)
         return 30;
     if (claim->pattern == DIRECT && has_only_tiny_lamps(scene))
         return SHEAF_BY_CHANCE;
-    if (claim->quality == SHEAF_BY_CHANCE && has_only_even_skies(scene))
-        return 91;
-    return claim->quality == SHEAF_BY_CHANCE && has_only_broad_lights(scene) ? SHEAF_BY_CHANCE + 2
-                                                                             : claim->quality;
+    return claim->pattern == CAUSTICS ? of_caustics[breadth_of_lights(scene)] : claim->quality;
 }
 
 static const sheaf_plugin path = {

@@ -72,6 +72,11 @@ SHEAF_INLINE float eagerness(bool in_fog, float distance, float extinction) {
     return in_fog ? sheaf_clamp(1 / (SHEAF_PI_F * distance * extinction), 1, 1e12F) : 1;
 }
 
+/* Whether the job counts lane i's path, if it ends now on a light with this event. */
+static inline bool ends_path(const sheaf_job *job, const sheaf_walk *walk, size_t i, uint32_t event) {
+    return sheaf_owns(job->own, walk->state[i], event) && sheaf_counts_depth(job->scene, walk->depth[i]);
+}
+
 /* path.c */
 bool path_init(void *self, const sheaf_setup *setup);
 void path_destroy(void *self);
@@ -83,8 +88,8 @@ void add_radiance(const Tracer *tracer, const sheaf_vec3s *value);
 extern const sheaf_plugin grid_plugin;
 
 /* rate.c */
-bool has_only_broad_lights(const sheaf_scene *scene);
-bool has_only_even_skies(const sheaf_scene *scene);
+typedef enum { SMALL_LIGHTS, BROAD_LIGHTS, EVEN_SKIES } Breadth;
+Breadth breadth_of_lights(const sheaf_scene *scene);
 bool has_only_tiny_lamps(const sheaf_scene *scene);
 
 /* glints.c */
@@ -96,6 +101,10 @@ void weigh_in_mixture(const Tracer *tracer, sheaf_ends *ends, sheaf_vec3s *value
 void mixture_density(const void *self, sheaf_job *job, const sheaf_ends *ends, float *result);
 
 /* hits.c */
+/* Names the lamp that ends each lane's path, where that is the job's. If there is any, it also fills in their
+ * points, and the secants that turn their values into radiance. */
+bool find_hit_lamps(const sheaf_job *job, const sheaf_walk *walk, int32_t *light, sheaf_emission *lamp,
+                    float *secant);
 void count_hits(Tracer *tracer);
 void count_glow(Tracer *tracer, const Glow *glow);
 void count_sky(Tracer *tracer, int32_t light);
@@ -113,8 +122,10 @@ bool find_uneven(Path *path, const sheaf_scene *scene);
 void prefer_collisions(const Tracer *tracer, const Approach *approaches, sheaf_flight *drawn,
                        sheaf_vec3s *value);
 
-/* connect.c */
+/* fog.c */
 void connect_fog(Tracer *tracer);
+
+/* surfaces.c */
 void connect_surfaces(Tracer *tracer);
 
 #endif

@@ -28,7 +28,7 @@ static float solid_angle_of_lamp(const sheaf_source *lamp, const sheaf_shape *co
     return count ? widest : INFINITY;
 }
 
-bool has_only_broad_lights(const sheaf_scene *scene) {
+Breadth breadth_of_lights(const sheaf_scene *scene) {
     const sheaf_shape *glass[MOST_GLASS];
     size_t count = 0;
     for (uint32_t k = 0; k < scene->shape_count && count < MOST_GLASS; k++)
@@ -36,6 +36,7 @@ bool has_only_broad_lights(const sheaf_scene *scene) {
             glass[count++] = scene->shapes[k];
     /* The mean square of what a ray finds, over its squared mean: many small lamps count as one large. */
     float small[2] = {0}, all[2] = {0};
+    uint32_t even_skies = 0;
     for (const sheaf_source *light = scene->lights; light < scene->lights + scene->light_count; light++) {
         const bool sky = light->event == SHEAF_SKY_LIGHT;
         if (!sky && light->event != SHEAF_AREA_LIGHT && light->event != SHEAF_VOLUME_LIGHT)
@@ -43,8 +44,13 @@ bool has_only_broad_lights(const sheaf_scene *scene) {
         const float solid_angle = sky ? solid_angle_of_sky(light) : solid_angle_of_lamp(light, glass, count);
         small[sky] += light->probability * light->probability / solid_angle;
         all[sky] += light->probability;
+        even_skies += sky && solid_angle >= EVEN_SOLID_ANGLE;
     }
-    return small[0] * LEAST_SOLID_ANGLE <= all[0] * all[0] && small[1] * LEAST_SOLID_ANGLE <= all[1] * all[1];
+    if (even_skies == scene->light_count)
+        return EVEN_SKIES;
+    return small[0] * LEAST_SOLID_ANGLE <= all[0] * all[0] && small[1] * LEAST_SOLID_ANGLE <= all[1] * all[1]
+               ? BROAD_LIGHTS
+               : SMALL_LIGHTS;
 }
 
 bool has_only_tiny_lamps(const sheaf_scene *scene) {
@@ -52,17 +58,9 @@ bool has_only_tiny_lamps(const sheaf_scene *scene) {
     for (const sheaf_source *light = scene->lights; light < scene->lights + scene->light_count; light++) {
         if (light->event != SHEAF_AREA_LIGHT)
             continue;
-        const sheaf_shape *lamp = scene->shapes[light->shape];
-        if (lamp->radius > TINY * vec3_length(lamp->centre))
+        if (sheaf_apparent_radius(scene->shapes[light->shape], vec3_all(0)) > TINY)
             return false;
         any = true;
     }
     return any;
-}
-
-bool has_only_even_skies(const sheaf_scene *scene) {
-    for (const sheaf_source *light = scene->lights; light < scene->lights + scene->light_count; light++)
-        if (light->event != SHEAF_SKY_LIGHT || solid_angle_of_sky(light) < EVEN_SOLID_ANGLE)
-            return false;
-    return true;
 }

@@ -70,17 +70,10 @@ SHEAF_INLINE void circle_density(const sheaf_job *job, const sheaf_records *reco
     }
 }
 
-#define CURVE(symbol, is_ring, help, ...)                                                          \
-    static void symbol##_cross(const void *self, sheaf_job *job, const sheaf_segments *segments) { \
-        (void)self;                                                                                \
-        cross_circles(job, segments, is_ring);                                                     \
-    }                                                                                              \
-    static void symbol##_density(const void *self, sheaf_job *job, const sheaf_records *records,   \
-                                 double *result) {                                                 \
-        (void)self;                                                                                \
-        circle_density(job, records, is_ring, result);                                             \
-    }                                                                                              \
-    SHEAF_MEMBER(symbol, #symbol, help, SHEAF_STRAIGHT, BLURRED(0), .infinite_variance = true,     \
+#define CURVE(symbol, is_ring, help, ...)                                                      \
+    CROSS(symbol, cross_circles, is_ring)                                                      \
+    DENSITY(symbol, circle_density, is_ring)                                                   \
+    SHEAF_MEMBER(symbol, #symbol, help, SHEAF_STRAIGHT, BLURRED(0), .infinite_variance = true, \
                  .claims = direct_light, __VA_ARGS__)
 
 CURVE(ring, true, "a point of a photon's flight, swept round the light's axis and blurred",

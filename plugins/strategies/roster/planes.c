@@ -104,17 +104,10 @@ SHEAF_INLINE double continuous_jacobian(Photon photon, double travel) {
            perimeter(photon.quad);
 }
 
-#define PLANE(kind, name, help, ...)                                                                     \
-    static void plane_##kind##_cross(const void *self, sheaf_job *job, const sheaf_segments *segments) { \
-        (void)self;                                                                                      \
-        cross_planes(job, segments, kind##_sweep);                                                       \
-    }                                                                                                    \
-    static void plane_##kind##_density(const void *self, sheaf_job *job, const sheaf_records *records,   \
-                                       double *result) {                                                 \
-        (void)self;                                                                                      \
-        lamp_density(job, records, kind##_jacobian, result);                                             \
-    }                                                                                                    \
-    SHEAF_MEMBER(plane_##kind, name, help, SHEAF_STRAIGHT, HEAVY_TAILED(SHEAF_NEEDS_QUADS),              \
+#define PLANE(kind, name, help, ...)                                                        \
+    CROSS(plane_##kind, cross_planes, kind##_sweep)                                         \
+    DENSITY(plane_##kind, lamp_density, kind##_jacobian)                                    \
+    SHEAF_MEMBER(plane_##kind, name, help, SHEAF_STRAIGHT, HEAVY_TAILED(SHEAF_NEEDS_QUADS), \
                  .claims = direct_lamplight, __VA_ARGS__)
 
 PLANE(uv, "plane-uv", "the whole lamp, moved along one photon",

@@ -10,6 +10,20 @@
 #define HEAVY_TAILED(needs_) EXACT(needs_), .infinite_variance = true
 #define BLURRED(needs_) .bias = SHEAF_CONSISTENT, .needs = SHEAF_NEEDS_FOG | (needs_), .kernel = true
 
+/* The calls of one member of a family, for SHEAF_MEMBER. The family's two functions are inlined with the rest
+ * of the arguments, which say what sets this member apart. */
+#define CROSS(symbol, family, ...)                                                                 \
+    static void symbol##_cross(const void *self, sheaf_job *job, const sheaf_segments *segments) { \
+        (void)self;                                                                                \
+        family(job, segments, __VA_ARGS__);                                                        \
+    }
+#define DENSITY(symbol, family, ...)                                                             \
+    static void symbol##_density(const void *self, sheaf_job *job, const sheaf_records *records, \
+                                 double *result) {                                               \
+        (void)self;                                                                              \
+        family(job, records, __VA_ARGS__, result);                                               \
+    }
+
 extern const sheaf_claim direct_light[], direct_lamplight[];
 
 extern const sheaf_plugin nee_free_flight, sphere, cone, disk, glossy_ring;             /* directions.c */

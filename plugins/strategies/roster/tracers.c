@@ -136,15 +136,8 @@ static const sheaf_claim any_fog[] = {
 };
 
 #define TRACER(kind, name, help, ...)                                                                     \
-    static void tracer_##kind##_cross(const void *self, sheaf_job *job, const sheaf_segments *segments) { \
-        (void)self;                                                                                       \
-        cross_tracers(job, segments, kind##_meet);                                                        \
-    }                                                                                                     \
-    static void tracer_##kind##_density(const void *self, sheaf_job *job, const sheaf_records *records,   \
-                                        double *result) {                                                 \
-        (void)self;                                                                                       \
-        tracer_density(job, records, kind##_kernel, result);                                              \
-    }                                                                                                     \
+    CROSS(tracer_##kind, cross_tracers, kind##_meet)                                                      \
+    DENSITY(tracer_##kind, tracer_density, kind##_kernel)                                                 \
     SHEAF_MEMBER(tracer_##kind, name, help, SHEAF_STRAIGHT | SHEAF_BY_BALL | SHEAF_BY_PHOTON, BLURRED(0), \
                  .claims = any_fog, __VA_ARGS__)
 

@@ -101,15 +101,8 @@ SHEAF_INLINE void vertex_density(const sheaf_job *job, const sheaf_records *reco
 }
 
 #define VERTEX(symbol, seed, name, help, pattern, paths, ...)                                           \
-    static void symbol##_cross(const void *self, sheaf_job *job, const sheaf_segments *segments) {      \
-        (void)self;                                                                                     \
-        cross_vertices(job, segments, seed);                                                            \
-    }                                                                                                   \
-    static void symbol##_density(const void *self, sheaf_job *job, const sheaf_records *records,        \
-                                 double *result) {                                                      \
-        (void)self;                                                                                     \
-        vertex_density(job, records, seed, result);                                                     \
-    }                                                                                                   \
+    CROSS(symbol, cross_vertices, seed)                                                                 \
+    DENSITY(symbol, vertex_density, seed)                                                               \
     static const sheaf_claim symbol##_claims[] = {{pattern, 15, paths}, {0}};                           \
     SHEAF_MEMBER(symbol, name, help, SHEAF_BY_BALL, HEAVY_TAILED(SHEAF_NEEDS_BALL | SHEAF_NEEDS_QUADS), \
                  .claims = symbol##_claims, __VA_ARGS__)

@@ -70,15 +70,8 @@ SHEAF_INLINE void layer_density(const sheaf_job *job, const sheaf_records *recor
 }
 
 #define LAYER(symbol, name, help, first, kind, ...)                                                        \
-    static void symbol##_cross(const void *self, sheaf_job *job, const sheaf_segments *segments) {         \
-        (void)self;                                                                                        \
-        cross_layers(job, segments, first, kind##_sweep);                                                  \
-    }                                                                                                      \
-    static void symbol##_density(const void *self, sheaf_job *job, const sheaf_records *records,           \
-                                 double *result) {                                                         \
-        (void)self;                                                                                        \
-        layer_density(job, records, first, kind##_jacobian, result);                                       \
-    }                                                                                                      \
+    CROSS(symbol, cross_layers, first, kind##_sweep)                                                       \
+    DENSITY(symbol, layer_density, first, kind##_jacobian)                                                 \
     SHEAF_MEMBER(symbol, name, help, SHEAF_STRAIGHT, HEAVY_TAILED(SHEAF_NEEDS_BOX), .claims = direct_glow, \
                  __VA_ARGS__)
 

@@ -10,19 +10,12 @@ enum {
 
 static bool init(void *self, const sheaf_setup *setup) {
     Splat *splat = self;
-    if (!splat_init(self, setup))
+    if (!splat_init(splat, setup, false)) /* a veil knows only the straight way from the eye */
         return false;
     splat->outlooks = calloc(setup->scene->mirror_count, sizeof *splat->outlooks);
     if (!splat->outlooks)
         return setup->refuse(setup, "out of memory");
     splat->outlook_count = find_outlooks(setup->scene, splat->outlooks);
-    /* A veil knows only the straight way from the eye, so beams in smoke become points. */
-    for (uint32_t k = 0; k < setup->scene->medium_count; k++) {
-        splat->fogs[k].sigma_s = vec3_if(!splat->smokes[k], splat->fogs[k].sigma_s);
-        splat->smokes[k] = NULL;
-    }
-    splat->pointwise |= splat->smoky;
-    splat->smoky = false;
     return true;
 }
 

@@ -3,7 +3,7 @@
  * In each pass, light paths pile up their stretches in fog. A camera ray follows glass and mirrors, and takes
  * light from each beam that passes within the radius. So thin a kernel is met often enough that no index
  * pays: a ray simply tests a thousand beams, in vectors. */
-#include "heroes.h"
+#include "halves.h"
 #include "splat.h"
 
 enum { WINDOW = 1024, MOST_BEAMS = 16384 };
@@ -26,29 +26,25 @@ typedef struct SHEAF_ALIGNED {
     float weight; /* of a beam in a window */
 } Lines;
 
+static void pile_stretch(const Volley *volley, const sheaf_walk *walk, size_t i) {
+    sheaf_job *job = volley->job;
+    const uint32_t state = sheaf_after(job->own, walk->state[i], SHEAF_FOG), lane = walk->lane[i];
+    if (vec3_is_zero(vec3_at(&walk->flight.scattering, i)) || !job->host->joins(job, SHEAF_ANY_STATE, state))
+        return;
+    *(Stretch *)job->host->pile(job, sizeof(Stretch)) =
+        (Stretch){vec3_at(&walk->ray.origin, i),
+                  vec3_at(&walk->ray.direction, i),
+                  vec3_scale(vec3_at(&walk->throughput, i), volley->flux[lane]),
+                  walk->vertex.distance[i],
+                  walk->ray.medium[i],
+                  state,
+                  walk->depth[i] + 1,
+                  hero_taken(walk, i),
+                  volley->lots.tag[lane]};
+}
+
 static void prepare(const void *self, sheaf_job *job, uint32_t first, uint32_t count) {
-    Volley volley;
-    sheaf_walk walk;
-    start_volley(&volley, self, job, &walk, first, count);
-    for (offer_heroes(job, &walk); walk.ray.count; job->host->turn(job, &walk)) {
-        job->host->trace(job, &walk);
-        for (size_t i = 0; i < walk.ray.count; i++) {
-            const uint32_t state = sheaf_after(job->own, walk.state[i], SHEAF_FOG), lane = walk.lane[i];
-            if (!vec3_is_zero(vec3_at(&walk.flight.scattering, i)) &&
-                job->host->joins(job, SHEAF_ANY_STATE, state))
-                *(Stretch *)job->host->pile(job, sizeof(Stretch)) =
-                    (Stretch){vec3_at(&walk.ray.origin, i),
-                              vec3_at(&walk.ray.direction, i),
-                              vec3_scale(vec3_at(&walk.throughput, i), volley.flux[lane]),
-                              walk.vertex.distance[i],
-                              walk.ray.medium[i],
-                              state,
-                              walk.depth[i] + 1,
-                              hero_taken(&walk, i),
-                              volley.lots.tag[lane]};
-        }
-        job->host->land(job, &walk);
-    }
+    walk_from_lights(self, job, first, count, pile_stretch);
 }
 
 static void arrange(const void *self, sheaf_job *job, const sheaf_pile *pile) {
@@ -146,7 +142,10 @@ static void meet(Meetings *met, const sheaf_walk *walk, size_t i, const Stretch 
         settle(met);
 }
 
-static void sweep(Meetings *met, const sheaf_walk *walk, size_t i) {
+static void sweep(void *meetings, const sheaf_walk *walk, size_t i) {
+    if (vec3_is_zero(vec3_at(&walk->flight.scattering, i)))
+        return;
+    Meetings *met = meetings;
     const Lines *lines = met->job->pile->index;
     const size_t first = (size_t)(sheaf_walk_random(walk, i, 0).x * (float)lines->count) % lines->count,
                  window = lines->window;
@@ -179,21 +178,7 @@ static void gather(const void *self, sheaf_job *job, sheaf_samples *samples) {
     if (!((const Lines *)job->pile->index)->count)
         return;
     Meetings met = {job, &samples->radiance};
-    sheaf_walk walk;
-    sheaf_walk_from_eye(&walk, samples, SHEAF_BIT(SHEAF_FOG));
-    for (offer_heroes(job, &walk); walk.ray.count; job->host->turn(job, &walk)) {
-        job->host->trace(job, &walk);
-        for (size_t i = 0; i < walk.ray.count; i++) {
-            walk.state[i] = walk.event[i] == SHEAF_ROUGH ? 0 : walk.state[i];
-            if (!vec3_is_zero(vec3_at(&walk.flight.scattering, i)) &&
-                sheaf_owns(job->own, walk.state[i], SHEAF_FOG))
-                sweep(&met, &walk, i);
-            /* Only specular events lead on. */
-            walk.vertex.lobes[i] &= ~(uint32_t)SHEAF_LOBE_ROUGH;
-            vec3_put(&walk.flight.scattering, i, vec3_all(0));
-        }
-        job->host->land(job, &walk);
-    }
+    walk_from_eye(job, samples, SHEAF_FOG, sweep, &met);
     settle(&met);
     for (uint32_t lane = 0; job->splits && lane < samples->rays.count; lane++)
         job->host->book_diffuse(job, lane, vec3_all(0));

@@ -2,7 +2,7 @@
  *
  * In each pass, light paths store a photon at every rough surface. A camera ray follows glass and mirrors to
  * its first rough surface, and scatters the photons within the radius toward the eye. */
-#include "heroes.h"
+#include "halves.h"
 #include "splat.h"
 
 /* A photon counts if its surface goes on from the camera's: not round a corner, nor a sheet above it. */
@@ -21,8 +21,17 @@ static sheaf_vec3 arriving(const sheaf_walk *walk, size_t i) {
     return vec3_mul(vec3_at(&walk->throughput, i), vec3_at(&walk->flight.transmittance, i));
 }
 
+/* Even in a hole, since a camera walk counts the surface's coverage already. */
+static bool meets_rough(const sheaf_scene *scene, const sheaf_vertices *hits, size_t i) {
+    uint32_t lobes = hits->lobes[i];
+    return (lobes == SHEAF_LOBE_PASS ? sheaf_shape_lobes(scene, scene->shapes[hits->shape[i]]) : lobes) &
+           SHEAF_LOBE_ROUGH;
+}
+
 static void store_photon(const Volley *volley, const sheaf_walk *walk, size_t i) {
     sheaf_job *job = volley->job;
+    if (!meets_rough(job->scene, &walk->vertex, i))
+        return;
     Photon *photon =
         job->host->store(job, walk, i, SHEAF_ROUGH, vec3_at(&walk->vertex.position, i), sizeof(Photon));
     if (!photon)
@@ -35,24 +44,8 @@ static void store_photon(const Volley *volley, const sheaf_walk *walk, size_t i)
                        hero_taken(walk, i), volley->lots.tag[walk->lane[i]]};
 }
 
-/* Even in a hole, since a camera walk counts the surface's coverage already. */
-static bool meets_rough(const sheaf_scene *scene, const sheaf_vertices *hits, size_t i) {
-    uint32_t lobes = hits->lobes[i];
-    return (lobes == SHEAF_LOBE_PASS ? sheaf_shape_lobes(scene, scene->shapes[hits->shape[i]]) : lobes) &
-           SHEAF_LOBE_ROUGH;
-}
-
 static void prepare(const void *self, sheaf_job *job, uint32_t first, uint32_t count) {
-    Volley volley;
-    sheaf_walk walk;
-    start_volley(&volley, self, job, &walk, first, count);
-    for (offer_heroes(job, &walk); walk.ray.count; job->host->turn(job, &walk)) {
-        job->host->trace(job, &walk);
-        for (size_t i = 0; i < walk.ray.count; i++)
-            if (meets_rough(job->scene, &walk.vertex, i))
-                store_photon(&volley, &walk, i);
-        job->host->land(job, &walk);
-    }
+    walk_from_lights(self, job, first, count, store_photon);
 }
 
 /* The photons round one point of a camera walk. */
@@ -120,7 +113,16 @@ static sheaf_vec3 radiance_by(sheaf_scatter_call *lobe, sheaf_job *job, const sh
     return vec3_scale(sum, 2 / SHEAF_PI_F * fineness * fineness);
 }
 
-static void add_photons(sheaf_job *job, const sheaf_walk *walk, size_t i, sheaf_vec3s *radiance) {
+typedef struct {
+    sheaf_job *job;
+    sheaf_vec3s *radiance;
+} Collector;
+
+static void add_photons(void *collector, const sheaf_walk *walk, size_t i) {
+    sheaf_job *job = ((Collector *)collector)->job;
+    sheaf_vec3s *radiance = ((Collector *)collector)->radiance;
+    if (!(walk->vertex.lobes[i] & SHEAF_LOBE_ROUGH))
+        return;
     sheaf_nearby nearby;
     job->host->recall(job, walk, i, vec3_at(&walk->vertex.position, i), sheaf_walk_random(walk, i, 0),
                       &nearby);
@@ -139,19 +141,7 @@ static void add_photons(sheaf_job *job, const sheaf_walk *walk, size_t i, sheaf_
 
 static void gather(const void *self, sheaf_job *job, sheaf_samples *samples) {
     (void)self;
-    sheaf_walk walk;
-    sheaf_walk_from_eye(&walk, samples, SHEAF_BIT(SHEAF_ROUGH));
-    for (offer_heroes(job, &walk); walk.ray.count; job->host->turn(job, &walk)) {
-        job->host->trace(job, &walk);
-        for (size_t i = 0; i < walk.ray.count; i++) {
-            /* Only the specular lobes of a surface lead on, but one with both kinds may turn either way. */
-            walk.state[i] = walk.event[i] == SHEAF_ROUGH ? 0 : walk.state[i];
-            if (walk.vertex.lobes[i] & SHEAF_LOBE_ROUGH && sheaf_owns(job->own, walk.state[i], SHEAF_ROUGH))
-                add_photons(job, &walk, i, &samples->radiance);
-            walk.vertex.lobes[i] &= ~(uint32_t)SHEAF_LOBE_ROUGH;
-        }
-        job->host->land(job, &walk);
-    }
+    walk_from_eye(job, samples, SHEAF_ROUGH, add_photons, &(Collector){job, &samples->radiance});
 }
 
 static const sheaf_claim claims[] = {

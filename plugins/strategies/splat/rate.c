@@ -6,6 +6,11 @@
 static const float LEAST_IN_VIEW = 0.005F, NARROW_COSINE = 0.94F;
 static const float WIDE = 0.1F; /* a radius over its distance from the eye */
 
+/* Beams pay only where enough light paths show fog to the eye: not under a far lamp, or where it is thick. */
+static bool beams_are_seen(const sheaf_scene *scene) {
+    return scene->light_in_view >= LEAST_IN_VIEW;
+}
+
 /* Camera rays may miss a lamp that is smaller than a pixel, but points drawn on a large one are noisy. */
 bool has_large_lamp(const sheaf_scene *scene) {
     float pixels = (float)scene->camera->width * (float)scene->camera->height;
@@ -13,8 +18,10 @@ bool has_large_lamp(const sheaf_scene *scene) {
         if (scene->lights[k].shape == SHEAF_NONE)
             continue;
         const sheaf_shape *lamp = scene->shapes[scene->lights[k].shape];
-        float distance = sheaf_max(vec3_length(lamp->centre) - lamp->radius, 0);
-        float size = lamp->radius / (scene->camera->orthographic ? 1 : distance);
+        const float sine = sheaf_apparent_radius(lamp, vec3_all(0));
+        const float size = scene->camera->orthographic
+                               ? lamp->radius
+                               : 1 / sheaf_max(1 / sine - 1, 0); /* from its near side */
         if (SHEAF_PI_F * size * size * scene->camera->pixels_per_steradian >
             0.05F * pixels * scene->lights[k].probability)
             return true;
@@ -57,14 +64,14 @@ bool surfaces_need_both_ways(const sheaf_scene *scene) {
 }
 
 /* Beams alone are best, since each has a sample in every column. But a narrow lobe is found from one side
- * only, and so is fog that few light paths show to the eye: under a far lamp, or where it is thick. */
+ * only. */
 bool fog_needs_both_ways(const sheaf_scene *scene) {
     for (uint32_t k = 0; k < scene->medium_count; k++) {
         const sheaf_medium *medium = scene->media[k].plugin->table;
         if (medium->scatters(scene->media[k].self) && is_peaked(&scene->media[k], medium->sample))
             return true;
     }
-    return count_distant(scene) ? surfaces_need_both_ways(scene) : scene->light_in_view < LEAST_IN_VIEW;
+    return count_distant(scene) ? surfaces_need_both_ways(scene) : !beams_are_seen(scene);
 }
 
 /* A few beams fill a narrow cone, where a camera walk has to look from every pixel. */
@@ -74,7 +81,7 @@ bool has_only_narrow_spots(const sheaf_scene *scene) {
         if (scene->lights[k].event == SHEAF_FOCUSED_LIGHT && spot->cone_cosine < NARROW_COSINE)
             return false;
     }
-    return scene->light_in_view >= LEAST_IN_VIEW;
+    return beams_are_seen(scene);
 }
 
 /* A camera walk's point on a wide lamp is most of its noise, and that costs beams nothing. */
@@ -84,5 +91,5 @@ bool has_only_wide_lamps(const sheaf_scene *scene) {
         if (across <= WIDE * vec3_length(vec3_add(light->low, light->high)))
             return false;
     }
-    return scene->light_in_view >= LEAST_IN_VIEW;
+    return beams_are_seen(scene);
 }

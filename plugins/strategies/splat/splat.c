@@ -7,8 +7,7 @@
 
 #include "smoke.h"
 
-bool splat_init(void *self, const sheaf_setup *setup) {
-    Splat *splat = self;
+bool splat_init(Splat *splat, const sheaf_setup *setup, bool veiled) {
     const sheaf_scene *scene = setup->scene;
     splat->fogs = calloc(scene->medium_count + 1, sizeof *splat->fogs);
     splat->smokes = calloc(scene->medium_count + 1, sizeof(const sheaf_uneven *));
@@ -16,14 +15,20 @@ bool splat_init(void *self, const sheaf_setup *setup) {
         return setup->refuse(setup, "out of memory");
     for (uint32_t k = 0; k < scene->medium_count; k++) {
         const sheaf_homogeneous *fog = sheaf_trait(&scene->media[k], SHEAF_TRAIT_HOMOGENEOUS);
-        const sheaf_uneven *smoke = splat->smokes[k] = sheaf_trait(&scene->media[k], SHEAF_TRAIT_UNEVEN);
+        const sheaf_uneven *smoke = sheaf_trait(&scene->media[k], SHEAF_TRAIT_UNEVEN);
+        splat->smokes[k] = veiled ? smoke : NULL;
         splat->fogs[k] = fog ? *fog : (sheaf_homogeneous){.sigma_t = vec3_all(1e-30F)};
         if (smoke)
-            splat->fogs[k] = (sheaf_homogeneous){vec3_all(1), vec3_all(smoke->extinction), smoke->g};
-        splat->smoky |= smoke != NULL;
-        splat->pointwise |= !fog && !smoke;
+            splat->fogs[k] =
+                (sheaf_homogeneous){vec3_all(veiled ? 1 : 0), vec3_all(smoke->extinction), smoke->g};
+        splat->smoky |= splat->smokes[k] != NULL;
+        splat->pointwise |= !fog && !splat->smokes[k];
     }
-    return targets_init(self, setup);
+    return targets_init(splat, setup);
+}
+
+static bool init(void *self, const sheaf_setup *setup) {
+    return splat_init(self, setup, true);
 }
 
 void splat_destroy(void *self) {
@@ -99,7 +104,7 @@ static const sheaf_plugin splat = {
     .name = "splat",
     .help = "light paths, with each beam integrated exactly across the image",
     .instance_size = sizeof(Splat),
-    .init = splat_init,
+    .init = init,
     .destroy = splat_destroy,
     .table =
         &(const sheaf_strategy){

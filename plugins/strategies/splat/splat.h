@@ -72,7 +72,8 @@ typedef struct SHEAF_ALIGNED {
 extern const sheaf_plugin surface_photon_map, photon_beams, virtual_lights, mirror_splat;
 
 /* splat.c */
-bool splat_init(void *self, const sheaf_setup *setup);
+/* Unless smoke is `veiled`, beams in it become points. */
+bool splat_init(Splat *splat, const sheaf_setup *setup, bool veiled);
 void splat_destroy(void *self);
 
 /* rate.c */

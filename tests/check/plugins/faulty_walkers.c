@@ -152,7 +152,7 @@ static void shoot(const void *self, sheaf_job *job, uint32_t first, uint32_t cou
 static void draw(const void *self, sheaf_job *job, const sheaf_tile *tile, const void *const *records,
                  uint32_t count) {
     (void)job, (void)records, (void)count;
-    sheaf_pixel_add(tile->pixels, 0, vec3_all(has(self, NAN_PIXEL) ? NAN : 0));
+    tile->pixels[0] += sheaf_pixel_of(vec3_all(has(self, NAN_PIXEL) ? NAN : 0));
 }
 
 #define STRATEGY(bias, pattern, ...)                                                                      \
