@@ -4,8 +4,8 @@
 
 #include <cjson/cJSON.h>
 
+#include "base/affine.h"
 #include "formats/mesh.h"
-#include "scene/affine.h"
 
 typedef struct {
     const Mesh *mesh;

@@ -4,7 +4,7 @@
 
 #include "plan/automaton.h"
 #include "plan/layers.h"
-#include "transport/transport.h"
+#include "plan/staging.h"
 
 /* Fills the plan's summary, table and gaps. */
 bool explain(Plan *plan, const GArray *bids, const Universe *universe, const Scene *scene,

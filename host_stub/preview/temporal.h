@@ -2,8 +2,8 @@
 #ifndef PREVIEW_TEMPORAL_H
 #define PREVIEW_TEMPORAL_H
 
+#include "base/affine.h"
 #include "render/pool.h"
-#include "scene/affine.h"
 
 /* The parts of the light, which move over the image in different ways. */
 typedef enum {

@@ -8,8 +8,8 @@
 #include <sheaf/material.h>
 #include <sheaf/voxels.h>
 
+#include "base/affine.h"
 #include "formats/mesh.h"
-#include "scene/affine.h"
 #include "scene/scene.h"
 #include "scene/texture.h"
 

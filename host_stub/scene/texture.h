@@ -4,28 +4,7 @@
 
 #include <sheaf/texture.h>
 
-#include "formats/image/bitmap.h"
-
-enum { ALPHA = 3 };
-
-/* Of a texel's red, green, blue and alpha, and of the mean of its colours. */
-enum { GREY = 4, SUMMARIES };
-typedef struct {
-    float mean, least, most;
-} Summary;
-
-/* A bitmap in one encoding. */
-typedef struct {
-    const Bitmap *bitmap;
-    float *levels[2]; /* the linear value of each integer sample: of a colour, and of alpha */
-    Summary summary[SUMMARIES];
-} Texels;
-
-Texels *texels_new(const Bitmap *bitmap, bool srgb);
-void texels_free(Texels *texels);
-
-/* Linear RGB, for g_free. */
-float *texels_to_floats(const Texels *texels);
+#include "formats/image/texels.h"
 
 typedef enum { WRAP_REPEAT, WRAP_CLAMP, WRAP_MIRROR } Wrap;
 

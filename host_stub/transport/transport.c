@@ -202,6 +202,19 @@ static size_t stage_bytes(const Stage *stage) {
 }
 
 SHEAF_EXPORT const Transport sheaf_transport = {
-    stage_new, probe, stage_free, worker_new, worker_free, shelf_new,   shelf_free, shelf_bytes, gather,
-    shoot,     draw,  survey,     prepare,    faults,      stage_bytes, credits,    arrange,
+    {stage_new, probe, stage_free},
+    worker_new,
+    worker_free,
+    shelf_new,
+    shelf_free,
+    shelf_bytes,
+    gather,
+    shoot,
+    draw,
+    survey,
+    prepare,
+    faults,
+    stage_bytes,
+    credits,
+    arrange,
 };

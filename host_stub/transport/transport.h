@@ -7,6 +7,7 @@
 #include <stdatomic.h>
 
 #include "plan/plan.h"
+#include "plan/staging.h"
 #include "transport/leash.h"
 #include "transport/lots.h"
 #include "transport/map.h"
@@ -14,7 +15,6 @@
 #define TILE_SIZE 64
 #define BLOCK_SIZE 8 /* pixels that share a sampling rate */
 
-typedef struct Stage Stage;   /* a scene, ready for rays */
 typedef struct Worker Worker; /* one thread's state */
 typedef struct Shelf Shelf;   /* what some light paths left for the film, sorted by tile */
 
@@ -44,22 +44,8 @@ typedef struct {
     GByteArray *notes; /* of this job, or NULL */
 } Task;
 
-/* What a few light paths found. Points on their rays count by their transmittance to the eye. */
-typedef struct {
-    double rays, seen, seen_in_fog;
-    double disputed;              /* seen, but in another medium by the eye's reckoning */
-    sheaf_vec3 place;             /* one such point, */
-    int32_t from_eye, from_light; /* and its two media */
-    int32_t smothering;           /* a medium without end that keeps out distant lights, or SHEAF_NONE */
-    sheaf_extent extent;
-    float open_sky;
-    float view_distance; /* to the surfaces in view, as a median; SHEAF_FAR if there is none */
-} Probe;
-
 typedef struct Transport {
-    Stage *(*stage_new)(const sheaf_scene *scene, Handover *handover, GError **error);
-    Probe (*probe)(const Stage *stage);
-    void (*stage_free)(Stage *stage);
+    Staging staging; /* first, since that is all that a plan knows */
     Worker *(*worker_new)(const Stage *stage, Leash *leash, bool leads); /* one thread of a render leads */
     void (*worker_free)(Worker *worker);
     Shelf *(*shelf_new)(const Stage *stage);

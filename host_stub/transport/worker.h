@@ -97,19 +97,19 @@ void book_flight(sheaf_job *job, int32_t medium, const sheaf_flight *flight);
 bool halted(sheaf_job *job);
 double book_work(sheaf_job *job); /* against the budget; returns it */
 
-/* rays.c */
+/* hits/rays.c */
 void meet_surfaces(sheaf_job *job, const sheaf_rays *rays, bool shaded,
                    sheaf_vertices *hits); /* as if without holes */
 void intersect(sheaf_job *job, const sheaf_rays *rays, sheaf_vertices *hits);
 void attenuate(sheaf_job *job, sheaf_rays *rays, sheaf_vec3s *value);
 void begin_flight(const sheaf_rays *rays, const float *length, sheaf_flight *flight);
 
-/* chart.c */
+/* hits/chart.c */
 /* Unless the hits are to be `shaded`, it finds only what their coverage needs. */
 void chart_hits(sheaf_job *job, uint32_t count, const uint32_t *triangle, bool shaded, sheaf_vertices *hits);
 void find_coverage(const sheaf_scene *scene, uint32_t count, const sheaf_vertices *hits, float *covered);
 
-/* lambert.c. The last two leave the lanes of other scatterers as they are. */
+/* walks/lambert.c. The last two leave the lanes of other scatterers as they are. */
 typedef struct {
     sheaf_vec3s colour;
     int32_t other[SHEAF_BATCH];
@@ -120,7 +120,7 @@ void sort_paints(sheaf_job *job, const int32_t *scatterer, uint32_t count, Paint
 void evaluate_paints(const Paints *paints, sheaf_scatter *batch);
 void sample_paints(const Paints *paints, sheaf_scatter *batch);
 
-/* dispatch.c */
+/* walks/calls.c */
 void pick(sheaf_job *job, uint32_t count, const float *u, int32_t *light);
 void place(sheaf_job *job, const int32_t *light, sheaf_emission *batch);
 void emit(sheaf_job *job, const int32_t *light, sheaf_emission *batch);
@@ -134,65 +134,65 @@ void scatter_evaluate(sheaf_job *job, const int32_t *scatterer, sheaf_scatter *b
 void scatter_diffuse(sheaf_job *job, const int32_t *scatterer, sheaf_scatter *batch);
 void scatter_sample(sheaf_job *job, const int32_t *scatterer, sheaf_scatter *batch);
 
-/* quads.c */
+/* lights/quads.c */
 Quad *quads_new(const sheaf_scene *scene); /* by light; NULL if there are few */
 void approach(sheaf_job *job, const int32_t *light, sheaf_emission *batch);
 
-/* walk.c */
+/* walks/walk.c */
 void launch(sheaf_job *job, sheaf_walk *walk, const int32_t *light, const sheaf_emission *from);
 void trace(sheaf_job *job, sheaf_walk *walk);
 void land(sheaf_job *job, sheaf_walk *walk);
 void turn(sheaf_job *job, sheaf_walk *walk);
 
-/* focus.c. A share `uninformed` of a choice is uniform. */
+/* lights/focus.c. A share `uninformed` of a choice is uniform. */
 Choice choice_of(const double *weights, uint32_t count, double uninformed);
 void choice_free(Choice *choice);
 void find_focus(sheaf_job *job, Choice *lights, Choice *balls);
 
 sheaf_cone lobe_of(const sheaf_source *light);
 
-/* light_tree.c and light_choice.c */
+/* lights/light_tree.c and light_choice.c */
 LightTree *light_tree_new(const sheaf_scene *scene);
 void light_tree_free(LightTree *tree);
 void pick_for(sheaf_job *job, const sheaf_receivers *receivers, const float *u, const float *v,
               int32_t *light, float *chance);
 void chance_for(sheaf_job *job, const sheaf_receivers *receivers, const int32_t *light, float *chance);
 
-/* outskirts.c */
+/* probe/outskirts.c */
 sheaf_extent extent_of(sheaf_job *job);
 float view_distance(sheaf_job *job); /* as in Probe */
 float open_sky(sheaf_job *job);      /* roughly, the share of the sky that the surfaces in view see */
 /* The medium at infinity: one that is clear, if any ray from the eye ends in such. */
 int32_t outermost_medium(sheaf_job *job, bool *clear);
 
-/* probe.c */
+/* probe/probe.c */
 Probe probe(const Stage *stage);
 
-/* surroundings.c */
+/* lights/surroundings.c */
 int32_t medium_around(sheaf_job *job, int32_t light);
 /* Gives the lanes of `rays` whose `length` is not 0 the medium that the eye would find at their origins. */
 void find_media(sheaf_job *job, sheaf_rays *rays, int32_t *medium);
 /* If the light is a flame, puts it out where its medium is not. */
 void confine(sheaf_job *job, int32_t light, sheaf_emission *batch);
 
-/* scatter.c */
+/* walks/scatter.c */
 /* Fills in what a batch needs to know of the vertices, and of the rays that reach them. */
 void face(sheaf_job *job, const sheaf_walk *walk, const sheaf_vertices *at, sheaf_scatter *scatter);
 /* Draws each lane's next direction, and updates its throughput. */
 void scatter_lanes(sheaf_job *job, sheaf_walk *walk, sheaf_scatter *scatter);
 void bend(sheaf_job *job, const sheaf_walk *walk, const sheaf_vertices *at, sheaf_link *link);
 
-/* eye.c */
+/* jobs/eye.c */
 void gather(Worker *worker, const Task *task, const sheaf_tile *strip, const float *rates, float *work);
 
-/* locate.c */
+/* jobs/locate.c */
 bool may_straddle_media(const sheaf_scene *scene);
 void locate(sheaf_job *job, sheaf_rays *rays);
 
-/* guides.c: a row of `values` for each guide that is wanted. */
+/* jobs/guides.c: a row of `values` for each guide that is wanted. */
 void find_guides(sheaf_job *job, const sheaf_samples *samples, uint32_t wanted, sheaf_vec3s *values);
 
-/* split.c. `scatter` holds the results of `sample` if they were `drawn`, else of `evaluate`. */
+/* walks/split.c. `scatter` holds the results of `sample` if they were `drawn`, else of `evaluate`. */
 void diffuse_share(sheaf_job *job, const int32_t *scatterer, const sheaf_scatter *scatter, bool drawn,
                    sheaf_vec3s *share);
 void split_begin(sheaf_job *job, const sheaf_samples *samples);
@@ -206,17 +206,17 @@ const sheaf_vec3s *split_end(sheaf_job *job); /* returns that of the samples */
 void gather_members(sheaf_job *job, sheaf_samples *samples);
 void cross(sheaf_job *job, const sheaf_crossings *crossings);
 
-/* lots.c */
+/* walks/lots.c */
 void deal(sheaf_job *job, uint32_t first, uint32_t count, sheaf_lots *lots);
 /* Warps the pair of numbers for each lane's direction, and gives the weight for that. */
 void steer_turns(sheaf_job *job, const sheaf_walk *walk, sheaf_scatter *scatter, float *weight);
 void credit(sheaf_job *job, uint64_t tag, sheaf_pair pixel, float square);
 
-/* weigh.c */
+/* walks/weigh.c */
 bool rivals(sheaf_job *job, const sheaf_ends *ends, float *density);
 void weigh(sheaf_job *job, const sheaf_ends *ends, sheaf_vec3s *value);
 
-/* map.c */
+/* jobs/map.c */
 double prepare(Worker *worker, const Task *task, Crate *crate);
 double arrange(Worker *worker, const Task *task);
 void *pile(sheaf_job *job, size_t size);
@@ -226,7 +226,7 @@ void *store(sheaf_job *job, const sheaf_walk *walk, size_t i, uint32_t event, sh
 void recall(sheaf_job *job, const sheaf_walk *walk, size_t i, sheaf_vec3 point, sheaf_pair u,
             sheaf_nearby *nearby);
 
-/* shelf.c */
+/* jobs/shelf.c */
 Shelf *shelf_new(const Stage *stage);
 void shelf_free(Shelf *shelf);
 size_t shelf_bytes(const Shelf *shelf);

@@ -1,8 +1,8 @@
 /* What textures and lights make of image files, and where a flat texture lies. */
 #include <string.h>
 
+#include "formats/image/texels.h"
 #include "formats/pbrt/reader.h"
-#include "scene/texture.h"
 
 /* Its own x and y are the dot products with the two vectors. */
 static Affine planar_space(Statement *statement) {

@@ -2,9 +2,9 @@
 #ifndef FORMATS_PBRT_READER_H
 #define FORMATS_PBRT_READER_H
 
+#include "base/affine.h"
 #include "formats/draft.h"
 #include "formats/pbrt/parameters.h"
-#include "scene/affine.h"
 
 /* A material or medium. It enters the tree, or its refusal is raised, only if something uses it. */
 typedef struct {

@@ -4,8 +4,8 @@
 
 #include <sheaf/voxels.h>
 
+#include "base/affine.h"
 #include "base/message.h"
-#include "scene/affine.h"
 
 typedef struct {
     sheaf_voxels view; /* all but its pointers and lattice. It has no channels until it is opened. */

@@ -155,7 +155,7 @@ static void settle_overlaps(sheaf_job *job, uint32_t count, sheaf_vertices *hits
 void meet_surfaces(sheaf_job *job, const sheaf_rays *rays, bool shaded, sheaf_vertices *hits) {
     const Stage *stage = worker_of(job)->stage;
     Nearest nearest;
-    Planes planes = {0};
+    Planes planes;
     job->work += accelerator_query(stage->accelerator, rays, false, &nearest) + HIT_WORK * rays->count;
     SHEAF_LANES(i, rays->count) {
         vec3_put(&hits->position, i,
@@ -165,6 +165,9 @@ void meet_surfaces(sheaf_job *job, const sheaf_rays *rays, bool shaded, sheaf_ve
         hits->scatterer[i] = SHEAF_NONE;
         hits->lobes[i] = 0;
         hits->inside[i] = hits->outside[i] = rays->medium[i];
+        vec3_put(&planes.base, i, vec3_all(0));
+        vec3_put(&planes.normal, i, vec3_all(0));
+        vec3_put(&planes.size, i, vec3_all(0));
     }
     fetch_corners(job->scene, stage->has_large_meshes ? rays->count : 0, &nearest);
     bool smooth = look_up(stage, rays, &nearest, hits, &planes);

@@ -1,6 +1,6 @@
 /* The slopes of height maps. As in pbrt they are taken over a small part of what a pixel would cover there,
  * which depends on the position alone, so every walk finds the same normal. */
-#include "transport/chart.h"
+#include "transport/hits/chart.h"
 
 static const float PIXEL_SHARE = 1 / 16.0F;
 static const float LEAST_STEP = 2e-5F; /* of a coordinate, lest rounding swamp the slope */

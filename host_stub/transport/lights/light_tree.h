@@ -2,8 +2,8 @@
  * worth of children, and each step down picks a child by the light that it would send to the point, were
  * nothing in the way. So the cost grows with the logarithm of their number. Distant lights keep their usual
  * chances. */
-#ifndef TRANSPORT_LIGHT_TREE_H
-#define TRANSPORT_LIGHT_TREE_H
+#ifndef TRANSPORT_LIGHTS_LIGHT_TREE_H
+#define TRANSPORT_LIGHTS_LIGHT_TREE_H
 
 #include "transport/worker.h"
 

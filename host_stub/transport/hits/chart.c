@@ -1,5 +1,5 @@
 /* Where on its shape a hit lies, and what the shape's normals, maps and thickness are there. */
-#include "transport/chart.h"
+#include "transport/hits/chart.h"
 
 static const float STEEPEST = 0.1F;  /* the least cosine between a mapped normal and the geometric one */
 static const double CHART_WORK = 12; /* nanoseconds */

@@ -1,4 +1,4 @@
-#include "transport/light_tree.h"
+#include "transport/lights/light_tree.h"
 
 static const float ALL_ROUND = 100;  /* an opening over which `facing` hardly falls */
 static const double LEVEL_WORK = 10; /* nanoseconds */

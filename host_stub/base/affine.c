@@ -1,4 +1,4 @@
-#include "scene/affine.h"
+#include "base/affine.h"
 
 Affine affine_translation(sheaf_dvec3 shift) {
     return (Affine){{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, shift};

@@ -1,6 +1,6 @@
 /* Affine maps in double precision. */
-#ifndef SCENE_AFFINE_H
-#define SCENE_AFFINE_H
+#ifndef BASE_AFFINE_H
+#define BASE_AFFINE_H
 
 #include <sheaf/maths/vec3.h>
 #include <sheaf/traits.h>

@@ -1,6 +1,6 @@
 /* What chart.c and bump.c share. */
-#ifndef TRANSPORT_CHART_H
-#define TRANSPORT_CHART_H
+#ifndef TRANSPORT_HITS_CHART_H
+#define TRANSPORT_HITS_CHART_H
 
 #include "transport/rows.h"
 #include "transport/worker.h"

@@ -1,6 +1,6 @@
 /* The way down the tree of lights. All lanes take each level together, so that their long chains of roots and
  * divisions overlap. */
-#include "transport/light_tree.h"
+#include "transport/lights/light_tree.h"
 #include "transport/rows.h"
 
 static const float LEAST_FACING =
