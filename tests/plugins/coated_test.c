@@ -13,6 +13,7 @@ static void materials_pass_their_gates(void **state) {
         "'type': 'coated-conductor', 'metal_alpha': " ROUGHNESS,
         "'type': 'coated-diffuse', 'reflectance': 1, 'alpha': " ROUGHNESS ", 'bounces': 64, 'thickness': 0",
         "'type': 'coated-diffuse', 'reflectance': 1, 'albedo': 1, 'thickness': 0.5, 'g': 0.4, 'bounces': 64",
+        "'type': 'coated-diffuse', 'alpha': 0.2, 'thickness': " ROUGHNESS,
         "'type': 'conductor', 'alpha': 0.1, 'alpha_ratio': 4, 'reflectance': 0.5",
         "'type': 'dielectric', 'alpha': 0.5, 'alpha_ratio': 0.4",
     };

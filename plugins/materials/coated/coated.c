@@ -35,7 +35,7 @@ static const void *trait(const void *self, const char *id) {
     SHEAF_PARAM(Coated, eta, FLOAT, 1, 10, "the coat's index over that of the outside", 1.5),                \
         SHEAF_PARAM(Coated, alpha, FLOAT_MAP, 0, 10, "the coat's GGX roughness; smooth below 0.001", 0),     \
         SHEAF_PARAM(Coated, alpha_ratio, FLOAT, 1e-4, 1e4, "a factor on it across the tangent", 1),          \
-        SHEAF_PARAM(Coated, thickness, FLOAT, 0, 1e6, "the coat's optical depth", 0.01),                     \
+        SHEAF_PARAM(Coated, thickness, FLOAT_MAP, 0, 1e6, "the coat's optical depth", 0.01),                 \
         SHEAF_PARAM(Coated, albedo, COLOR, 0, 1, "of what the coat stops, the share that it scatters", 0, 0, \
                     0),                                                                                      \
         SHEAF_PARAM(Coated, g, FLOAT, -0.999, 0.999, "the mean cosine of that scattering", 0),               \

@@ -16,20 +16,20 @@ typedef struct {
     float top, rest_albedo; /* to choose among the lobes */
 } Entry;
 
-/* For one roughness. */
+/* For one roughness and thickness. */
 typedef struct {
     Entry entries[COSINES]; /* from grazing to head-on */
     sheaf_vec3 returned;    /* of the light that leaves the base diffusely, the share that comes back to it */
 } Slice;
 
 typedef struct {
-    sheaf_map reflectance, alpha, metal_alpha;
+    sheaf_map reflectance, alpha, metal_alpha, thickness;
     sheaf_vec3 metal_eta, metal_k, albedo;
-    float eta, alpha_ratio, metal_alpha_ratio, thickness, g;
+    float eta, alpha_ratio, metal_alpha_ratio, g;
     int32_t bounces;
 
     bool metal, smooth_top, smooth_gloss;
-    const sheaf_map *knob; /* the roughness whose root runs evenly through the slices */
+    const sheaf_map *knob; /* the map whose root runs evenly through the slices */
     float knob_least, knob_step;
     uint32_t slice_count;
     Slice *slices;

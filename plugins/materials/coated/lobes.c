@@ -44,11 +44,15 @@ static void sum_bounces(const Coated *coated, uint32_t count, const sheaf_vec3s 
 }
 
 static void find_spot(const Coated *coated, const sheaf_scatter *batch, uint32_t count, Spot *spot) {
-    const float *knob = coated->knob == &coated->alpha ? spot->alpha : spot->metal_alpha;
+    const bool by_thickness = coated->knob == &coated->thickness;
+    const float *knob =
+        by_thickness ? spot->slice : (coated->knob == &coated->alpha ? spot->alpha : spot->metal_alpha);
     const float least = coated->knob_least, pace = sheaf_ratio(1, coated->knob_step);
     sheaf_vec3s colours;
     sheaf_map_floats(&coated->alpha, count, &batch->uv, spot->alpha);
     sheaf_map_floats(&coated->metal_alpha, count, &batch->uv, spot->metal_alpha);
+    if (by_thickness)
+        sheaf_map_floats(&coated->thickness, count, &batch->uv, spot->slice);
     sheaf_map_colors(&coated->reflectance, count, &batch->uv, &colours);
     SHEAF_LANES(i, count) {
         vec3_put(&spot->normal, i, sheaf_facing(sheaf_vertex_at(batch, i, false)));

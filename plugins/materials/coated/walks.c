@@ -5,7 +5,7 @@
 
 #include "coated.h"
 
-enum { WALKS = 256, INNER_WALKS = 2048, BALANCINGS = 24 };
+enum { WALKS = 256, INNER_WALKS = 2048, BALANCINGS = 24, REMEMBERED = 128 };
 
 static const float GRAZING = 0.005F;     /* the first entry's cosine */
 static const float GLOSSY_SPREAD = 0.2F; /* bounces that blur light more than this make it matte */
@@ -13,7 +13,7 @@ static const sheaf_vec3 UP = {0, 0, 1}, TANGENT = {1, 0, 0};
 
 typedef struct {
     const Coated *coated;
-    float top_alpha, metal_alpha;
+    float top_alpha, metal_alpha, thickness;
     sheaf_pair gloss;
 } Stack;
 
@@ -86,8 +86,9 @@ static sheaf_vec3 deflect(sheaf_vec3 direction, float g, sheaf_pair u) {
 }
 
 /* Returns whether it has reached a surface. */
-static bool fly(const Coated *coated, Walk *walk) {
-    const float goal = walk->direction.z > 0 ? coated->thickness : 0;
+static bool fly(const Stack *stack, Walk *walk) {
+    const Coated *coated = stack->coated;
+    const float goal = walk->direction.z > 0 ? stack->thickness : 0;
     const float way = fabsf(goal - walk->height) / sheaf_max(fabsf(walk->direction.z), 1e-6F);
     const bool clear = vec3_is_zero(coated->albedo);
     const float flight = clear ? INFINITY : -log1pf(-draw(walk).x);
@@ -106,7 +107,7 @@ static bool fly(const Coated *coated, Walk *walk) {
 /* Until it has left or is spent; or, unless it `reflects`, until it comes to the base. */
 static void follow(const Stack *stack, Walk *walk, bool reflects, Tally *tally) {
     for (int32_t leg = 0; leg < 2 * stack->coated->bounces && vec3_largest(walk->weight) > 1e-7F; leg++) {
-        if (!fly(stack->coated, walk))
+        if (!fly(stack, walk))
             continue;
         if (walk->direction.z > 0) {
             const float spread = (float)(walk->bounces - 1) * sheaf_max(stack->gloss.x, stack->gloss.y);
@@ -135,7 +136,7 @@ static Tally enter(const Stack *stack, size_t entry) {
     const uint32_t walks = certain ? 1 : WALKS;
     Tally tally = {0};
     for (uint32_t index = 0; index < walks; index++) {
-        Walk walk = {index, .weight = vec3_all(1.0F / (float)walks), .height = coated->thickness};
+        Walk walk = {index, .weight = vec3_all(1.0F / (float)walks), .height = stack->thickness};
         walk.direction = vec3_neg(view_of(entry, &walk));
         tally.top += meet_top(stack, &walk) / (float)walks;
         follow(stack, &walk, coated->metal, &tally);
@@ -218,18 +219,59 @@ static void fill(const Stack *stack, Slice *slice) {
         balance_gloss(stack, tallies, slice->entries);
 }
 
+/* Many materials differ only in their colour, which no table depends on. So each thread remembers some. */
+static void fill_or_recall(const Stack *stack, Slice *slice) {
+    const Coated *c = stack->coated;
+    const float key[] = {c->eta,
+                         c->alpha_ratio,
+                         c->metal_alpha_ratio,
+                         c->g,
+                         (float)c->bounces,
+                         c->metal,
+                         c->smooth_top,
+                         c->smooth_gloss,
+                         c->albedo.x,
+                         c->albedo.y,
+                         c->albedo.z,
+                         c->metal_eta.x,
+                         c->metal_eta.y,
+                         c->metal_eta.z,
+                         c->metal_k.x,
+                         c->metal_k.y,
+                         c->metal_k.z,
+                         stack->top_alpha,
+                         stack->metal_alpha,
+                         stack->thickness};
+    static _Thread_local struct {
+        uint32_t key[sizeof key / sizeof *key];
+        Slice slice;
+    } known[REMEMBERED];
+    uint32_t bits[sizeof key / sizeof *key], hash = 0;
+    for (size_t k = 0; k < sizeof key / sizeof *key; k++)
+        hash = sheaf_branch(hash, bits[k] = sheaf_bits_of(key[k]));
+    hash %= REMEMBERED;
+    if (memcmp(known[hash].key, bits, sizeof bits) != 0) {
+        memcpy(known[hash].key, bits, sizeof bits);
+        fill(stack, &known[hash].slice);
+    }
+    *slice = known[hash].slice;
+}
+
 bool tabulate(Coated *coated) {
-    const sheaf_map *knob = coated->knob = coated->alpha.texture ? &coated->alpha : &coated->metal_alpha;
+    const sheaf_map *roughness = coated->alpha.texture ? &coated->alpha : &coated->metal_alpha;
+    const sheaf_map *knob = coated->knob = coated->thickness.texture ? &coated->thickness : roughness;
     coated->knob_least = sqrtf(sheaf_map_least(knob).x);
     coated->knob_step = (sqrtf(sheaf_map_most(knob).x) - coated->knob_least) / (MOST_SLICES - 1);
     coated->slice_count = coated->knob_step > 0 ? MOST_SLICES : 1;
     coated->slices = calloc(coated->slice_count, sizeof(Slice));
     for (uint32_t k = 0; coated->slices && k < coated->slice_count; k++) {
         const float root = coated->knob_least + (float)k * coated->knob_step;
-        Stack stack = {coated, sheaf_map_mean(&coated->alpha).x, sheaf_map_mean(&coated->metal_alpha).x};
-        *(knob == &coated->alpha ? &stack.top_alpha : &stack.metal_alpha) = root * root;
+        Stack stack = {coated, sheaf_map_mean(&coated->alpha).x, sheaf_map_mean(&coated->metal_alpha).x,
+                       coated->thickness.constant.x};
+        float *rough = knob == &coated->alpha ? &stack.top_alpha : &stack.metal_alpha;
+        *(knob == roughness ? rough : &stack.thickness) = root * root;
         stack.gloss = gloss_widths(coated, stack.top_alpha, stack.metal_alpha);
-        fill(&stack, &coated->slices[k]);
+        fill_or_recall(&stack, &coated->slices[k]);
     }
     return coated->slices;
 }
