@@ -51,14 +51,15 @@ struct Bvh {
 /* What a tree is made of. */
 typedef struct {
     size_t count;
-    uint32_t leaf_count; /* at most, in one leaf */
+    bool singly; /* one to a leaf, and not BRANCHES */
     size_t leaf_bytes;
     void (*bound)(const void *context, uint32_t number, sheaf_vec3 *low, sheaf_vec3 *high);
     void (*fill)(const void *context, const uint32_t *numbers, uint32_t count, void *leaf);
     const void *context;
 } Foliage;
 
-/* bvh_build.c: gives a tree its lines. */
+/* bvh_build.c. The first is for g_aligned_free, and the second gives a tree its lines. */
+void *allocate_lines(size_t count);
 bool bvh_grow(Bvh *bvh, RTCDevice device, const Foliage *foliage, GError **error);
 
 /* bvh_meshes.c: of the shapes that are `chosen`; or of all, if that is NULL. */

@@ -14,6 +14,15 @@ typedef struct Draft {
     struct RTCBounds bounds[BRANCHES];
 } Draft;
 
+/* Rays land all over a large tree, and would miss the TLB on small pages. Those also take longer to map. */
+void *allocate_lines(size_t count) {
+    const size_t bytes = count * sizeof(Line);
+    Line *lines = g_aligned_alloc(count, sizeof(Line), bytes < HUGE_PAGE ? sizeof(Line) : HUGE_PAGE);
+    if (bytes >= HUGE_PAGE)
+        (void)madvise(lines, bytes, MADV_HUGEPAGE);
+    return lines;
+}
+
 static void *draft_node(RTCThreadLocalAllocator allocator, unsigned count, void *data) {
     (void)data;
     Draft *node = rtcThreadLocalAlloc(allocator, sizeof *node, _Alignof(Draft));
@@ -46,25 +55,37 @@ static void *draft_leaf(RTCThreadLocalAllocator allocator, const struct RTCBuild
     return leaf;
 }
 
+/* Embree would take three times as long to part these last few itself. */
+static void *draft_twig(RTCThreadLocalAllocator allocator, const struct RTCBuildPrimitive *primitives,
+                        size_t count, void *data) {
+    if (count == 1)
+        return draft_leaf(allocator, primitives, 1, data);
+    Draft *twig = draft_node(allocator, (unsigned)count, data);
+    for (size_t k = 0; twig && k < count; k++) {
+        twig->children[k] = draft_leaf(allocator, &primitives[k], 1, data);
+        memcpy(&twig->bounds[k], &primitives[k], sizeof *twig->bounds);
+    }
+    return twig;
+}
+
 static const Draft *draft_tree(const Foliage *foliage, RTCBVH arena) {
-    struct RTCBuildPrimitive *boxes = g_aligned_alloc(foliage->count, sizeof *boxes, sizeof *boxes);
+    struct RTCBuildPrimitive *boxes = allocate_lines(foliage->count * sizeof *boxes / sizeof(Line) + 1);
     for (uint32_t number = 0; number < foliage->count; number++) {
         sheaf_vec3 low, high;
         foliage->bound(foliage->context, number, &low, &high);
         boxes[number] = (struct RTCBuildPrimitive){low.x, low.y, low.z, 0, high.x, high.y, high.z, number};
     }
     struct RTCBuildArguments arguments = rtcDefaultBuildArguments();
-    arguments.maxBranchingFactor = BRANCHES;
-    arguments.sahBlockSize = arguments.maxLeafSize = foliage->leaf_count;
-    arguments.minLeafSize = (foliage->leaf_count + 1) / 2;
-    arguments.maxDepth = BVH_DEPTH;
+    arguments.maxBranchingFactor = arguments.sahBlockSize = arguments.maxLeafSize = BRANCHES;
+    arguments.minLeafSize = BRANCHES;
+    arguments.maxDepth = BVH_DEPTH - foliage->singly;
     arguments.bvh = arena;
     arguments.primitives = boxes;
     arguments.primitiveCount = arguments.primitiveArrayCapacity = foliage->count;
     arguments.createNode = draft_node;
     arguments.setNodeChildren = draft_children;
     arguments.setNodeBounds = draft_bounds;
-    arguments.createLeaf = draft_leaf;
+    arguments.createLeaf = foliage->singly ? draft_twig : draft_leaf;
     const Draft *root = rtcBuildBVH(&arguments);
     g_aligned_free(boxes);
     return root;
@@ -101,22 +122,13 @@ static int32_t lay_out(Bvh *bvh, const Foliage *foliage, const Draft *draft) {
     return (int32_t)(2 * first + draft->leaf);
 }
 
-/* Rays land all over a large tree, and would miss the TLB on small pages. */
-static Line *allocate(size_t count) {
-    const size_t bytes = count * sizeof(Line);
-    Line *lines = g_aligned_alloc(count, sizeof(Line), bytes < HUGE_PAGE ? sizeof(Line) : HUGE_PAGE);
-    if (bytes >= HUGE_PAGE)
-        (void)madvise(lines, bytes, MADV_HUGEPAGE);
-    return lines;
-}
-
 bool bvh_grow(Bvh *bvh, RTCDevice device, const Foliage *foliage, GError **error) {
     RTCBVH arena = rtcNewBVH(device);
     const Draft *root = foliage->count < MOST_LINES ? draft_tree(foliage, arena) : NULL;
     const enum RTCError status = rtcGetDeviceError(device);
     const size_t lines = root && status == RTC_ERROR_NONE ? count_lines(foliage, root) : MOST_LINES;
     if (lines < MOST_LINES) {
-        bvh->lines = allocate(lines);
+        bvh->lines = allocate_lines(lines);
         bvh->root = lay_out(bvh, foliage, root);
     } else {
         g_set_error(error, G_FILE_ERROR, 0, "Embree cannot index so many triangles (error %d)", status);

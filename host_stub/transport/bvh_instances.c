@@ -2,11 +2,16 @@
  */
 #include "transport/bvh.h"
 
+/* The shapes with one placement. */
 typedef struct {
-    const sheaf_shape *const *shapes; /* its own */
-    uint32_t first, count;
-    const Bvh *tree;
+    const sheaf_shape *const *shapes;
+    uint32_t count;
 } Instance;
+
+typedef struct {
+    const sheaf_scene *scene;
+    Gate *gates;
+} Forest;
 
 typedef struct {
     RTCDevice device;
@@ -15,16 +20,13 @@ typedef struct {
     Handover *handover;
 } Nursery;
 
-static GArray *list_instances(const sheaf_scene *scene) {
-    GArray *instances = g_array_new(false, false, sizeof(Instance));
-    for (uint32_t k = 0; k < scene->shape_count; k++) {
-        const sheaf_placement *place = scene->shapes[k]->placement;
-        if (place && k && place == scene->shapes[k - 1]->placement)
-            g_array_index(instances, Instance, instances->len - 1).count++;
-        else if (place)
-            g_array_append_vals(instances, &(Instance){&scene->shapes[k], k, 1}, 1);
-    }
-    return instances;
+/* Empty if that shape has no placement. */
+static Instance instance_at(const sheaf_scene *scene, uint32_t first) {
+    const sheaf_placement *place = scene->shapes[first]->placement;
+    uint32_t end = first;
+    while (place && end < scene->shape_count && scene->shapes[end]->placement == place)
+        end++;
+    return (Instance){&scene->shapes[first], end - first};
 }
 
 /* A mesh keeps its array of positions from frame to frame for as long as it is the same. */
@@ -72,45 +74,56 @@ static void bound_children(const Branch *root, const sheaf_placement *place, she
     *high = vec3_add(vec3_add(place->origin, vec3_of(ends[1][0], ends[1][1], ends[1][2])), slack);
 }
 
-static void bound_instance(const void *instances, uint32_t number, sheaf_vec3 *low, sheaf_vec3 *high) {
-    const Instance *instance = (const Instance *)instances + number;
-    if (!(instance->tree->root & 1)) {
-        bound_children((const Branch *)instance->tree->lines, instance->shapes[0]->placement, low, high);
+static void bound_instance(const void *context, uint32_t number, sheaf_vec3 *low, sheaf_vec3 *high) {
+    const Forest *forest = context;
+    const Gate *gate = &forest->gates[number];
+    const Instance instance = instance_at(forest->scene, (uint32_t)gate->first_shape);
+    if (!(gate->tree->root & 1)) {
+        bound_children((const Branch *)gate->tree->lines, instance.shapes[0]->placement, low, high);
         return;
     }
     *low = vec3_all(INFINITY);
     *high = vec3_all(-INFINITY);
-    for (uint32_t k = 0; k < instance->count; k++) {
-        *low = vec3_min(*low, instance->shapes[k]->low);
-        *high = vec3_max(*high, instance->shapes[k]->high);
+    for (uint32_t k = 0; k < instance.count; k++) {
+        *low = vec3_min(*low, instance.shapes[k]->low);
+        *high = vec3_max(*high, instance.shapes[k]->high);
     }
 }
 
-static void fill_gate(const void *instances, const uint32_t *numbers, uint32_t count, void *gate) {
-    (void)count;
-    const Instance *instance = (const Instance *)instances + numbers[0];
-    const sheaf_placement *place = instance->shapes[0]->placement;
-    *(Gate *)gate = (Gate){place->to_own, place->origin, instance->tree, (int32_t)instance->first};
+static void fill_gate(const void *forest, const uint32_t *numbers, uint32_t count, void *gates) {
+    for (uint32_t k = 0; k < count; k++)
+        ((Gate *)gates)[k] = ((const Forest *)forest)->gates[numbers[k]];
+}
+
+/* Returns how many there are, or 0 after a refusal. */
+static size_t list_gates(const Nursery *nursery, const Forest *forest, GError **error) {
+    size_t count = 0;
+    for (uint32_t k = 0; k < forest->scene->shape_count;) {
+        const Instance instance = instance_at(forest->scene, k);
+        const sheaf_placement *place = instance.shapes[0]->placement;
+        const Bvh *tree = place ? tree_of(nursery, &instance, error) : NULL;
+        if (place && !tree)
+            return 0;
+        if (place)
+            forest->gates[count++] = (Gate){place->to_own, place->origin, tree, (int32_t)k};
+        k += MAX(instance.count, 1);
+    }
+    return count;
 }
 
 Bvh *bvh_of_instances(const sheaf_scene *scene, const Bvh *before, Handover *handover, GError **error) {
     RTCDevice device = embree_start(error);
     if (!device)
         return NULL;
-    g_autoptr(GArray) instances = list_instances(scene);
     Bvh *bvh = g_rc_box_new0(Bvh);
     bvh->trees = g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref,
                                        (GDestroyNotify)bvh_free);
-    const Nursery nursery = {device, bvh->trees, before, handover};
-    bool sound = true;
-    for (guint k = 0; sound && k < instances->len; k++) {
-        Instance *instance = &g_array_index(instances, Instance, k);
-        instance->tree = tree_of(&nursery, instance, error);
-        sound = instance->tree;
-    }
-    const Foliage foliage = {instances->len, 1, sizeof(Gate), bound_instance, fill_gate, instances->data};
-    if (!sound || !bvh_grow(bvh, device, &foliage, error))
+    const Forest forest = {scene, allocate_lines(scene->shape_count)};
+    const size_t count = list_gates(&(Nursery){device, bvh->trees, before, handover}, &forest, error);
+    if (!count || !bvh_grow(bvh, device,
+                            &(Foliage){count, true, sizeof(Gate), bound_instance, fill_gate, &forest}, error))
         g_clear_pointer(&bvh, bvh_free);
+    g_aligned_free(forest.gates);
     rtcReleaseDevice(device);
     return bvh;
 }

@@ -67,7 +67,7 @@ Bvh *bvh_of_meshes(RTCDevice device, const sheaf_shape *const *shapes, uint32_t 
                    GError **error) {
     Bvh *bvh = g_rc_box_new0(Bvh);
     const Foliage foliage = {number_triangles(bvh, shapes, count, chosen),
-                             BRANCHES,
+                             false,
                              sizeof(Leaf),
                              bound_triangle,
                              fill_leaf,
