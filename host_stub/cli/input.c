@@ -152,6 +152,8 @@ Input *input_load(const Arguments *arguments, const Registry *registry, GError *
 
 void input_free(Input *input) {
     take_strike(input);
+    if (input->tree)
+        tree_abandon(input->tree);
     g_clear_pointer(&input->tree, tree_free);
     g_free(input);
 }

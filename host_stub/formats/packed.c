@@ -4,6 +4,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "formats/base64.h"
+
 G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN);
 
 enum { LONGEST_PLAIN = 16 };
@@ -28,22 +30,23 @@ static Form narrowest_form(const double *numbers, size_t count) {
     return narrow ? NARROW : WIDE;
 }
 
-cJSON *packed_json(const double *numbers, size_t count) {
-    if (count <= LONGEST_PLAIN)
-        return count ? cJSON_CreateDoubleArray(numbers, (int)count) : cJSON_CreateArray();
+cJSON *packed_string(const double *numbers, size_t count) {
     const Form form = narrowest_form(numbers, count);
     g_autofree Word *words = form == WIDE ? NULL : g_new(Word, count);
     for (size_t i = 0; words && i < count; i++)
         words[i] = form == WHOLE ? (Word){.whole = (guint32)numbers[i]} : (Word){.narrow = (float)numbers[i]};
     const size_t size = count * (words ? sizeof *words : sizeof *numbers);
     char *text = g_malloc(strlen(prefixes[form]) + (size / 3 + 2) * 4 + 1);
-    char *at = g_stpcpy(text, prefixes[form]);
-    int state = 0, saved = 0;
-    at += g_base64_encode_step(words ? (const void *)words : numbers, size, false, at, &state, &saved);
-    at[g_base64_encode_close(false, at, &state, &saved)] = '\0';
+    base64_write(words ? (const void *)words : numbers, size, g_stpcpy(text, prefixes[form]));
     cJSON *node = cJSON_CreateStringReference(text);
     node->type &= ~cJSON_IsReference; /* it takes the text without a copy; GLib's memory is malloc's */
     return node;
+}
+
+cJSON *packed_json(const double *numbers, size_t count) {
+    if (count > LONGEST_PLAIN)
+        return packed_string(numbers, count);
+    return count ? cJSON_CreateDoubleArray(numbers, (int)count) : cJSON_CreateArray();
 }
 
 double *packed_numbers(const char *text, size_t *count) {
@@ -55,8 +58,8 @@ double *packed_numbers(const char *text, size_t *count) {
     const char *digits = text + strlen(prefixes[form]);
     const size_t length = strlen(digits), width = form == WIDE ? sizeof(double) : sizeof(Word);
     size_t size = 0;
-    g_autofree void *bytes = g_base64_decode(digits, &size);
-    if (size % width || (size + 2) / 3 * 4 != length) /* GLib passes over what is not base64 */
+    g_autofree void *bytes = g_malloc(length / 4 * 3 + 1);
+    if (!base64_read(digits, length, bytes, &size) || size % width)
         return NULL;
     *count = size / width;
     if (form == WIDE)

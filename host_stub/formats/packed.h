@@ -5,7 +5,10 @@
 
 #include "formats/tree.h"
 
-/* A plain list if it is short, and else the narrowest string that loses nothing. */
+/* The narrowest string that loses nothing. */
+cJSON *packed_string(const double *numbers, size_t count);
+
+/* The same, or a plain list if that is short. */
 cJSON *packed_json(const double *numbers, size_t count);
 
 /* The numbers in such a string, for g_free; NULL if it is no such string. */

@@ -80,8 +80,8 @@ static void fan(const guint32 *corners, guint32 count, GArray *triangles) {
 
 bool polygon_triangulate(const double *positions, const guint32 *corners, guint32 count, GArray *triangles,
                          GError **error) {
-    Plane plane = best_plane(positions, corners, count);
-    if (can_fan(&plane, corners, count)) {
+    const Plane plane = count == 3 ? (Plane){0} : best_plane(positions, corners, count);
+    if (count == 3 || can_fan(&plane, corners, count)) {
         fan(corners, count, triangles);
         return true;
     }

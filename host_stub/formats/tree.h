@@ -7,10 +7,24 @@
 
 #include "formats/manifest.h"
 
+/* Large scenes compare millions of names, too short to be worth a call of strcmp. */
+static inline bool same_name(const char *a, const char *b) {
+    for (; *a && *a == *b; a++)
+        b++;
+    return *a == *b;
+}
+
+static inline cJSON *tree_member(const cJSON *object, const char *key) {
+    cJSON *member = object ? object->child : NULL;
+    while (member && member->string && !same_name(member->string, key))
+        member = member->next;
+    return member && member->string ? member : NULL;
+}
+
 typedef struct {
     cJSON *root;
     char *file;         /* the scene as the user named it */
-    GStringChunk *text; /* of the file names in `places` */
+    GStringChunk *text; /* of the file names in `places`, and of strings to which nodes only refer */
     GArray *places;     /* in the order recorded */
     Manifest *files;    /* those that it was read from */
     GPtrArray *changes; /* of strings: its edits, in order; NULL once they are too long to keep */
@@ -24,6 +38,9 @@ typedef struct {
 Tree *tree_new(const char *file);
 void tree_free(Tree *tree);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Tree, tree_free)
+
+/* Leaves the nodes to the end of the process, since freeing millions takes long. Only its first call does. */
+void tree_abandon(Tree *tree);
 
 /* Records where a node came from, and returns it. Line 0 means no line, as for a command-line option.
  * A node without a place has that of its nearest ancestor. */

@@ -29,7 +29,7 @@ void registry_free(Registry *registry) {
 static const Registered *named(const Registry *registry, const char *name) {
     for (guint i = 0; i < registry->plugins->len; i++) {
         const Registered *entry = registry->plugins->pdata[i];
-        if (g_str_equal(entry->plugin->name, name))
+        if (*entry->plugin->name == *name && g_str_equal(entry->plugin->name, name))
             return entry;
     }
     return NULL;

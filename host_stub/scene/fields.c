@@ -38,7 +38,7 @@ void unknown(Builder *builder, const cJSON *node, const char *what, const char *
 }
 
 const cJSON *field(const cJSON *object, const char *key) {
-    return cJSON_GetObjectItemCaseSensitive(object, key);
+    return tree_member(object, key);
 }
 
 bool expect_object(Builder *builder, const cJSON *node, const char *what) {
@@ -51,7 +51,10 @@ bool expect_object(Builder *builder, const cJSON *node, const char *what) {
 
 void allow_keys(Builder *builder, const cJSON *object, const char *what, const char *const *keys) {
     for (const cJSON *child = object ? object->child : NULL; child && !builder->error; child = child->next) {
-        if (g_strv_contains(keys, child->string))
+        const char *const *key = keys;
+        while (*key && !same_name(*key, child->string))
+            key++;
+        if (*key)
             continue;
         g_autofree char *noun = g_strconcat(what, " key", NULL);
         unknown(builder, child, noun, child->string, keys);
@@ -96,7 +99,7 @@ size_t read_choice(Builder *builder, const cJSON *object, const char *key, const
                    const char *const *names, size_t fallback) {
     const char *name = read_string(builder, object, key, names[fallback]);
     for (size_t i = 0; names[i]; i++)
-        if (strcmp(names[i], name) == 0)
+        if (same_name(names[i], name))
             return i;
     unknown(builder, field(object, key), what, name, names);
     return fallback;

@@ -52,7 +52,7 @@ static void allow_parameters(Builder *builder, const sheaf_plugin *plugin, const
     for (const char *const *key = MATERIAL_KEYS; plugin->kind == SHEAF_MATERIAL && *key; key++)
         g_ptr_array_add(keys, (void *)*key);
     g_ptr_array_add(keys, NULL);
-    g_autofree char *what = g_strdup_printf("%s %s", plugin->name, kind_name(plugin->kind));
+    g_autofree char *what = g_strconcat(plugin->name, " ", kind_name(plugin->kind), NULL);
     allow_keys(builder, object, what, (const char *const *)keys->pdata);
 }
 

@@ -203,13 +203,33 @@ static const sheaf_texture *read_bump_map(Builder *builder, const cJSON *object)
     return texture;
 }
 
-const sheaf_texture *read_normal_map(Builder *builder, const cJSON *material) {
-    const cJSON *object = read_object(builder, material, "normal");
+static const sheaf_texture *read_leans(Builder *builder, const cJSON *object);
+
+static const sheaf_texture *mix_leans(Builder *builder, const cJSON *mix) {
+    static const sheaf_param amount = {"amount", SHEAF_PARAM_FLOAT_MAP, .maximum = 1, .fallback = {0.5}};
+    allow_keys(builder, mix, "mix", NAMES("first", "second", "amount"));
+    Formula formula = {.rows = 3,
+                       .repeat = {1, 1},
+                       .amount = read_map(builder, mix, &amount),
+                       .scale = vec3_all(1),
+                       .power = 1};
+    for (size_t k = 0; k < 2; k++) {
+        const sheaf_texture *part = read_leans(builder, read_object(builder, mix, k ? "second" : "first"));
+        formula.parts[k] = (sheaf_map){part ? vec3_all(1) : vec3_of(0, 0, 1), part};
+    }
+    builder->textured |= BY_COORDINATES;
+    formula_complete(&formula);
+    return keep(builder, g_memdup2(&formula, sizeof formula));
+}
+
+static const sheaf_texture *read_leans(Builder *builder, const cJSON *object) {
     if (!object)
         return NULL;
-    if (field(object, "height"))
-        return read_bump_map(builder, object);
-    allow_keys(builder, object, "normal map", NAMES(SHARED_KEYS, "height"));
+    if (field(object, "mix")) {
+        allow_keys(builder, object, "mixed normal map", NAMES("mix"));
+        return mix_leans(builder, read_object(builder, object, "mix"));
+    }
+    allow_keys(builder, object, "normal map", NAMES(SHARED_KEYS, "mix"));
     builder->textured |= BY_COORDINATES;
     Texture texture = read_texture(builder, object, 3, false);
     if (!texture.texels)
@@ -222,4 +242,9 @@ const sheaf_texture *read_normal_map(Builder *builder, const cJSON *material) {
     texture.scale = vec3_scale(texture.offset, -2);
     texture_complete(&texture);
     return keep(builder, g_memdup2(&texture, sizeof texture));
+}
+
+const sheaf_texture *read_normal_map(Builder *builder, const cJSON *material) {
+    const cJSON *object = read_object(builder, material, "normal");
+    return field(object, "height") ? read_bump_map(builder, object) : read_leans(builder, object);
 }

@@ -1,8 +1,16 @@
+#include "formats/packed.h"
 #include "scene/fields.h"
 
 static Affine read_matrix(Builder *builder, const cJSON *object, const char *key) {
     double m[16] = {[0] = 1, [5] = 1, [10] = 1, [15] = 1};
-    read_numbers(builder, object, key, ANY_NUMBER, 16, m);
+    const char *text = cJSON_GetStringValue(field(object, key));
+    size_t count = 0;
+    g_autofree double *packed = text ? packed_numbers(text, &count) : NULL;
+    bool sound = packed && count == G_N_ELEMENTS(m);
+    for (size_t i = 0; sound && i < count; i++)
+        sound = isfinite(m[i] = packed[i]);
+    if (!sound)
+        read_numbers(builder, object, key, ANY_NUMBER, 16, m);
     if (fabs(m[12]) + fabs(m[13]) + fabs(m[14]) + fabs(m[15] - 1) > 1e-5)
         fault(builder, field(object, key),
               "a matrix must end in 0, 0, 0, 1: write it by rows, with the translation in the last column");
@@ -42,15 +50,18 @@ static bool is_invertible(Affine map) {
 }
 
 Affine read_transform(Builder *builder, const cJSON *object) {
-    const cJSON *step = read_items(builder, object, "transform");
+    const cJSON *given = field(object, "transform");
     Affine map = AFFINE_IDENTITY;
-    if (cJSON_IsNumber(step))
+    if (!given)
+        return map;
+    const cJSON *step = cJSON_IsString(given) ? NULL : read_items(builder, object, "transform");
+    if (cJSON_IsString(given) || cJSON_IsNumber(step))
         map = read_matrix(builder, object, "transform");
     else
         for (; step; step = step->next)
             map = affine_then(map, read_step(builder, step));
     if (!is_invertible(map))
-        fault(builder, field(object, "transform"), "the transform is singular: it cannot be undone");
+        fault(builder, given, "the transform is singular: it cannot be undone");
     return builder->error ? AFFINE_IDENTITY : map;
 }
 

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "formats/read.h"
+#include "scene/scene.h"
 
 #define WORLD "WorldBegin "
 #define BALL " Shape \"sphere\" "
@@ -38,7 +39,7 @@ static const cJSON *find(const Tree *tree, const char *path) {
 static bool matches(const cJSON *node, const cJSON *expected, double tolerance) {
     if (!node && cJSON_IsFalse(expected))
         return true;
-    if (!node || node->type != expected->type)
+    if (!node || (guint8)node->type != (guint8)expected->type)
         return false;
     if (cJSON_IsNumber(node))
         return fabs(node->valuedouble - expected->valuedouble) <= tolerance;
@@ -74,7 +75,7 @@ static void defaults_are_those_of_pbrt(void **state G_GNUC_UNUSED) {
            "'film':{'width':1280, 'height':720, 'exposure':1,"
            "        'filter':{'type':'gaussian', 'radius':[1.5,1.5], 'sigma':0.5}},"
            "'camera':{'fov':90, 'medium':null},"
-           "'shapes':[{'type':'sphere', 'radius':1, 'inside':null, 'outside':null}]}");
+           "'shapes':[{'type':'sphere', 'radius':1}]}");
 }
 
 static void options_carry_over(void **state G_GNUC_UNUSED) {
@@ -174,6 +175,44 @@ static void names_may_come_before_their_definitions(void **state G_GNUC_UNUSED) 
     expect(WORLD "Material \"dielectric\"" BALL "NamedMaterial \"dielectric-1\"" BALL
                  "MakeNamedMaterial \"dielectric-1\" \"string type\" \"diffuse\"",
            "shapes.0.material.type", "'dielectric'");
+}
+
+static void a_repeated_material_is_one(void **state G_GNUC_UNUSED) {
+#define RED(green) "Material \"diffuse\" \"rgb reflectance\" [0.6 " green " 0.3]" BALL
+    expect(WORLD RED("0.3") RED("0.4") RED(".30") "ColorSpace \"rec2020\" " RED("0.3"), "shapes",
+           "[{'material':'diffuse-1'}, {'material':'diffuse-2'}, {'material':'diffuse-1'}, "
+           "{'material':'diffuse-3'}]");
+}
+
+static void a_long_file_is_packed_to_the_same_scene(void **state G_GNUC_UNUSED) {
+    g_autoptr(GString) text = g_string_new(WORLD "Translate 0.1 2 3 Rotate 30 1 1 0 ");
+    for (int i = 0; i < 1001; i++)
+        g_string_append(text, SQUARE "\"point2 uv\" [0 0 2 0 2 2 0 2.1] ");
+    g_autoptr(Tree) tree = parse(text->str);
+    assert_true(cJSON_IsArray(find(tree, "shapes.0.transform")));
+    assert_true(cJSON_IsString(find(tree, "shapes.1000.transform")));
+    g_autoptr(Registry) registry = registry_load(NULL, NULL);
+    g_autoptr(Scene) scene = scene_build(tree, registry, NULL);
+    const sheaf_shape *plain = scene->view.shapes[0], *packed = scene->view.shapes[1000];
+    assert_memory_equal(packed->positions, plain->positions, sizeof(sheaf_vec3[4]));
+    assert_memory_equal(packed->indices, plain->indices, sizeof(uint32_t[6]));
+    assert_memory_equal(packed->uvs, plain->uvs, sizeof(float[8]));
+}
+
+static void what_public_scenes_need_is_taken(void **state G_GNUC_UNUSED) {
+    expect(WORLD "Transform [4 0 0 0 0 4 0 0 0 0 4 0 2 0 0 4]" BALL, "shapes.0.transform",
+           "[{'translate':[0.5,0,0]}]");
+    expect(WORLD "Transform [1 0 0 0 0 1 0 0 0 0 1 8 0 0 0 1] LightSource \"infinite\"", "lights",
+           "[{'type':'environment'}]");
+    expect(WORLD "Material \"diffuse\" \"spectrum reflectance\" [300 8 900 9]" BALL,
+           "shapes.0.material.reflectance", "[1,1,1]");
+    expect(WORLD
+           "MakeNamedMaterial \"a\" \"string type\" \"diffuse\" MakeNamedMaterial \"b\" \"string type\" "
+           "\"diffuse\" "
+           "\"string normalmap\" \"" SOURCE_DIR
+           "/docs/demo.png\" Material \"mix\" \"string materials\" [\"a\" \"b\"] \"float amount\" 0.2" BALL,
+           "shapes.0.material.normal.mix",
+           "{'second':{'image':'" SOURCE_DIR "/docs/demo.png'}, 'amount':0.2}");
 }
 
 static void what_is_never_used_stops_nothing(void **state G_GNUC_UNUSED) {
@@ -289,7 +328,7 @@ static void nodes_remember_their_lines(void **state G_GNUC_UNUSED) {
                                  "\"float radius\" 2");
     const char *const cases[][2] = {{"film.width", "a.pbrt:1: !"},
                                     {"shapes.0.light.radiance.1", "a.pbrt:3: !"},
-                                    {"shapes.0.inside", "a.pbrt:4: !"},
+                                    {"shapes.0.pole", "a.pbrt:4: !"},
                                     {"shapes.0.radius", "a.pbrt:5: !"},
                                     {"camera.fov", "a.pbrt: !"}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
@@ -303,6 +342,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(defaults_are_those_of_pbrt),
         cmocka_unit_test(options_carry_over),
+        cmocka_unit_test(a_repeated_material_is_one),
+        cmocka_unit_test(a_long_file_is_packed_to_the_same_scene),
+        cmocka_unit_test(what_public_scenes_need_is_taken),
         cmocka_unit_test(the_camera_is_left_handed_and_keeps_a_mirror),
         cmocka_unit_test(transforms_multiply_on_the_right),
         cmocka_unit_test(blocks_restore_everything),

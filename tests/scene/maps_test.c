@@ -77,6 +77,16 @@ static void a_file_is_read_once_and_keeps_its_depth(G_GNUC_UNUSED void **state) 
     assert_int_equal(bitmap->depth, 1);
 }
 
+static void normal_maps_are_mixed(G_GNUC_UNUSED void **state) {
+    const sheaf_texture *mixed =
+        build(MATTE("'normal': {'mix': {'second': {'checker': {'even': [1, 0.5, 0.5]}}, 'amount': 0.25}}"))
+            ->shapes[0]
+            ->normal_map;
+    sheaf_vec3s leans;
+    mixed->look_up(mixed, 1, &(sheaf_uvs){{0.25F}, {0.25F}}, &leans);
+    assert_vec3(vec3_at(&leans, 0), 0.25, 0, 0.75);
+}
+
 static void holes_and_bumps_spoil_balls_and_mirrors(G_GNUC_UNUSED void **state) {
     assert_int_equal(build(SHAPE(BALL, "'type': 'dielectric', 'opacity': 1"))->ball_count, 1);
     assert_int_equal(build(SHAPE(BALL ", 'opacity': 0.5", "'type': 'dielectric'"))->ball_count, 0);
@@ -141,6 +151,7 @@ int main(void) {
         scratch_test(colours_are_srgb_and_data_is_linear),
         scratch_test(a_map_keeps_to_its_range),
         scratch_test(a_file_is_read_once_and_keeps_its_depth),
+        cmocka_unit_test(normal_maps_are_mixed),
         cmocka_unit_test(holes_and_bumps_spoil_balls_and_mirrors),
         scratch_test(maps_are_mixed_projected_and_computed),
         scratch_test(mistakes_are_named),

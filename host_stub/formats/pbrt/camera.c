@@ -120,15 +120,16 @@ static void rgb_film(Reader *reader, Statement *statement, cJSON *node) {
     pbrt_ignore(statement, "diagonal", "savefp16");
 }
 
-static void gbuffer_film(Reader *reader, Statement *statement, cJSON *node) {
-    pbrt_warn(reader, statement->file, statement->line,
-              "only the R, G and B of a \"gbuffer\" film are written");
-    pbrt_ignore(statement, "coordinatesystem");
+static void layered_film(Reader *reader, Statement *statement, cJSON *node) {
+    pbrt_warn(reader, statement->file, statement->line, "only the R, G and B of a \"%s\" film are written",
+              statement->names[0]);
+    pbrt_ignore(statement, "coordinatesystem", "nbuckets", "lambdamin", "lambdamax");
     rgb_film(reader, statement, node);
 }
 
 void pbrt_film(Reader *reader, Statement *statement) {
-    static const PbrtType types[] = {{"rgb", rgb_film}, {"gbuffer", gbuffer_film}, {"spectral"}, {0}};
+    static const PbrtType types[] = {
+        {"rgb", rgb_film}, {"gbuffer", layered_film}, {"spectral", layered_film}, {0}};
     if (g_str_equal(statement->names[0], "image"))
         pbrt_version_3(reader, statement);
     pbrt_remove(statement, reader->film, "file");

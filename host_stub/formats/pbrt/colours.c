@@ -54,8 +54,7 @@ static GArray *read_pairs(Statement *statement, const Parameter *parameter) {
         return pairs;
     }
     g_auto(Lexer) lexer = lexer_start(text->str, text->len);
-    for (double number = 0; lexer_number(&lexer, &number);)
-        lexer_take_numbers(&lexer, pairs);
+    lexer_take_numbers(&lexer, pairs);
     g_autofree char *token = lexer_describe(&lexer);
     if (lexer.kind != TOKEN_END)
         statement_fail(statement, parameter->line, "%s:%u: expected a number, found %s", file, lexer.line,
@@ -71,11 +70,11 @@ static const char *colour_fault(ValueKind kind, const GArray *values, ColourUse 
         return "needs two or more pairs of a wavelength and a value";
     for (unsigned i = 0; i < values->len; i++) {
         bool wavelength = pairs && i % 2 == 0;
-        if (numbers[i] < 0)
+        if (numbers[i] < 0 && (wavelength || !pairs))
             return "cannot be negative";
         if (wavelength && i && numbers[i] <= numbers[i - 2])
             return "needs rising wavelengths";
-        if (!wavelength && use == COLOUR_REFLECTANCE && kind != VALUE_BLACKBODY && numbers[i] > 1)
+        if (!pairs && use == COLOUR_REFLECTANCE && kind != VALUE_BLACKBODY && numbers[i] > 1)
             return "cannot be above 1";
     }
     if (pairs && (numbers[0] >= LONGEST_WAVELENGTH || numbers[values->len - 2] <= SHORTEST_WAVELENGTH))
@@ -97,6 +96,8 @@ static bool find_bands(Statement *statement, const Parameter *parameter, ColourU
     if (!check_colour(statement, parameter, pairs, use))
         return false;
     bands_from_pairs((const double *)(const void *)pairs->data, pairs->len / 2, bands);
+    for (size_t band = 0; band < BANDS; band++) /* measurements stray, and pbrt cuts them off too */
+        bands[band] = CLAMP(bands[band], 0, use == COLOUR_REFLECTANCE ? 1 : INFINITY);
     return true;
 }
 

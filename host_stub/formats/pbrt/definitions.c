@@ -3,6 +3,7 @@
 #include "formats/pbrt/reader.h"
 
 enum { MOST_OBJECTS = 256, DEEPEST_DEFINITION = 40 };
+enum { BLOCK = 256 }; /* Freed one by one, definitions would leave holes all over a large tree. */
 
 typedef struct {
     cJSON *node;
@@ -12,18 +13,18 @@ typedef struct {
 } Reference;
 
 static Definitions definitions_new(const char *noun, const char *key) {
-    return (Definitions){noun, key, g_hash_table_new(g_str_hash, g_str_equal), g_ptr_array_new()};
+    return (Definitions){noun, key, g_hash_table_new(g_str_hash, g_str_equal),
+                         g_ptr_array_new_with_free_func(g_free)};
+}
+
+static Definition *definition_at(const Definitions *definitions, unsigned k) {
+    return (Definition *)definitions->blocks->pdata[k / BLOCK] + k % BLOCK;
 }
 
 static void definitions_clear(Definitions *definitions) {
-    for (unsigned i = 0; i < definitions->all->len; i++) {
-        Definition *definition = definitions->all->pdata[i];
-        g_clear_error(&definition->refusal);
-        g_free(definition->name);
-        g_free(definition->mention);
-        g_free(definition);
-    }
-    g_ptr_array_unref(definitions->all);
+    for (unsigned i = 0; i < definitions->count; i++)
+        g_clear_error(&definition_at(definitions, i)->refusal);
+    g_ptr_array_unref(definitions->blocks);
     g_hash_table_unref(definitions->named);
 }
 
@@ -33,6 +34,8 @@ void pbrt_definitions_start(Reader *reader) {
     reader->textures[0] = definitions_new("float texture", NULL);
     reader->textures[1] = definitions_new("spectrum texture", NULL);
     reader->references = g_array_new(false, false, sizeof(Reference));
+    reader->inlined_materials =
+        g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
 }
 
 void pbrt_definitions_clear(Reader *reader) {
@@ -41,26 +44,27 @@ void pbrt_definitions_clear(Reader *reader) {
     definitions_clear(&reader->textures[0]);
     definitions_clear(&reader->textures[1]);
     g_array_unref(reader->references);
+    g_hash_table_unref(reader->inlined_materials);
 }
 
 static void set_mention(Definition *definition, const Statement *statement) {
-    g_free(definition->mention);
-    definition->mention = g_strdup_printf("%s:%u", statement->file, statement->line);
+    definition->file = statement->file;
+    definition->line = statement->line;
 }
 
 static Definition *add_definition(Definitions *definitions) {
-    Definition *definition = g_new0(Definition, 1);
-    g_ptr_array_add(definitions->all, definition);
-    return definition;
+    if (definitions->count % BLOCK == 0)
+        g_ptr_array_add(definitions->blocks, g_new0(Definition, BLOCK));
+    return definition_at(definitions, definitions->count++);
 }
 
 Definition *pbrt_mention(Definitions *definitions, const Statement *statement, const char *name) {
     /* Composed and decomposed accents spell one name. */
-    g_autofree char *normal = g_utf8_normalize(name, -1, G_NORMALIZE_NFC);
+    g_autofree char *normal = g_str_is_ascii(name) ? NULL : g_utf8_normalize(name, -1, G_NORMALIZE_NFC);
     Definition *definition = g_hash_table_lookup(definitions->named, normal ? normal : name);
     if (!definition) {
         definition = add_definition(definitions);
-        definition->name = g_strdup(normal ? normal : name);
+        definition->name = g_string_chunk_insert(statement->tree->text, normal ? normal : name);
         set_mention(definition, statement);
         g_hash_table_insert(definitions->named, definition->name, definition);
     }
@@ -80,8 +84,8 @@ Definition *pbrt_define(Definitions *definitions, Statement *statement, const ch
     cJSON_AddItemToArray(statement->spare, node);
     if (definition->node) {
         g_clear_error(&statement->error);
-        statement_fail(statement, statement->line, "the %s \"%s\" is already defined, at %s",
-                       definitions->noun, name, definition->mention);
+        statement_fail(statement, statement->line, "the %s \"%s\" is already defined, at %s:%u",
+                       definitions->noun, name, definition->file, definition->line);
         return definition;
     }
     if (count_objects(node, 0) > MOST_OBJECTS)
@@ -101,16 +105,34 @@ void pbrt_refer(Reader *reader, cJSON *node, const char *key, Definitions *among
     g_array_append_val(reader->references, reference);
 }
 
+/* Whether vacuum on both sides goes without saying. */
+static bool is_opaque(const Definition *material) {
+    static const char *const types[] = {"diffuse", "conductor", "coated-diffuse", "coated-conductor", NULL};
+    const char *type = material ? cJSON_GetStringValue(tree_member(material->node, "type")) : *types;
+    return type && g_strv_contains(types, type);
+}
+
+void pbrt_refer_shape(Reader *reader, cJSON *shape) {
+    const Attributes *now = &reader->now;
+    if (now->material)
+        pbrt_refer(reader, shape, "material", &reader->materials, now->material);
+    if (!now->inside && !now->outside && is_opaque(now->material))
+        return;
+    pbrt_refer(reader, shape, "inside", &reader->media, now->inside);
+    pbrt_refer(reader, shape, "outside", &reader->media, now->outside);
+}
+
 static bool refuse_undefined(const Definitions *among, const Definition *missing, GError **error) {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
-    for (unsigned i = 0; i < among->all->len; i++) {
-        const Definition *definition = among->all->pdata[i];
+    for (unsigned i = 0; i < among->count; i++) {
+        const Definition *definition = definition_at(among, i);
         if (definition->node && definition->name)
             g_ptr_array_add(names, definition->name);
     }
     g_ptr_array_add(names, NULL);
     g_autofree char *hint = suggestion(missing->name, (const char *const *)names->pdata);
-    return refuse(error, "%s: no %s is named \"%s\"%s", missing->mention, among->noun, missing->name, hint);
+    return refuse(error, "%s:%u: no %s is named \"%s\"%s", missing->file, missing->line, among->noun,
+                  missing->name, hint);
 }
 
 /* An inline material gets a name too, so that its shapes share one instance. */
@@ -128,11 +150,12 @@ static bool enter_tree(Reader *reader, Definitions *among, Definition *definitio
         return refuse_undefined(among, definition, error);
     if (definition->refusal)
         return refuse(error, "%s", definition->refusal->message);
-    if (!definition->name)
-        definition->name = unused_name(among, definition, ++among->inlined);
-    cJSON *section = cJSON_GetObjectItemCaseSensitive(reader->tree->root, among->key);
-    cJSON_AddItemToObject(section, definition->name,
-                          cJSON_DetachItemViaPointer(reader->spare, definition->node));
+    g_autofree char *made = definition->name ? NULL : unused_name(among, definition, ++among->inlined);
+    if (made)
+        definition->name = g_string_chunk_insert(reader->tree->text, made);
+    cJSON *section = tree_member(reader->tree->root, among->key);
+    cJSON_AddItemToObjectCS(section, definition->name,
+                            cJSON_DetachItemViaPointer(reader->spare, definition->node));
     definition->in_tree = true;
     return true;
 }
@@ -143,8 +166,9 @@ bool pbrt_resolve(Reader *reader, GError **error) {
         Definition *definition = reference.definition;
         if (definition && !definition->in_tree && !enter_tree(reader, reference.among, definition, error))
             return false;
-        cJSON_AddItemToObject(reference.node, reference.key,
-                              definition ? cJSON_CreateString(definition->name) : cJSON_CreateNull());
+        cJSON_AddItemToObjectCS(reference.node, reference.key,
+                                definition ? cJSON_CreateStringReference(definition->name)
+                                           : cJSON_CreateNull());
     }
     return true;
 }

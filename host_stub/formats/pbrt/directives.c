@@ -132,17 +132,15 @@ static const Syntax directives[] = {
 };
 
 static const Syntax *find_directive(Statement *statement, const Lexer *lexer) {
+    for (size_t i = 0; lexer->kind == TOKEN_WORD && i < G_N_ELEMENTS(directives); i++)
+        if (same_name(lexer->text->str, directives[i].name))
+            return &directives[i];
     const char *known[G_N_ELEMENTS(directives) + 1] = {0};
     double number = 0;
-    if (lexer->kind != TOKEN_WORD || lexer_number(lexer, &number)) {
+    if (lexer->kind != TOKEN_WORD || lexer_number(lexer, &number))
         statement_expected(statement, lexer, "a directive");
-        return NULL;
-    }
-    for (size_t i = 0; i < G_N_ELEMENTS(directives); i++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(directives); i++)
         known[i] = directives[i].name;
-        if (g_str_equal(lexer->text->str, known[i]))
-            return &directives[i];
-    }
     g_autofree char *hint = suggestion(lexer->text->str, known);
     statement_fail(statement, lexer->line, "unknown directive \"%.60s\"%s", lexer->text->str, hint);
     return NULL;
@@ -157,22 +155,21 @@ void pbrt_warn(Reader *reader, const char *file, unsigned line, const char *form
         say("%s:%u: warning: %s", file, line, warning);
 }
 
-static void warn_of_unused(Reader *reader, Statement *statement) {
-    g_ptr_array_add(statement->asked, NULL);
-    const char *const *known = (const char *const *)statement->asked->pdata;
-    for (unsigned i = 0; i < statement->parameters->len; i++) {
-        const Parameter *parameter = statement->parameters->pdata[i];
-        if (parameter->used)
-            continue;
-        if (g_strv_contains(known, parameter->name)) {
-            pbrt_warn(reader, statement->file, parameter->line, "\"%s\" is given again, and the last counts",
-                      parameter->name);
-            continue;
-        }
-        g_autofree char *hint = suggestion(parameter->name, known);
-        pbrt_warn(reader, statement->file, parameter->line, "%s ignores the unknown parameter \"%s\"%s",
-                  statement->directive, parameter->name, hint);
+static void warn_of_unused(Reader *reader, const Statement *statement, const Parameter *parameter) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (guint i = 0; i < statement->asked->len; i++)
+        if (!g_ptr_array_find_with_equal_func(names, statement->asked->pdata[i], g_str_equal, NULL))
+            g_ptr_array_add(names, statement->asked->pdata[i]);
+    g_ptr_array_add(names, NULL);
+    const char *const *known = (const char *const *)names->pdata;
+    if (g_strv_contains(known, parameter->name)) {
+        pbrt_warn(reader, statement->file, parameter->line, "\"%s\" is given again, and the last counts",
+                  parameter->name);
+        return;
     }
+    g_autofree char *hint = suggestion(parameter->name, known);
+    pbrt_warn(reader, statement->file, parameter->line, "%s ignores the unknown parameter \"%s\"%s",
+              statement->directive, parameter->name, hint);
 }
 
 static void read_statement(Reader *reader, Lexer *lexer, Statement *statement) {
@@ -189,8 +186,9 @@ static void read_statement(Reader *reader, Lexer *lexer, Statement *statement) {
         pbrt_end_curves(reader);
     if (!statement->error)
         syntax->act(reader, statement);
-    if (!statement->error)
-        warn_of_unused(reader, statement);
+    for (guint i = 0; i < statement->parameters->len && !statement->error; i++)
+        if (!((const Parameter *)statement->parameters->pdata[i])->used)
+            warn_of_unused(reader, statement, statement->parameters->pdata[i]);
 }
 
 bool pbrt_read_text(Reader *reader, const char *text, size_t size, const char *file, GError **error) {
@@ -198,8 +196,9 @@ bool pbrt_read_text(Reader *reader, const char *text, size_t size, const char *f
         return refuse(error, "%s: holds NUL bytes, so it is UTF-16 or not text; save it as UTF-8", file);
     g_ptr_array_add(reader->open_files, (char *)file);
     g_auto(Lexer) lexer = lexer_start(text, size);
+    g_auto(Statement) statement = statement_start(reader, reader->tree, reader->spare, file);
     while (lexer.kind != TOKEN_END) {
-        g_auto(Statement) statement = statement_start(reader, reader->tree, reader->spare, file, lexer.line);
+        statement_reset(&statement, lexer.line);
         read_statement(reader, &lexer, &statement);
         if (statement.error)
             return refuse(error, "%s", statement.error->message);

@@ -14,8 +14,12 @@ static bool at_no_break_space(const Lexer *lexer) {
     return lexer->end - lexer->at >= 2 && memcmp(lexer->at, "\xc2\xa0", 2) == 0;
 }
 
-static void skip_blanks_and_comments(Lexer *lexer) {
+static inline void skip_blanks_and_comments(Lexer *lexer) {
     for (bool comment = false; lexer->at < lexer->end; lexer->at++) {
+        if (!comment && *lexer->at > '#' && *lexer->at <= '~')
+            return;
+        if (*lexer->at == ' ')
+            continue;
         if (at_line_end(lexer)) {
             comment = false;
             lexer->line += !(lexer->at[0] == '\r' && lexer->at + 1 < lexer->end && lexer->at[1] == '\n');
@@ -29,42 +33,78 @@ static void skip_blanks_and_comments(Lexer *lexer) {
     }
 }
 
-/* A backslash escapes only a quote or itself, so that "meshes\teapot.ply" holds no tab. */
-static TokenKind scan_string(Lexer *lexer) {
-    for (lexer->at++; !at_line_end(lexer); lexer->at++) {
-        if (*lexer->at == '"') {
-            lexer->at++;
-            return TOKEN_STRING;
-        }
-        if (*lexer->at == '\\' && lexer->at + 1 < lexer->end && strchr("\\\"'", lexer->at[1]))
-            lexer->at++;
-        g_string_append_c(lexer->text, *lexer->at);
-    }
-    return TOKEN_UNCLOSED;
+/* Makes what lies between `start` and the lexer the token's text. */
+static void take_text(Lexer *lexer, const char *start) {
+    GString *text = lexer->text;
+    const size_t length = (size_t)(lexer->at - start);
+    if (length >= text->allocated_len)
+        g_string_set_size(text, length);
+    memcpy(text->str, start, length);
+    text->str[text->len = length] = '\0';
 }
 
-static bool ends_word(char character) {
+/* A backslash escapes only a quote or itself, so that "meshes\teapot.ply" holds no tab. */
+static bool is_escape(const char *at, const char *end) {
+    return *at == '\\' && at + 1 < end && strchr("\\\"'", at[1]);
+}
+
+static void drop_escapes(GString *text) {
+    char *out = text->str;
+    for (const char *at = text->str, *end = at + text->len; at < end; *out++ = *at++)
+        at += is_escape(at, end);
+    g_string_truncate(text, (size_t)(out - text->str));
+}
+
+static TokenKind scan_string(Lexer *lexer) {
+    const char *start = lexer->at + 1, *at = start;
+    bool escapes = false;
+    for (; at < lexer->end && *at != '"' && *at != '\n' && *at != '\r'; at++) {
+        if (is_escape(at, lexer->end)) {
+            escapes = true;
+            at++;
+        }
+    }
+    lexer->at = at;
+    take_text(lexer, start);
+    if (escapes)
+        drop_escapes(lexer->text);
+    if (at_line_end(lexer))
+        return TOKEN_UNCLOSED;
+    lexer->at++;
+    return TOKEN_STRING;
+}
+
+static inline bool ends_word(char character) {
     return g_ascii_isspace(character) || character == '"' || character == '[' || character == ']' ||
            character == '#';
 }
 
-static TokenKind scan(Lexer *lexer) {
-    if (lexer->at == lexer->end)
-        return TOKEN_END;
-    if (*lexer->at == '"')
-        return scan_string(lexer);
-    if (*lexer->at == '[' || *lexer->at == ']') {
-        g_string_append_c(lexer->text, *lexer->at);
-        return *lexer->at++ == '[' ? TOKEN_OPEN : TOKEN_CLOSE;
-    }
+static void scan_word(Lexer *lexer) {
+    const char *at = lexer->at;
+    while (at < lexer->end && g_ascii_isalnum(*at)) /* most of them, without a store for each */
+        at++;
+    lexer->at = at;
     while (lexer->at < lexer->end && !ends_word(*lexer->at) && !at_no_break_space(lexer))
-        g_string_append_c(lexer->text, *lexer->at++);
-    return TOKEN_WORD;
+        lexer->at++;
+}
+
+static TokenKind scan(Lexer *lexer) {
+    const char *start = lexer->at;
+    TokenKind kind = TOKEN_WORD;
+    if (start == lexer->end)
+        kind = TOKEN_END;
+    else if (*start == '"')
+        return scan_string(lexer);
+    else if (*start == '[' || *start == ']')
+        kind = *lexer->at++ == '[' ? TOKEN_OPEN : TOKEN_CLOSE;
+    else
+        scan_word(lexer);
+    take_text(lexer, start);
+    return kind;
 }
 
 void lexer_advance(Lexer *lexer) {
     skip_blanks_and_comments(lexer);
-    g_string_truncate(lexer->text, 0);
     lexer->kind = scan(lexer);
 }
 
@@ -93,24 +133,27 @@ bool lexer_number(const Lexer *lexer, double *number) {
            isfinite(*number);
 }
 
-void lexer_take_numbers(Lexer *lexer, GArray *numbers) {
-    double held[256];
-    guint count = 1;
-    if (!lexer_number(lexer, held))
-        return;
-    for (;; count++) {
-        if (count == G_N_ELEMENTS(held)) {
-            g_array_append_vals(numbers, held, count);
-            count = 0;
-        }
+size_t lexer_take(Lexer *lexer, double *numbers, size_t most) {
+    size_t count = 1;
+    if (!lexer_number(lexer, numbers))
+        return 0;
+    for (; count < most; count++) {
         skip_blanks_and_comments(lexer);
-        const char *stop = number_scan(lexer->at, lexer->end, &held[count]);
-        if (stop == lexer->at || stop == lexer->end || !ends_word(*stop) || !isfinite(held[count]))
+        if (lexer->at == lexer->end || *lexer->at == ']')
+            break;
+        const char *stop = number_scan(lexer->at, lexer->end, &numbers[count]);
+        if (stop == lexer->at || stop == lexer->end || !ends_word(*stop) || !isfinite(numbers[count]))
             break;
         lexer->at = stop;
     }
-    g_array_append_vals(numbers, held, count);
     lexer_advance(lexer);
+    return count;
+}
+
+void lexer_take_numbers(Lexer *lexer, GArray *numbers) {
+    double held[256];
+    for (size_t count = 0; (count = lexer_take(lexer, held, G_N_ELEMENTS(held))) > 0;)
+        g_array_append_vals(numbers, held, (guint)count);
 }
 
 char *lexer_describe(const Lexer *lexer) {

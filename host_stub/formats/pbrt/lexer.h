@@ -25,7 +25,11 @@ bool lexer_accept(Lexer *lexer, TokenKind kind);
 /* Whether the token is a finite number. */
 bool lexer_number(const Lexer *lexer, double *number);
 
-/* Appends the finite numbers from the token on to an array of double, and passes them. It may stop early. */
+/* Passes up to `most` finite numbers from the token on, and returns how many. It may stop early, after one.
+ */
+size_t lexer_take(Lexer *lexer, double *numbers, size_t most);
+
+/* Appends all of them to an array of double. */
 void lexer_take_numbers(Lexer *lexer, GArray *numbers);
 
 /* The token in words, for a message. The caller frees it. */

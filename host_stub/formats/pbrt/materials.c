@@ -49,9 +49,7 @@ static void put_coat(Statement *statement, cJSON *node, const char *eta_name,
     const double legs = pbrt_nonnegative(statement, "maxdepth", 10);
     pbrt_put(statement, node, "eta", cJSON_CreateNumber(eta == 0 ? 1 : eta), eta_name);
     pbrt_put_alpha(statement, node, roughness);
-    pbrt_put(statement, node, "thickness",
-             cJSON_CreateNumber(pbrt_constant(statement, "thickness", false, dvec3_all(0.01)).x),
-             "thickness");
+    pbrt_put(statement, node, "thickness", pbrt_map(statement, "thickness", false, 0.01), "thickness");
     pbrt_put(statement, node, "albedo", triple_json(rgb_in_gamut(albedo, COLOUR_REFLECTANCE), 1), "albedo");
     pbrt_put(statement, node, "g", cJSON_CreateNumber(CLAMP(g, -0.999, 0.999)), "g");
     pbrt_put(statement, node, "bounces", cJSON_CreateNumber(CLAMP(ceil(legs / 2), 1, 64)), "maxdepth");
@@ -94,25 +92,34 @@ static cJSON *copy_named(Reader *reader, Statement *statement, const char *name)
 }
 
 static cJSON *height_in(const cJSON *normal) {
-    return normal ? cJSON_Duplicate(cJSON_GetObjectItem(normal, "height"), true) : cJSON_CreateNumber(0);
+    return tree_member(normal, "height") ? cJSON_Duplicate(tree_member(normal, "height"), true)
+                                         : cJSON_CreateNumber(0);
 }
 
-/* A surface has one normal, so the parts' bumps are mixed as they are. */
-static void mix_normals(Statement *statement, cJSON *node, cJSON *first, cJSON *second) {
-    const bool bumps = (!first || cJSON_HasObjectItem(first, "height")) &&
-                       (!second || cJSON_HasObjectItem(second, "height"));
-    if (first && cJSON_Compare(first, second, true)) {
+static bool is_bump(const cJSON *normal) {
+    return tree_member(normal, "height");
+}
+
+/* A surface has one normal, so the parts' normal maps or bumps are mixed as they are. */
+static void mix_normals(Statement *statement, cJSON *node, const cJSON *first, const cJSON *second) {
+    if (!first && !second)
+        return;
+    if (cJSON_Compare(first, second, true)) {
         pbrt_put(statement, node, "normal", cJSON_Duplicate(first, true), NULL);
-    } else if (bumps && (first || second)) {
-        cJSON *normal = cJSON_CreateObject(),
-              *amount = cJSON_Duplicate(cJSON_GetObjectItem(node, "amount"), true);
-        cJSON_AddItemToObject(normal, "height", pbrt_mixed(height_in(first), height_in(second), amount));
-        pbrt_put(statement, node, "normal", normal, NULL);
+        return;
     }
-    pbrt_lacks(statement, !bumps && !cJSON_Compare(first, second, true), "materials",
-               "a mix of different normal maps");
-    cJSON_Delete(first);
-    cJSON_Delete(second);
+    pbrt_lacks(statement, first && second && is_bump(first) != is_bump(second), "materials",
+               "a mix of a normal map and a bump map");
+    cJSON *normal = cJSON_CreateObject(), *amount = cJSON_Duplicate(tree_member(node, "amount"), true);
+    pbrt_put(statement, node, "normal", normal, NULL);
+    if (is_bump(first) || is_bump(second)) {
+        cJSON_AddItemToObject(normal, "height", pbrt_mixed(height_in(first), height_in(second), amount));
+        return;
+    }
+    cJSON *parts = cJSON_AddObjectToObject(normal, "mix");
+    cJSON_AddItemToObject(parts, "first", cJSON_Duplicate(first, true));
+    cJSON_AddItemToObject(parts, "second", cJSON_Duplicate(second, true));
+    cJSON_AddItemToObject(parts, "amount", amount);
 }
 
 static void mix(Reader *reader, Statement *statement, cJSON *node) {
@@ -132,10 +139,15 @@ static void mix(Reader *reader, Statement *statement, cJSON *node) {
         cJSON_AddItemToArray(parts, part);
     }
     mix_normals(statement, node, normals[0], normals[1]);
+    cJSON_Delete(normals[0]);
+    cJSON_Delete(normals[1]);
 }
 
 /* A normal map comes before a bump map. */
 static void put_normal(Statement *statement, cJSON *node) {
+    pbrt_ignore(statement, "displacement", "normalmap");
+    if (!pbrt_has(statement, "displacement") && !pbrt_has(statement, "normalmap"))
+        return;
     cJSON *normal = cJSON_CreateObject(), *height = pbrt_map(statement, "displacement", false, 0);
     if (*pbrt_string(statement, "normalmap", ""))
         pbrt_put_file(statement, normal, "image", "normalmap");
@@ -172,15 +184,27 @@ static cJSON *convert(Reader *reader, Statement *statement, const char *type) {
                                      {0}};
     bool old_interface = !*type || g_str_equal(type, "none");
     cJSON *node = cJSON_CreateObject();
+    statement->placed = node; /* by pbrt_define */
     put_normal(statement, node);
     pbrt_convert_plugin(reader, statement, "material", old_interface ? "interface" : type, types,
                         COLOUR_COEFFICIENT, node);
     return node;
 }
 
+/* Exporters repeat a material for each of its shapes. As one, they load and shade sooner. */
 void pbrt_material(Reader *reader, Statement *statement) {
+    const uintptr_t space = (uintptr_t)reader->now.space;
+    g_autoptr(GBytes) key = g_byte_array_free_to_bytes(
+        g_byte_array_append(statement_bytes(statement), (const guint8 *)&space, sizeof space));
+    reader->now.material = g_hash_table_lookup(reader->inlined_materials, key);
+    if (reader->now.material) {
+        g_ptr_array_set_size(statement->parameters, 0);
+        return;
+    }
     cJSON *node = convert(reader, statement, statement->names[0]);
     reader->now.material = pbrt_define(&reader->materials, statement, NULL, node);
+    if (!reader->now.material->refusal)
+        g_hash_table_insert(reader->inlined_materials, g_steal_pointer(&key), reader->now.material);
 }
 
 void pbrt_make_named_material(Reader *reader, Statement *statement) {

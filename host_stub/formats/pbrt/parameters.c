@@ -3,15 +3,14 @@
 static Parameter *last_named(const Statement *statement, const char *name) {
     for (unsigned i = statement->parameters->len; i-- > 0;) {
         Parameter *parameter = statement->parameters->pdata[i];
-        if (g_str_equal(parameter->name, name))
+        if (same_name(parameter->name, name))
             return parameter;
     }
     return NULL;
 }
 
 static Parameter *take(Statement *statement, const char *name) {
-    if (!g_ptr_array_find_with_equal_func(statement->asked, name, g_str_equal, NULL))
-        g_ptr_array_add(statement->asked, (char *)name);
+    g_ptr_array_add(statement->asked, (char *)name);
     Parameter *parameter = last_named(statement, name);
     if (parameter)
         parameter->used = true;
@@ -94,13 +93,22 @@ void pbrt_forbid(Statement *statement, const char *name, const char *feature) {
 }
 
 void pbrt_remove(const Statement *statement, cJSON *node, const char *key) {
-    cJSON_AddItemToArray(statement->spare, cJSON_DetachItemFromObjectCaseSensitive(node, key));
+    cJSON *member = tree_member(node, key);
+    if (member)
+        cJSON_AddItemToArray(statement->spare, cJSON_DetachItemViaPointer(node, member));
 }
 
 void pbrt_put(const Statement *statement, cJSON *node, const char *key, cJSON *value, const char *source) {
+    const unsigned line = pbrt_line(statement, source);
     pbrt_remove(statement, node, key);
-    tree_place(statement->tree, value, statement->file, pbrt_line(statement, source));
-    cJSON_AddItemToObject(node, key, value);
+    if (node != statement->placed || line != statement->line)
+        tree_place(statement->tree, value, statement->file, line);
+    cJSON_AddItemToObjectCS(node, key, value);
+}
+
+void pbrt_put_own(const Statement *statement, cJSON *node, const Parameter *parameter, cJSON *value) {
+    pbrt_put(statement, node, g_string_chunk_insert_const(statement->tree->text, parameter->name), value,
+             parameter->name);
 }
 
 double pbrt_copy(Statement *statement, cJSON *node, const char *key, const char *name, double fallback) {
@@ -124,7 +132,6 @@ void pbrt_copy_rest(Statement *statement, cJSON *node, ColourUse use) {
     for (unsigned i = 0; i < statement->parameters->len; i++) {
         const Parameter *parameter = statement->parameters->pdata[i];
         if (!parameter->used && take(statement, parameter->name) == parameter)
-            pbrt_put(statement, node, parameter->name, plain_value(statement, parameter, use),
-                     parameter->name);
+            pbrt_put_own(statement, node, parameter, plain_value(statement, parameter, use));
     }
 }

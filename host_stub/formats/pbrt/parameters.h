@@ -38,8 +38,12 @@ void pbrt_lacks(Statement *statement, bool used, const char *name, const char *f
 /* The same if it is there at all. */
 void pbrt_forbid(Statement *statement, const char *name, const char *feature);
 
-/* Sets a member of `node`, placed at the parameter `source`, or at the statement if that is NULL. */
+/* Sets a member of `node`, placed at the parameter `source`, or at the statement if that is NULL. The key is
+ * not copied. */
 void pbrt_put(const Statement *statement, cJSON *node, const char *key, cJSON *value, const char *source);
+
+/* The same under a parameter's own name. */
+void pbrt_put_own(const Statement *statement, cJSON *node, const Parameter *parameter, cJSON *value);
 
 /* Sets a member to the number in the parameter `name`, and returns that. */
 double pbrt_copy(Statement *statement, cJSON *node, const char *key, const char *name, double fallback);

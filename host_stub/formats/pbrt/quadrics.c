@@ -43,7 +43,7 @@ void pbrt_sphere(Reader *reader, Statement *statement, cJSON *node) {
     double angle = 2 * G_PI;
     if (radius == 0 || (low == -radius && high == radius && pbrt_number(statement, "phimax", 360) >= 360)) {
         pbrt_copy(statement, node, "radius", "radius", 1);
-        pbrt_put(statement, node, "pole", cJSON_CreateString("z"), NULL);
+        pbrt_put(statement, node, "pole", cJSON_CreateStringReference("z"), NULL);
         put_side(reader, statement, node);
     } else {
         Ring rings[SEGMENTS / 2 + 1];

@@ -8,17 +8,19 @@
 
 /* A material or medium. It enters the tree, or its refusal is raised, only if something uses it. */
 typedef struct {
-    char *name;
-    cJSON *node;     /* NULL until it is defined */
-    GError *refusal; /* why it cannot be used */
-    char *mention;   /* "file:line" of its definition, or else of its first mention */
+    char *name;       /* in the tree's text */
+    cJSON *node;      /* NULL until it is defined */
+    GError *refusal;  /* why it cannot be used */
+    const char *file; /* of its definition, or else of its first mention */
+    unsigned line;
     bool in_tree;
 } Definition;
 
 typedef struct {
     const char *noun, *key; /* in messages, and in the tree */
     GHashTable *named;
-    GPtrArray *all;
+    GPtrArray *blocks;
+    unsigned count;
     unsigned inlined; /* how many have been given a name */
 } Definitions;
 
@@ -42,6 +44,7 @@ typedef struct ColourSpace ColourSpace;
 /* What AttributeEnd restores. NULL is the default material, vacuum or sRGB. */
 typedef struct {
     Affine transform;
+    bool projective; /* the true matrix is, and only its effect on directions is known */
     bool reversed;
     Definition *material, *inside, *outside;
     AreaLight light;
@@ -76,12 +79,18 @@ struct Reader {
     GHashTable *coordinate_systems; /* of Affine */
     GHashTable *warnings;           /* already given */
     GPtrArray *open_files;          /* names, outermost first */
-    unsigned includes;
+    unsigned includes, entries;     /* so far; the second are shapes and instances */
+    GHashTable *inlined_materials;  /* of Definition, by what the directive says */
     double shutter, iso;
     Affine balance;      /* acts on the colour of all light, for the film's white balance */
     double crop[4];      /* in pixels: the left, right, top and bottom of what is rendered */
     char *ignores_media; /* the warning to give if the scene has any */
 };
+
+/* From here on even short lists are packed, which takes a fraction of the time and memory. */
+static inline bool pbrt_is_crowded(const Reader *reader) {
+    return reader->entries > 1000;
+}
 
 /* Says "file:line: warning: ...", unless the same has been said about another line. */
 void pbrt_warn(Reader *reader, const char *file, unsigned line, const char *format, ...) G_GNUC_PRINTF(4, 5);
@@ -119,6 +128,8 @@ Definition *pbrt_define(Definitions *definitions, Statement *statement, const ch
 
 /* Makes `key` of a node in the tree name the definition, or be null, once pbrt_resolve has run. */
 void pbrt_refer(Reader *reader, cJSON *node, const char *key, Definitions *among, Definition *definition);
+/* The same for a shape's material and the media on its sides, as they are now. */
+void pbrt_refer_shape(Reader *reader, cJSON *shape);
 bool pbrt_resolve(Reader *reader, GError **error);
 
 /* textures.c. A parameter as a new node: a number, a colour, or for a texture that varies a map. */
@@ -146,7 +157,8 @@ void pbrt_crop(Reader *reader); /* once both the camera and the film are known *
 
 Affine pbrt_inverse(Statement *statement, Affine map);
 bool pbrt_keeps_angles(Affine map);
-void pbrt_put_transform(const Statement *statement, cJSON *node, Affine map);
+void pbrt_need_affine(Statement *statement);
+void pbrt_put_transform(Statement *statement, cJSON *node, Affine map);
 void pbrt_name_system(Reader *reader, const char *name, Affine map);
 
 /* Gives a shape the current area light. `area` is that of each of its primitives, or NAN if not known. */

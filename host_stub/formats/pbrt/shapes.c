@@ -45,12 +45,16 @@ static double common_area(const Reader *reader, const Parameter *positions, cons
     return area;
 }
 
+static cJSON *list_json(const Reader *reader, const double *numbers, size_t count) {
+    return (pbrt_is_crowded(reader) && count ? packed_string : packed_json)(numbers, count);
+}
+
 /* A mesh keeps these in single precision, and so they pack into half the room. */
-static cJSON *narrow_json(const Parameter *parameter) {
+static cJSON *narrow_json(const Reader *reader, const Parameter *parameter) {
     double *numbers = (double *)(void *)parameter->numbers->data;
     for (guint i = 0; i < parameter->numbers->len; i++)
         numbers[i] = fabs(numbers[i]) < FLT_MAX ? (float)numbers[i] : numbers[i];
-    return parameter_json(parameter);
+    return list_json(reader, numbers, parameter->numbers->len);
 }
 
 static void triangle_mesh(Reader *reader, Statement *statement, cJSON *node) {
@@ -68,12 +72,13 @@ static void triangle_mesh(Reader *reader, Statement *statement, cJSON *node) {
     }
     const double *indices = indexed ? parameter_numbers(given) : one_triangle;
     unsigned count = indexed ? given->numbers->len : 3;
-    pbrt_put(statement, node, "positions", parameter_json(positions), "P");
-    pbrt_put(statement, node, "indices", packed_json(indices, count), "indices");
+    pbrt_put(statement, node, "positions",
+             list_json(reader, parameter_numbers(positions), positions->numbers->len), "P");
+    pbrt_put(statement, node, "indices", list_json(reader, indices, count), "indices");
     if (normals && normals->numbers->len)
-        pbrt_put(statement, node, "normals", narrow_json(normals), "N");
+        pbrt_put(statement, node, "normals", narrow_json(reader, normals), "N");
     if (uvs && positions->numbers->len / 3 * 2 == uvs->numbers->len) /* pbrt drops any others too */
-        pbrt_put(statement, node, "uvs", narrow_json(uvs), "uv");
+        pbrt_put(statement, node, "uvs", narrow_json(reader, uvs), "uv");
     pbrt_attach_light(reader, statement, node,
                       reader->now.light.per_area ? common_area(reader, positions, indices, count) : NAN);
 }
@@ -89,9 +94,11 @@ static void ply_mesh(Reader *reader, Statement *statement, cJSON *node) {
     pbrt_attach_light(reader, statement, node, NAN);
 }
 
-static cJSON *add_entry(Reader *reader, const Statement *statement) {
+static cJSON *add_entry(Reader *reader, Statement *statement) {
     cJSON *node = tree_place(reader->tree, cJSON_CreateObject(), statement->file, statement->line);
     cJSON_AddItemToArray(reader->in_object ? reader->in_object : reader->shapes, node);
+    reader->entries++;
+    statement->placed = node;
     return node;
 }
 
@@ -121,10 +128,7 @@ static cJSON *add_shape(Reader *reader, Statement *statement) {
     pbrt_convert(reader, statement, "shape", statement->names[0], types, node);
     put_opacity(statement, node);
     pbrt_put_transform(statement, node, now->transform);
-    if (now->material)
-        pbrt_refer(reader, node, "material", &reader->materials, now->material);
-    pbrt_refer(reader, node, "inside", &reader->media, now->inside);
-    pbrt_refer(reader, node, "outside", &reader->media, now->outside);
+    pbrt_refer_shape(reader, node);
     return node;
 }
 
@@ -160,15 +164,15 @@ void pbrt_shape(Reader *reader, Statement *statement) {
     if (pbrt_join_curve(reader, statement))
         return;
     cJSON *node = add_shape(reader, statement);
-    if (cJSON_GetNumberValue(cJSON_GetObjectItem(node, "opacity")) == 0 &&
-        cJSON_HasObjectItem(node, "radius") &&
+    if (cJSON_GetNumberValue(tree_member(node, "opacity")) == 0 && cJSON_HasObjectItem(node, "radius") &&
         cJSON_IsTrue(cJSON_GetObjectItem(cJSON_GetObjectItem(node, "light"), "two_sided")))
         split_sides(reader, statement, node);
 }
 
 void pbrt_object_instance(Reader *reader, Statement *statement) {
     cJSON *node = add_entry(reader, statement);
-    cJSON_AddStringToObject(node, "type", "instance");
-    cJSON_AddStringToObject(node, "object", statement->names[0]);
+    const char *name = g_string_chunk_insert_const(reader->tree->text, statement->names[0]);
+    pbrt_put(statement, node, "type", cJSON_CreateStringReference("instance"), NULL);
+    pbrt_put(statement, node, "object", cJSON_CreateStringReference(name), NULL);
     pbrt_put_transform(statement, node, reader->now.transform);
 }

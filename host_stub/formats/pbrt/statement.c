@@ -18,28 +18,74 @@ static const struct {
 
 static void parameter_free(void *data) {
     Parameter *parameter = data;
-    g_free(parameter->name);
+    g_string_free(parameter->declaration, true);
     g_array_unref(parameter->numbers);
     g_ptr_array_unref(parameter->strings);
     g_free(parameter);
 }
 
-Statement statement_start(Reader *reader, Tree *tree, cJSON *spare, const char *file, unsigned line) {
+static Parameter *add_parameter(Statement *statement) {
+    if (statement->parameters->len == statement->pool->len) {
+        const Parameter fresh = {.declaration = g_string_new(NULL),
+                                 .numbers = g_array_new(false, false, sizeof(double)),
+                                 .strings = g_ptr_array_new_with_free_func(g_free)};
+        g_ptr_array_add(statement->pool, g_memdup2(&fresh, sizeof fresh));
+    }
+    Parameter *parameter = statement->pool->pdata[statement->parameters->len];
+    g_ptr_array_add(statement->parameters, parameter);
+    g_array_set_size(parameter->numbers, 0);
+    g_ptr_array_set_size(parameter->strings, 0);
+    parameter->type = NULL;
+    parameter->kind = VALUE_ANY & ~VALUE_TEXTURE;
+    parameter->used = false;
+    return parameter;
+}
+
+Statement statement_start(Reader *reader, Tree *tree, cJSON *spare, const char *file) {
     return (Statement){.reader = reader,
                        .tree = tree,
                        .spare = spare,
                        .file = file,
-                       .line = line,
-                       .parameters = g_ptr_array_new_with_free_func(parameter_free),
-                       .asked = g_ptr_array_new()};
+                       .parameters = g_ptr_array_new(),
+                       .asked = g_ptr_array_new(),
+                       .pool = g_ptr_array_new_with_free_func(parameter_free)};
+}
+
+void statement_reset(Statement *statement, unsigned line) {
+    for (size_t i = 0; i < G_N_ELEMENTS(statement->names); i++)
+        g_clear_pointer(&statement->names[i], g_free);
+    g_ptr_array_set_size(statement->parameters, 0);
+    g_ptr_array_set_size(statement->asked, 0);
+    statement->placed = NULL;
+    statement->line = line;
 }
 
 void statement_clear(Statement *statement) {
-    for (size_t i = 0; i < G_N_ELEMENTS(statement->names); i++)
-        g_free(statement->names[i]);
+    statement_reset(statement, 0);
     g_ptr_array_unref(statement->parameters);
     g_ptr_array_unref(statement->asked);
+    g_ptr_array_unref(statement->pool);
     g_clear_error(&statement->error);
+}
+
+static void add_word(GByteArray *bytes, const char *word) {
+    g_byte_array_append(bytes, (const guint8 *)(word ? word : ""), word ? (guint)strlen(word) + 1 : 1);
+}
+
+GByteArray *statement_bytes(const Statement *statement) {
+    GByteArray *bytes = g_byte_array_sized_new(64);
+    for (size_t i = 0; i < G_N_ELEMENTS(statement->names); i++)
+        add_word(bytes, statement->names[i]);
+    for (guint i = 0; i < statement->parameters->len; i++) {
+        const Parameter *parameter = statement->parameters->pdata[i];
+        const guint sizes[] = {parameter->kind, parameter->numbers->len, parameter->strings->len};
+        add_word(bytes, parameter->name);
+        g_byte_array_append(bytes, (const guint8 *)sizes, sizeof sizes);
+        g_byte_array_append(bytes, (const guint8 *)parameter->numbers->data, sizes[1] * sizeof(double));
+        for (guint k = 0; k < parameter->strings->len; k++)
+            add_word(bytes, parameter->strings->pdata[k]);
+    }
+    return bytes;
 }
 
 void statement_fail(Statement *statement, unsigned line, const char *format, ...) {
@@ -64,30 +110,33 @@ static void expected_for(Statement *statement, const Lexer *lexer, const char *w
 }
 
 static void set_type(Statement *statement, Parameter *parameter, const char *type) {
-    const char *known[G_N_ELEMENTS(value_types) + 1] = {0};
+    const char *known[G_N_ELEMENTS(value_types) + 1];
     for (size_t i = 0; i < G_N_ELEMENTS(value_types); i++) {
         known[i] = value_types[i].name;
-        if (g_str_equal(type, known[i])) {
+        if (same_name(type, known[i])) {
             parameter->type = known[i];
             parameter->kind = value_types[i].kind;
             return;
         }
     }
+    known[G_N_ELEMENTS(value_types)] = NULL;
     g_autofree char *hint = suggestion(type, known);
     statement_fail(statement, parameter->line, "unknown parameter type \"%s\"%s", type, hint);
 }
 
+static char *past_blanks(char *text) {
+    while (g_ascii_isspace(*text))
+        text++;
+    return text;
+}
+
 /* Reads "TYPE NAME". */
 static Parameter *parse_declaration(Statement *statement, Lexer *lexer, bool needs_type) {
-    g_autofree char *first = g_strstrip(g_strdup(lexer->text->str));
+    Parameter *parameter = add_parameter(statement);
+    char *first = past_blanks(g_strchomp(g_string_assign(parameter->declaration, lexer->text->str)->str));
     char *second = first + strcspn(first, " \t");
-    Parameter *parameter = g_new(Parameter, 1);
-    *parameter = (Parameter){.name = g_strstrip(g_strdup(*second ? second : first)),
-                             .kind = VALUE_ANY & ~VALUE_TEXTURE,
-                             .line = lexer->line,
-                             .numbers = g_array_new(false, false, sizeof(double)),
-                             .strings = g_ptr_array_new_with_free_func(g_free)};
-    g_ptr_array_add(statement->parameters, parameter);
+    parameter->name = *second ? past_blanks(second) : first;
+    parameter->line = lexer->line;
     if (lexer->kind != TOKEN_STRING || (needs_type && !*second)) {
         statement_expected(statement, lexer, "a parameter's type and name, as in \"float radius\"");
     } else if (*second) {
@@ -136,12 +185,12 @@ static void parse_parameter(Statement *statement, Lexer *lexer, bool needs_type)
 
 static void parse_numbers(Statement *statement, Lexer *lexer, int count) {
     bool bracketed = lexer_accept(lexer, TOKEN_OPEN);
-    for (int i = 0; i < count && !statement->error; i++) {
-        if (!lexer_number(lexer, &statement->numbers[i])) {
+    for (int i = 0, taken = 0; i < count && !statement->error; i += taken) {
+        taken = (int)lexer_take(lexer, &statement->numbers[i], (size_t)(count - i));
+        if (!taken) {
             g_autofree char *what = g_strdup_printf("number %d of %d", i + 1, count);
             expected_for(statement, lexer, what, statement->directive);
         }
-        lexer_advance(lexer);
     }
     if (bracketed && !lexer_accept(lexer, TOKEN_CLOSE))
         expected_for(statement, lexer, "the closing ]", statement->directive);

@@ -19,8 +19,9 @@ typedef enum {
 } ValueKind;
 
 typedef struct {
-    char *name;
-    const char *type; /* as declared */
+    const char *name;
+    GString *declaration; /* which holds that */
+    const char *type;     /* as declared */
     ValueKind kind;
     unsigned line;
     GArray *numbers; /* of double */
@@ -39,17 +40,24 @@ typedef struct {
     double numbers[16];
     char *names[3];
     GPtrArray *parameters;
-    GPtrArray *asked; /* the names that were looked up, for suggestions */
+    GPtrArray *asked;    /* the names that were looked up, for suggestions */
+    GPtrArray *pool;     /* owns the parameters, and keeps them for the next statement */
+    const cJSON *placed; /* a node that has the statement's line, which its members inherit; or NULL */
     GError *error;
 } Statement;
 
-Statement statement_start(Reader *reader, Tree *tree, cJSON *spare, const char *file, unsigned line);
+/* One serves for a whole file, and is reset before each directive. */
+Statement statement_start(Reader *reader, Tree *tree, cJSON *spare, const char *file);
+void statement_reset(Statement *statement, unsigned line);
 void statement_clear(Statement *statement);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Statement, statement_clear)
 
 /* Reads `numbers` numbers, then an argument for each letter of `arguments`: s a string, ? a string if there
  * is one, w a bare word, p a list of parameters, o one parameter whose type may be left out. */
 void statement_parse(Statement *statement, Lexer *lexer, int numbers, const char *arguments);
+
+/* The same bytes for the same names and parameters. */
+GByteArray *statement_bytes(const Statement *statement);
 
 void statement_fail(Statement *statement, unsigned line, const char *format, ...) G_GNUC_PRINTF(3, 4);
 

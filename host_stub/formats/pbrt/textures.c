@@ -230,7 +230,6 @@ void pbrt_put_textures(Reader *reader, Statement *statement, cJSON *node) {
             continue;
         const bool colour =
             pbrt_mention(&reader->textures[true], statement, parameter->strings->pdata[0])->node;
-        pbrt_put(statement, node, parameter->name, pbrt_map(statement, parameter->name, colour, 0),
-                 parameter->name);
+        pbrt_put_own(statement, node, parameter, pbrt_map(statement, parameter->name, colour, 0));
     }
 }

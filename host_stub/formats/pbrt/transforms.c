@@ -19,7 +19,18 @@ bool pbrt_keeps_angles(Affine map) {
     return true;
 }
 
-void pbrt_put_transform(const Statement *statement, cJSON *node, Affine map) {
+void pbrt_need_affine(Statement *statement) {
+    if (statement->reader->now.projective)
+        statement_fail(
+            statement, statement->line,
+            "%s under a projective matrix is not supported: pbrt lists a matrix by columns, so numbers 4, "
+            "8 and 12 must be 0",
+            statement->directive);
+}
+
+void pbrt_put_transform(Statement *statement, cJSON *node, Affine map) {
+    if (g_strcmp0(cJSON_GetStringValue(tree_member(node, "type")), "environment") != 0)
+        pbrt_need_affine(statement);
     const sheaf_dvec3 *r = map.row;
     const double rows[16] = {r[0].x, r[0].y, r[0].z, map.shift.x, r[1].x, r[1].y, r[1].z, map.shift.y,
                              r[2].x, r[2].y, r[2].z, map.shift.z, 0,      0,      0,      1};
@@ -27,9 +38,12 @@ void pbrt_put_transform(const Statement *statement, cJSON *node, Affine map) {
     bool turns = camera;
     for (size_t i = 0; i < G_N_ELEMENTS(rows); i++)
         turns |= i % 4 != 3 && rows[i] != (i % 5 == 0);
-    if (turns) {
+    const bool shifts = map.shift.x != 0 || map.shift.y != 0 || map.shift.z != 0;
+    if ((turns || shifts) && pbrt_is_crowded(statement->reader)) {
+        pbrt_put(statement, node, "transform", packed_string(rows, 16), NULL);
+    } else if (turns) {
         pbrt_put(statement, node, "transform", cJSON_CreateDoubleArray(rows, 16), NULL);
-    } else if (dvec3_length(map.shift) != 0) {
+    } else if (shifts) {
         cJSON *steps = cJSON_CreateArray(), *step = cJSON_CreateObject();
         cJSON_AddItemToObject(step, "translate", triple_json(map.shift, 1));
         cJSON_AddItemToArray(steps, step);
@@ -49,6 +63,7 @@ static void append(Reader *reader, Affine map) {
 
 void pbrt_reset(Reader *reader, Statement *statement G_GNUC_UNUSED) {
     reader->now.transform = AFFINE_IDENTITY;
+    reader->now.projective = false;
 }
 
 void pbrt_translate(Reader *reader, Statement *statement) {
@@ -79,11 +94,12 @@ void pbrt_look_at(Reader *reader, Statement *statement) {
 }
 
 void pbrt_concat_transform(Reader *reader, Statement *statement) {
-    const double *numbers = statement->numbers;
-    if (fabs(numbers[3]) + fabs(numbers[7]) + fabs(numbers[11]) + fabs(numbers[15] - 1) > 1e-5)
-        statement_fail(statement, statement->line,
-                       "a projective matrix is not supported: pbrt lists a matrix by columns, so numbers 4, "
-                       "8, 12 and 16 must be 0, 0, 0 and 1");
+    double *numbers = statement->numbers;
+    const double weight = numbers[15];
+    reader->now.projective |=
+        fabs(numbers[3]) + fabs(numbers[7]) + fabs(numbers[11]) > 1e-5 || !isnormal(weight);
+    for (size_t i = 0; isnormal(weight) && i < 15; i++)
+        numbers[i] /= weight;
     append(reader, from_columns(triple_at(numbers), triple_at(numbers + 4), triple_at(numbers + 8),
                                 triple_at(numbers + 12)));
 }
@@ -98,6 +114,7 @@ void pbrt_name_system(Reader *reader, const char *name, Affine map) {
 }
 
 void pbrt_coordinate_system(Reader *reader, Statement *statement) {
+    pbrt_need_affine(statement);
     pbrt_name_system(reader, statement->names[0], reader->now.transform);
 }
 
@@ -105,6 +122,7 @@ void pbrt_coord_sys_transform(Reader *reader, Statement *statement) {
     const Affine *matrix = g_hash_table_lookup(reader->coordinate_systems, statement->names[0]);
     if (matrix) {
         reader->now.transform = *matrix;
+        reader->now.projective = false;
         return;
     }
     g_autofree void **known = g_hash_table_get_keys_as_array(reader->coordinate_systems, NULL);

@@ -2,7 +2,7 @@
 #include "formats/pbrt/reader.h"
 
 static const PbrtType *find_type(const PbrtType *types, const char *name) {
-    while (types->name && !g_str_equal(types->name, name))
+    while (types->name && !same_name(types->name, name))
         types++;
     return types->name ? types : NULL;
 }
@@ -33,7 +33,7 @@ void pbrt_convert(Reader *reader, Statement *statement, const char *noun, const 
                        name, list);
     } else {
         if (type->native)
-            pbrt_put(statement, node, "type", cJSON_CreateString(type->native), NULL);
+            pbrt_put(statement, node, "type", cJSON_CreateStringReference(type->native), NULL);
         type->convert(reader, statement, node);
     }
 }

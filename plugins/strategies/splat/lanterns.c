@@ -7,15 +7,19 @@ static const float LEAST_ALBEDO = 0.01F, LEAST_COSINE = 0.02F;
 static const float NEAR = 0.25F;    /* of the usual distance between lanterns */
 static const double RACK_WORK = 10; /* nanoseconds a place */
 
-static Lobe lobe_of(const sheaf_object *material) {
-    sheaf_scatter batch;
-    sheaf_sample_head_on(material, ((const sheaf_material *)material->plugin->table)->sample, &batch);
+/* The batch keeps its inputs from the `first` material on. */
+static Lobe lobe_of(const sheaf_object *material, bool first, sheaf_scatter *batch) {
+    sheaf_scatter_call *sample = ((const sheaf_material *)material->plugin->table)->sample;
+    if (first)
+        sheaf_sample_head_on(material, sample, batch);
+    else
+        sample(material->self, batch);
     float albedo = LEAST_ALBEDO, through = 0;
-    for (size_t i = 0; i < batch.count; i++) {
+    for (size_t i = 0; i < batch->count; i++) {
         float value =
-            batch.lobe[i] == SHEAF_LOBE_ROUGH ? vec3_mean(vec3_at(&batch.value, i)) / SHEAF_BATCH : 0;
+            batch->lobe[i] == SHEAF_LOBE_ROUGH ? vec3_mean(vec3_at(&batch->value, i)) / SHEAF_BATCH : 0;
         albedo += value;
-        through += batch.onward.z[i] < 0 ? value : 0;
+        through += batch->onward.z[i] < 0 ? value : 0;
     }
     return (Lobe){albedo, 1 - through / albedo, LEAST_COSINE + through / albedo};
 }
@@ -26,8 +30,10 @@ bool lanterns_init(void *self, const sheaf_setup *setup) {
     lanterns->lobes = calloc(scene->material_count + scene->medium_count + 1, sizeof *lanterns->lobes);
     if (!lanterns->lobes)
         return setup->refuse(setup, "out of memory");
+    sheaf_scatter batch;
     for (uint32_t k = 0; k < scene->material_count + scene->medium_count; k++)
-        lanterns->lobes[k] = k < scene->material_count ? lobe_of(&scene->materials[k]) : (Lobe){1, 0, 0.25F};
+        lanterns->lobes[k] =
+            k < scene->material_count ? lobe_of(&scene->materials[k], k == 0, &batch) : (Lobe){1, 0, 0.25F};
     lanterns->rows = VERTEX_ROW(uv);
     for (uint32_t k = 0; k < scene->shape_count; k++)
         lanterns->rows = scene->shapes[k]->charted ? VERTEX_ROWS : lanterns->rows;
