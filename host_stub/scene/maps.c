@@ -72,9 +72,15 @@ static sheaf_vec3 clip(sheaf_vec3 value, sheaf_pair range) {
 }
 
 static void keep_in_range(Builder *builder, const cJSON *object, Range range, sheaf_texture *face) {
-    sheaf_pair allowed = {(float)fmax(range.low, -FLT_MAX), (float)fmin(range.high, FLT_MAX)};
+    double ends[2] = {range.low, range.high};
+    const bool narrowed = cJSON_IsArray(field(object, "clip"));
+    read_numbers(builder, narrowed ? object : NULL, "clip", range, 2, ends);
+    if (ends[0] > ends[1])
+        fault(builder, field(object, "clip"), "\"clip\" is [least, most], in that order");
+    sheaf_pair allowed = {(float)fmax(ends[0], -FLT_MAX), (float)fmin(ends[1], FLT_MAX)};
     sheaf_pair found = {-vec3_largest(vec3_neg(face->least)), vec3_largest(face->most)};
-    if (!read_bool(builder, object, "clip", false) && !(found.x >= allowed.x && found.y <= allowed.y))
+    if (!narrowed && !read_bool(builder, object, "clip", false) &&
+        !(found.x >= allowed.x && found.y <= allowed.y))
         fault(builder, object,
               "\"%s\" must be from %g to %g, but its map runs from %.7g to %.7g; give it a \"scale\", an "
               "\"offset\", or \"clip\": true",

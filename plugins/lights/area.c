@@ -14,6 +14,7 @@
 
 static const float WIDEST_CONE =
     0.95F; /* an opening. Rounding must not make a point of the sphere a target outside it. */
+static const float NARROWEST_CONE = 1e-30F; /* from where a ray leaves the scene, it would underflow */
 
 struct area {
     sheaf_vec3 radiance;
@@ -99,7 +100,7 @@ static void place(const void *self, sheaf_emission *batch) {
 /* The directions from a target to a round sphere that shines on it; an opening of 2 if that gains nothing. */
 SHEAF_INLINE sheaf_cone cone_from(const struct area *light, sheaf_vec3 target) {
     sheaf_cone cone = sheaf_cone_to(light->shape.centre, light->shape.radius, target);
-    cone.opening = cone.opening < WIDEST_CONE ? cone.opening : 2;
+    cone.opening = (cone.opening < WIDEST_CONE) & (cone.opening > NARROWEST_CONE) ? cone.opening : 2;
     return cone;
 }
 

@@ -4,7 +4,8 @@
  *
  * `alpha` is the width of its GGX facets' slopes; below 0.001 it is a mirror. Light bounces once among
  * the facets, so a very rough metal loses some. A `reflectance` scales what the metal reflects head-on, and
- * it stays as bright at its edges. Without `fresnel`, it reflects just `reflectance`, at every angle. */
+ * it stays as bright at its edges. Without `fresnel`, it reflects just `reflectance`, which rises by
+ * Schlick's curve to `rim` of the way to white. */
 #include <sheaf/material.h>
 #include <sheaf/maths/microfacet.h>
 #include <sheaf/maths/optics.h>
@@ -13,7 +14,7 @@
 struct conductor {
     sheaf_vec3 eta, k;
     sheaf_map alpha, reflectance;
-    float alpha_ratio;
+    float alpha_ratio, rim;
     bool fresnel;
 };
 
@@ -55,18 +56,21 @@ static void find_spot(const struct conductor *metal, const sheaf_scatter *batch,
     }
 }
 
-SHEAF_INLINE sheaf_vec3 reflected(float cosine, sheaf_vec3 eta, sheaf_vec3 k, float fresnel) {
-    return vec3_blend(sheaf_fresnel_metal(cosine, eta, k), fresnel, k, 1 - fresnel);
+/* `law` is `fresnel` and `rim`. */
+SHEAF_INLINE sheaf_vec3 reflected(float cosine, sheaf_vec3 eta, sheaf_vec3 k, sheaf_pair law) {
+    const float slant = sheaf_clamp(1 - cosine, 0, 1), rise = law.y * slant * slant * slant * slant * slant;
+    return vec3_blend(sheaf_fresnel_metal(cosine, eta, k), law.x, vec3_step(vec3_all(rise), k, 1 - rise),
+                      1 - law.x);
 }
 
 static void mirror(const struct conductor *metal, sheaf_scatter *batch) {
     const sheaf_vec3 eta = metal->eta;
-    const float fresnel = metal->fresnel;
+    const sheaf_pair law = {metal->fresnel, metal->rim};
     Spot spot;
     find_spot(metal, batch, &spot);
     SHEAF_LANES(i, batch->count) {
         const sheaf_vec3 back = vec3_at(&batch->back, i), normal = vec3_at(&batch->normal, i);
-        const sheaf_vec3 value = reflected(fabsf(vec3_dot(back, normal)), eta, vec3_at(&spot.k, i), fresnel);
+        const sheaf_vec3 value = reflected(fabsf(vec3_dot(back, normal)), eta, vec3_at(&spot.k, i), law);
         sheaf_scattered_put(batch, i, (sheaf_scattered){.value = value});
         vec3_put(&batch->onward, i, sheaf_reflect(back, normal));
         batch->lobe[i] = SHEAF_LOBE_SPECULAR;
@@ -75,7 +79,8 @@ static void mirror(const struct conductor *metal, sheaf_scatter *batch) {
 
 SHEAF_INLINE void glitter(const struct conductor *metal, sheaf_scatter *batch, bool drawn) {
     const sheaf_vec3 eta = metal->eta;
-    const float ratio = metal->alpha_ratio, fresnel = metal->fresnel;
+    const float ratio = metal->alpha_ratio;
+    const sheaf_pair law = {metal->fresnel, metal->rim};
     Spot spot;
     find_spot(metal, batch, &spot);
     SHEAF_LANES(i, batch->count) {
@@ -87,7 +92,7 @@ SHEAF_INLINE void glitter(const struct conductor *metal, sheaf_scatter *batch, b
         if (drawn)
             vec3_put(&batch->onward, i, sheaf_reflect(vertex.back, facet));
         const sheaf_glint glint = sheaf_ggx_glint(ggx, vertex.back, facet, vec3_at(&batch->onward, i));
-        const sheaf_vec3 colour = reflected(vec3_dot(facet, vertex.back), eta, vec3_at(&spot.k, i), fresnel);
+        const sheaf_vec3 colour = reflected(vec3_dot(facet, vertex.back), eta, vec3_at(&spot.k, i), law);
         const sheaf_scattered out = {.value = vec3_scale(colour, glint.weight * (drawn ? 1 : glint.density)),
                                      .density = glint.density,
                                      .reverse = glint.reverse};
@@ -119,6 +124,7 @@ static const sheaf_param params[] = {
     SHEAF_PARAM(struct conductor, reflectance, COLOR_MAP, 0, 1, "a factor on what it reflects head-on", 1, 1,
                 1),
     SHEAF_PARAM(struct conductor, fresnel, BOOL, 0, 1, "if false, it reflects just `reflectance`", 1),
+    SHEAF_PARAM(struct conductor, rim, FLOAT, 0, 1, "without `fresnel`, how white it turns at its edges", 0),
     {0},
 };
 

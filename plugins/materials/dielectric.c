@@ -1,8 +1,8 @@
-/* dielectric: clear glass or water. `eta` is the index of its inside. For a tint, put a medium inside.
+/* dielectric: clear glass or water. `eta` is the index of its inside. For a true colour, put a medium inside.
  *     {"type": "dielectric", "eta": 1.33}
  *
  * `alpha` is the width of its GGX facets' slopes. Below 0.001, or with an eta too near 1 to bend light, the
- * surface is smooth and publishes SHEAF_TRAIT_SMOOTH_DIELECTRIC.
+ * surface is smooth and, without a `tint`, publishes SHEAF_TRAIT_SMOOTH_DIELECTRIC.
  *
  * Smooth glass disperses if `cauchy` is above 0: crown glass has about 0.004, dense flint 0.013. */
 #include <sheaf/material.h>
@@ -11,7 +11,7 @@
 #include <sheaf/maths/spectrum.h>
 
 struct dielectric {
-    sheaf_map alpha;
+    sheaf_map alpha, tint;
     float eta, alpha_ratio, cauchy;
 
     sheaf_smooth_dielectric trait;
@@ -21,14 +21,21 @@ static bool is_smooth(const struct dielectric *glass) {
     return sheaf_map_most(&glass->alpha).x < SHEAF_SMOOTH_ALPHA || fabsf(glass->eta - 1) < 1e-4F;
 }
 
+static bool is_tinted(const struct dielectric *glass) {
+    return vec3_sum(sheaf_map_least(&glass->tint)) < 3;
+}
+
 static bool init(void *self, const sheaf_setup *setup) {
     struct dielectric *glass = self;
     glass->trait = (sheaf_smooth_dielectric){glass->eta, glass->cauchy};
     if (glass->cauchy > 0 && !is_smooth(glass))
         return setup->refuse(setup, "only smooth glass disperses: set \"alpha\" or \"cauchy\" to 0");
+    if (glass->cauchy > 0 && is_tinted(glass))
+        return setup->refuse(setup, "glass with a \"tint\" does not disperse");
     if (sheaf_index_at(glass->trait, SHEAF_LONGEST) < glass->eta / 2)
         return setup->refuse(setup, "\"cauchy\" is too large for this \"eta\"; it is in square micrometres");
-    glass->trait = sheaf_immersed(glass->trait, setup->outer_eta, is_smooth(glass) ? setup->outer_cauchy : 0);
+    glass->trait = sheaf_immersed(glass->trait, setup->outer_eta,
+                                  is_smooth(glass) && !is_tinted(glass) ? setup->outer_cauchy : 0);
     glass->eta = glass->trait.eta;
     return true;
 }
@@ -38,7 +45,7 @@ static const void *trait(const void *self, const char *id) {
     if (!is_smooth(glass) && glass->alpha_ratio != 1 && !strcmp(id, SHEAF_TRAIT_TANGENT))
         return self;
     bool holds = !strcmp(id, SHEAF_TRAIT_REFRACTIVE) ||
-                 (is_smooth(glass) && !strcmp(id, SHEAF_TRAIT_SMOOTH_DIELECTRIC));
+                 (is_smooth(glass) && !is_tinted(glass) && !strcmp(id, SHEAF_TRAIT_SMOOTH_DIELECTRIC));
     return holds ? &glass->trait : NULL;
 }
 
@@ -155,12 +162,23 @@ static void rough_sample(const void *self, sheaf_scatter *batch) {
 
 SHEAF_SAMPLE(smooth_sample, struct dielectric, smooth_sample_one)
 
+static void apply_tint(const struct dielectric *glass, sheaf_scatter *batch) {
+    if (!is_tinted(glass))
+        return;
+    sheaf_vec3s tint;
+    sheaf_map_colors(&glass->tint, batch->count, &batch->uv, &tint);
+    SHEAF_LANES(i, batch->count)
+        vec3_put(&batch->value, i, vec3_mul(vec3_at(&batch->value, i), vec3_at(&tint, i)));
+}
+
 static void evaluate(const void *self, sheaf_scatter *batch) {
     (is_smooth(self) ? sheaf_evaluate_nothing : rough_evaluate)(self, batch);
+    apply_tint(self, batch);
 }
 
 static void sample(const void *self, sheaf_scatter *batch) {
     (is_smooth(self) ? smooth_sample : rough_sample)(self, batch);
+    apply_tint(self, batch);
 }
 
 static const sheaf_param params[] = {
@@ -169,6 +187,8 @@ static const sheaf_param params[] = {
     SHEAF_PARAM(struct dielectric, alpha_ratio, FLOAT, 1e-4, 1e4, "a factor on it across the tangent", 1),
     SHEAF_PARAM(struct dielectric, cauchy, FLOAT, 0, 0.5,
                 "dispersion: the index's rise with 1 / micrometres^2", 0),
+    SHEAF_PARAM(struct dielectric, tint, COLOR_MAP, 0, 1, "a factor on each reflection and refraction", 1, 1,
+                1),
     {0},
 };
 
