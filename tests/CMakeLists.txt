@@ -53,6 +53,11 @@ if(SHEAF_SANITIZE) # these run the compiler, whose plain programs cannot load a 
   set_tests_properties(abi_test install_test mixture_test PROPERTIES DISABLED ON)
 endif()
 
+if(NOT SHEAF_SANITIZE)
+  add_test(NAME blender_test COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/blender/drive.py ${PROJECT_BINARY_DIR})
+  set_tests_properties(blender_test PROPERTIES TIMEOUT 300 COST 100)
+endif()
+
 # Templates are valid C as they stand, so the compiler's warnings and the lint cover them.
 file(GLOB templates CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/plugin_api/templates/*.c)
 add_library(templates OBJECT ${templates})

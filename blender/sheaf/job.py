@@ -1,0 +1,120 @@
+"""One render, in a child process, and the images that it sends while it runs."""
+
+import json
+import os
+import socket
+import struct
+import subprocess
+import threading
+import time
+from collections import deque
+from contextlib import suppress
+from pathlib import Path
+
+from .api import Json, Refusal
+from .export.scene import write_scene
+from .pictures import Picture, from_rgb, read_exr
+from .program import Program, failure, messages
+
+CREATE_IMAGE, UPDATE_IMAGE = 4, 6
+CHANNELS = struct.pack("<I", 3) + b"R\0G\0B\0"
+BAND = struct.Struct("<4I48x")  # left, top, width, height; offsets and strides
+REST = 8  # showing an image holds Blender up, so it then rests this many times as long
+
+
+class Display:
+    """Plays the viewer tev, on a Unix socket in a private folder."""
+
+    def __init__(self, path: Path) -> None:
+        self.newest: deque[tuple[bytes, int, int]] = deque(maxlen=1)
+        self.listener = socket.socket(socket.AF_UNIX)
+        path.unlink(missing_ok=True)
+        folder = os.open(path.parent, os.O_PATH)
+        try:  # the folder's own path may be too long for a socket
+            self.listener.bind(f"/proc/self/fd/{folder}/{path.name}")
+        finally:
+            os.close(folder)
+        self.listener.listen()
+        threading.Thread(target=self.receive, daemon=True).start()
+
+    def receive(self) -> None:
+        with suppress(OSError, struct.error):  # the render is over
+            connection, _ = self.listener.accept()
+            with connection, connection.makefile("rb") as stream:
+                height, bands = 0, []
+                while True:
+                    size, kind = struct.unpack("<IBx", stream.read(6))
+                    if len(packet := stream.read(size - 6)) < size - 6:
+                        return
+                    body = packet.partition(b"\0")[2]
+                    if kind == CREATE_IMAGE:
+                        _, height = struct.unpack_from("<2I", body)
+                    elif kind == UPDATE_IMAGE:
+                        _, top, width, rows = BAND.unpack_from(body, len(CHANNELS))
+                        bands.append(body[len(CHANNELS) + BAND.size :])
+                        if top + rows == height:
+                            self.newest.append((b"".join(bands), width, height))
+                            bands.clear()
+
+    def close(self) -> None:
+        with suppress(OSError):
+            self.listener.shutdown(socket.SHUT_RDWR)  # which ends a waiting accept
+        self.listener.close()
+
+
+class Job:
+    def __init__(
+        self, program: Program, scene: Json, folder: Path, threads: int
+    ) -> None:
+        self.folder, self.due = folder, 0.0
+        self.progress: Json = {"passes": 0, "done": 0, "left": -1, "noise": 0}
+        write_scene(scene, folder / "scene.json")
+        (folder / "image.exr").unlink(missing_ok=True)
+        words = ["render", "scene.json", "-o", "image.exr", "--uncompressed", "--quiet"]
+        words += ["--progress", "--display=./display", f"--threads={threads}"]
+        with (folder / "out").open("wb") as out, (folder / "log").open("wb") as log:
+            self.display = Display(folder / "display")
+            try:
+                self.process = program.start(words, cwd=folder, stdout=out, stderr=log)
+            except Refusal:
+                self.display.close()
+                raise
+        self.lines = (folder / "out").open("rb")
+
+    def runs(self, wait: float = 0) -> bool:
+        with suppress(subprocess.TimeoutExpired):
+            self.process.wait(wait)
+        if lines := self.lines.readlines():
+            with suppress(ValueError):  # a plugin may print too
+                self.progress = json.loads(lines[-1])
+        return self.process.returncode is None
+
+    def status(self) -> str:
+        passes, left, noise = (self.progress[k] for k in ("passes", "left", "noise"))
+        text = f"Pass {passes}" if passes else "Loading"
+        text += f", noise {noise:.1%}" if noise else ""
+        return text + (f", {left:.0f} s left" if left >= 0 else "")
+
+    def glimpse(self) -> Picture | None:
+        """The newest image, if one has come and is due."""
+        began = time.monotonic()
+        if not self.display.newest or began < self.due:
+            return None
+        picture = from_rgb(*self.display.newest.pop())
+        self.due = began + 3 * REST * (time.monotonic() - began)  # a third of the work
+        return picture
+
+    def warnings(self) -> list[str]:
+        said = messages((self.folder / "log").read_bytes())
+        return [line for line in said if not line.startswith("interrupted")]
+
+    def result(self) -> Picture:
+        if self.process.returncode:
+            raise Refusal(failure(self.process.returncode, self.warnings()))
+        return read_exr(self.folder / "image.exr")
+
+    def close(self) -> None:
+        self.process.kill()
+        self.process.wait()
+        self.display.close()
+        self.lines.close()

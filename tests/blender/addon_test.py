@@ -1,0 +1,228 @@
+"""Within Blender: installs the add-on and renders. Takes -- ZIP BUILD."""
+
+import json
+import math
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import unittest
+from pathlib import Path
+from unittest import mock
+
+import bpy
+
+sys.modules["numpy"] = None  # Debian's Blender may have none
+sys.path.insert(0, str(Path(__file__).parent))
+import stage  # noqa: E402
+from cases import CASES, DIFFUSE, GLASS, SPOT, sky  # noqa: E402
+from stage import FOLDER, Node, assign, render, report  # noqa: E402
+
+ARCHIVE, BUILD = map(Path, sys.argv[sys.argv.index("--") + 1 :])
+stage.install(ARCHIVE)
+from sheaf import engine, passes, pictures, program, roster  # noqa: E402
+
+ODD_NAME = '../"a\\ %s\n$(b)é'
+
+
+def glass_in_fog():
+    scene = stage.begin((24, 16), fov=50)
+    sky(None, Node("VolumeScatter", 1, 0.05))
+    stage.floor(height=-2)
+    stage.ball(GLASS).sheaf.exact_ball = True
+    stage.lamp("SPOT", (0, 0, 4), energy=500, **SPOT)
+    return scene
+
+
+def drop_in(fixture):
+    (folder := FOLDER / "plugins").mkdir(exist_ok=True)
+    shutil.copy(BUILD / f"test_plugins/{fixture}.so", folder)
+    bpy.context.preferences.addons["sheaf"].preferences.plugins = str(folder)
+
+
+class Addon(unittest.TestCase):
+    def assert_near(self, value, expected, share):
+        self.assertAlmostEqual(value / expected, 1, delta=share)
+
+    def test_lamps_meet_closed_forms(self):
+        for kind, irradiance in ("SUN", 10), ("POINT", 10 / (4 * math.pi * 9)):
+            stage.begin((4, 4), fov=1)
+            stage.floor()
+            stage.lamp(kind, energy=10)
+            self.assert_near(render().mean(), 0.5 * irradiance / math.pi, 0.005)
+            self.assertEqual(report(), "")
+
+    def test_scenes_agree_with_cycles(self):
+        names = (
+            "Spot light with a radius",
+            "Area light, scaled rectangle",
+            "Principled",
+            "Image, packed and rotated",
+            "Image, generated, through a ramp",
+            "World HDRI, rotated",
+            "Fog cube around everything, under a sun",
+            "Camera with shift and a vertical sensor",
+            "Render region",
+        )
+        for name in names:
+            with self.subTest(name):
+                CASES[name]()
+                ours, theirs = render("SHEAF", 48), render("CYCLES", 48)
+                self.assertEqual(
+                    (ours.width, ours.height), (theirs.width, theirs.height)
+                )
+                for channel in range(4):
+                    self.assert_near(ours.mean(channel), theirs.mean(channel), 0.02)
+                self.assert_near(
+                    ours.mean(box=(0, 0.5, 0.5, 1)),
+                    theirs.mean(box=(0, 0.5, 0.5, 1)),
+                    0.03,
+                )
+                self.assertEqual(report(), "")
+
+    def test_light_passes_sum_to_the_image(self):
+        scene, layer = glass_in_fog(), bpy.context.view_layer
+        for each in passes.ALL:
+            setattr(*each.owner_and_switch(layer), True)
+        output = assign(
+            scene.render, engine="SHEAF", filepath=str(FOLDER / "passes.exr")
+        )
+        assign(
+            output.image_settings,
+            file_format="OPEN_EXR_MULTILAYER",
+            color_depth="32",
+            exr_codec="NONE",
+        )
+        scene.sheaf.passes = 8
+        bpy.ops.render.render(write_still=True)
+        channels = pictures.read_exr(Path(output.filepath)).channels
+        light = {
+            each.name: sum(channels[f"ViewLayer.{each.name}.G"])
+            for each in passes.LIGHT
+        }
+        self.assertGreater(light["Caustics"], 0.02 * sum(light.values()))
+        self.assert_near(
+            sum(light.values()), sum(channels["ViewLayer.Combined.G"]), 1e-4
+        )
+        self.assert_near(
+            channels["ViewLayer.Depth.Z"][8 * 24 + 12], math.hypot(6, 2) - 1, 0.01
+        )
+        self.assertEqual(channels["ViewLayer.Depth.Z"][-1], 1e10)
+
+    def test_an_exported_scene_renders_the_same(self):
+        glass_in_fog()
+        cube = stage.primitive(
+            "cube",
+            Node(
+                "BsdfDiffuse",
+                Node("TexImage", image=stage.image(lambda u, v: (u, v, 0, 1), (4, 4))),
+            ),
+            location=(2, 0, 0),
+        )
+        cube.name = cube.active_material.name = bpy.data.images[0].name = ODD_NAME
+        cube.modifiers.new("Only in renders", "SUBSURF").show_viewport = False
+        shown = render(samples=4)
+        bpy.ops.sheaf.export(filepath=str(FOLDER / "my scene"))
+        self.assertEqual(len(bpy.data.scenes), 1)
+        shapes = json.loads((FOLDER / "my scene.json").read_text())["shapes"]
+        self.assertEqual([shape["type"] for shape in shapes].count("sphere"), 1)
+        command = [
+            BUILD / "sheaf",
+            "render",
+            FOLDER / "my scene.json",
+            "-q",
+            "-o",
+            FOLDER / "again.exr",
+        ]
+        subprocess.run(command, check=True)
+        self.assertEqual(stage.Picture(FOLDER / "again.exr").pixels, shown.pixels)
+
+    def test_what_is_not_carried_is_named(self):
+        stage.begin((8, 8)).camera.data.clip_start = 2
+        sky(1, Node("VolumeScatter", 1, 0.1))
+        stage.lamp("POINT")
+        stage.floor(Node("BsdfToon", Node("TexNoise"))).active_material.name = ODD_NAME
+        stage.place(bpy.data.volumes.new("Cloud"))
+        bpy.context.view_layer.use_pass_mist = True
+        render(samples=1)
+        for words in (
+            "Clip Start",
+            "Fog Extent",
+            "Noise Texture",
+            "Toon",
+            '"Cloud": volume',
+            "Mist",
+            "%s?$(b)é",
+        ):
+            self.assertIn(words, report())
+
+    def test_a_fog_extent_lets_the_sky_in(self):
+        scene = stage.begin((4, 4), eye=(0, -1, 0), fov=1)
+        sky(1, Node("VolumeAbsorption", 0, 0.25))
+        scene.world.sheaf.fog_extent = 3
+        self.assert_near(render().mean(), math.exp(-1), 0.01)
+
+    def test_a_dropped_in_strategy_takes_parameters_and_stops_on_request(self):
+        scene = glass_in_fog()
+        drop_in("dawdle")
+        bpy.ops.sheaf.choose(strategy="dawdle")
+        setattr(scene.sheaf_parameters, roster.key_of("dawdle", "radiance"), 0.25)
+        shown, show = [], engine.Engine.show
+
+        def watch(self, picture, layer):
+            show(self, picture, layer)
+            shown.append(picture.channels["R"][0])
+            if len(shown) == 2:
+                os.kill(os.getpid(), signal.SIGINT)
+
+        if not bpy.app.binary_path:  # the module bpy has no Ctrl-C
+            return self.assert_near(render(samples=1).mean(), 0.25, 1e-4)
+        scene.render.engine, scene.sheaf.passes = "SHEAF", 10**6
+        with mock.patch.object(engine.Engine, "show", watch):
+            bpy.ops.render.render()
+        self.assertGreater(len(shown), 2)
+        self.assert_near(shown[0], 0.25, 1e-4)
+        self.assert_near(shown[-1], 0.25, 1e-4)
+
+    def test_a_refusal_or_a_crash_is_an_error(self):
+        scene = glass_in_fog()
+        drop_in("faulty_walkers")
+        for plan, words in (
+            ("--plugins=x", "plugins=x"),
+            ("crashes", "died of signal 11"),
+        ):
+            scene.sheaf.plan = plan
+            with self.assertRaisesRegex(RuntimeError, words):
+                render()
+
+    def test_the_bundle_needs_only_the_c_runtime(self):
+        libraries = {"LD_LIBRARY_PATH": str(program.BUNDLE / "libraries")}
+        listing = subprocess.check_output(
+            ["/usr/bin/ldd", *program.BUNDLE.rglob("*.so*")], env=libraries, text=True
+        )
+        foreign = {
+            line.split()[0]
+            for line in listing.splitlines()
+            if "=>" in line and str(program.BUNDLE) not in line
+        }
+        self.assertLessEqual(
+            foreign, {"libc.so.6", "libm.so.6", "libstdc++.so.6", "libgcc_s.so.1"}
+        )
+
+
+def save_animation():
+    bpy.context.preferences.addons["sheaf"].preferences.plugins = ""
+    scene = stage.begin((8, 8))
+    sky()
+    thing = stage.primitive("cube", DIFFUSE)
+    for frame in 1, 2:
+        assign(thing, location=(frame, 0, 0)).keyframe_insert("location", frame=frame)
+    assign(scene.render, use_motion_blur=True).image_settings.file_format = "BMP"
+    bpy.ops.wm.save_as_mainfile(filepath=str(Path.home() / "moving.blend"))
+    bpy.ops.wm.save_userpref()
+
+
+if not unittest.main(argv=["addon_test"], exit=False).result.wasSuccessful():
+    sys.exit(1)
+save_animation()
