@@ -13,6 +13,11 @@ bool refuse(GError **error, const char *format, ...) {
     return false;
 }
 
+/* Separators of lines, and the marks that turn the text after them round. */
+static bool moves_text(gunichar character) {
+    return (character >= 0x2028 && character <= 0x202e) || (character >= 0x2066 && character <= 0x2069);
+}
+
 char *printable(const char *text) {
     g_autofree char *valid = g_utf8_make_valid(text, -1);
     GString *shown = g_string_new(NULL);
@@ -20,6 +25,8 @@ char *printable(const char *text) {
         gunichar character = g_utf8_get_char(at);
         if (g_unichar_iscntrl(character))
             g_string_append_printf(shown, "\\x%02x", character);
+        else if (moves_text(character))
+            g_string_append_printf(shown, "\\u%04x", character);
         else
             g_string_append_unichar(shown, character);
     }
@@ -58,6 +65,10 @@ void say(const char *format, ...) {
 void say_each(const GPtrArray *lines) {
     for (guint i = 0; i < lines->len; i++)
         say("%s", (const char *)lines->pdata[i]);
+}
+
+char *name_composed(const char *name) {
+    return g_utf8_validate(name, -1, NULL) ? g_utf8_normalize(name, -1, G_NORMALIZE_NFC) : g_strdup(name);
 }
 
 /* Insertions, deletions, replacements and swaps of neighbours, ignoring case. */

@@ -27,6 +27,9 @@ char *printable(const char *text);
 /* The same, but it keeps the line breaks. */
 char *printable_lines(const char *text);
 
+/* A copy of the name in which a letter and its accent are one character, however they were typed. */
+char *name_composed(const char *name);
+
 /* The tail of a message about an unknown name: `; did you mean "x"?` if one of the NULL-terminated
  * names is close, else `; known: a, b, c`. The caller frees it. */
 char *suggestion(const char *name, const char *const *known);

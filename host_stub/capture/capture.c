@@ -51,7 +51,8 @@ bool capture_write(Capture *capture, const Render *render, GError **error) {
         return false;
     sidecar_finish(capture->sidecar, image, capture->file, pixels);
     char *text = cJSON_Print(capture->sidecar);
-    GString *line = g_string_append_c(g_string_new(text), '\n');
+    g_autofree char *valid = g_utf8_make_valid(text, -1); /* a pbrt file's names need not be */
+    GString *line = g_string_append_c(g_string_new(valid), '\n');
     cJSON_free(text);
     g_autoptr(GBytes) words = g_string_free_to_bytes(line);
     return output_create((const NewFile[]){{capture->file, pixels}, {capture->sidecar_file, words}}, 2,
@@ -73,7 +74,7 @@ static void list_differences(GPtrArray *lines, const cJSON *old, const cJSON *ne
 
 GPtrArray *capture_verify(const Capture *capture, GError **error) {
     g_autofree char *sha256 = file_sha256(capture->file, error);
-    g_autoptr(GString) text = sha256 ? contents_read(capture->sidecar_file, error) : NULL;
+    g_autoptr(GString) text = sha256 ? contents_read_text(capture->sidecar_file, error) : NULL;
     g_autoptr(Tree) tree = text ? tree_from_json(text->str, text->len, capture->sidecar_file, error) : NULL;
     if (!tree)
         return NULL;

@@ -90,6 +90,16 @@ static char *default_output(const Delivery *delivery, const char *wish) {
     return g_strdup_printf("%.*s.%s", (int)(strrchr(name, '.') - name), name, layered ? "exr" : "png");
 }
 
+/* A scene may name its image after one of its own textures. */
+static bool spares_inputs(const Delivery *delivery, Manifest *inputs, GError **error) {
+    for (unsigned frame = delivery->range.first; frame <= delivery->range.last; frame++) {
+        g_autofree char *name = frames_name(&delivery->range, delivery->unnamed, frame);
+        if (manifest_lists(inputs, name))
+            return refuse(error, "cannot write %s: the scene reads it; name the image with -o", name);
+    }
+    return true;
+}
+
 bool delivery_choose_name(Delivery *delivery, const Scene *scene, GError **error) {
     if (argument(delivery->arguments, "--output"))
         return true;
@@ -100,7 +110,7 @@ bool delivery_choose_name(Delivery *delivery, const Scene *scene, GError **error
                                               name, part.index + 1, part.count)
                             : g_steal_pointer(&name);
     delivery->range.single = false; /* or each frame would replace the last */
-    return delivery_check(delivery, error);
+    return delivery_check(delivery, error) && spares_inputs(delivery, scene->files, error);
 }
 
 bool delivery_write(const Delivery *delivery, const char *option, unsigned frame, const Image *image) {

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "cli/command.h"
+#include "cli/exhaustion.h"
 #include "cli/main.h"
 #include "render/session.h"
 
@@ -95,6 +96,7 @@ static Status run(char *const *words, GError **error) {
 
 int sheaf_main(int argc, char **argv) {
     (void)signal(SIGXFSZ, SIG_IGN); /* so that a limit on file size is an error like a full disk */
+    exhaustion_catch();
     g_autoptr(GError) error = NULL;
     Status status = run(argv + (argc > 0), &error);
     if (!error && (fflush(stdout) != 0 || ferror(stdout)))

@@ -12,7 +12,7 @@ static void add_text(GByteArray *bytes, const char *text) {
 }
 
 static void add_value(GByteArray *bytes, const Tree *tree, const cJSON *node) {
-    guint8 type = (guint8)node->type;
+    guint8 type = (guint8)node->type; /* without the flags of ownership */
     g_byte_array_append(bytes, &type, 1);
     if (cJSON_IsNumber(node))
         g_byte_array_append(bytes, (const guint8 *)&node->valuedouble, sizeof node->valuedouble);

@@ -7,6 +7,8 @@
 #include <sys/stat.h>
 #include <time.h>
 
+#include "base/path.h"
+
 enum { COARSEST_CLOCK = 2, CHUNK = 1 << 16 }; /* seconds, on FAT; bytes */
 
 static _Thread_local Manifest *followed;
@@ -76,6 +78,13 @@ void manifest_note_all(Manifest *other) {
     for (GTreeNode *node = g_tree_node_first(other); followed && node; node = g_tree_node_next(node))
         if (!g_tree_lookup(followed, g_tree_node_key(node)))
             g_tree_insert(followed, g_tree_node_key(node), g_rc_box_acquire(g_tree_node_value(node)));
+}
+
+bool manifest_lists(Manifest *manifest, const char *file) {
+    GTreeNode *node = g_file_test(file, G_FILE_TEST_EXISTS) ? g_tree_node_first(manifest) : NULL;
+    while (node && !same_file(file, g_tree_node_key(node)))
+        node = g_tree_node_next(node);
+    return node;
 }
 
 static bool is_unchanged(Listed *listed, bool wants_hash) {

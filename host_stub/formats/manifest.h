@@ -23,6 +23,9 @@ Manifest *manifest_follow(Manifest *manifest);
 void manifest_note(const char *file);
 void manifest_note_all(Manifest *other);
 
+/* Whether the file exists and is among them, under whatever name. */
+bool manifest_lists(Manifest *manifest, const char *file);
+
 /* Whether each file is still what was read. */
 bool manifest_holds(Manifest *manifest);
 

@@ -4,6 +4,8 @@
 
 #include "base/message.h"
 
+enum { TRIANGLE_BYTES = 64 }; /* at the least, while a mesh is made and placed */
+
 typedef struct {
     size_t vertex_count, triangle_count;
     double *positions; /* three to a vertex, all finite */

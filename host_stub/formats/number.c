@@ -62,3 +62,15 @@ const char *number_scan(const char *text, const char *end, double *value) {
     *value = negative ? -size : size;
     return rest.at;
 }
+
+const char *number_scan_exported(const char *text, const char *end, double *value) {
+    const char *stop = number_scan(text, end, value);
+    if (end - stop < 2 || *stop != ',' || !g_ascii_isdigit(stop[1]) || stop == text ||
+        stop - text >= LONGEST_NUMBER)
+        return stop;
+    char copy[LONGEST_NUMBER];
+    const size_t length = (size_t)MIN(end - text, LONGEST_NUMBER);
+    memcpy(copy, text, length);
+    copy[stop - text] = '.';
+    return text + (number_scan(copy, copy + length, value) - copy);
+}

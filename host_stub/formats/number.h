@@ -6,4 +6,7 @@
  * there is none. The value may be one unit in the last place from the nearest, and need not be finite. */
 const char *number_scan(const char *text, const char *end, double *value);
 
+/* The same, but also with the decimal comma of an exporter that followed its locale. */
+const char *number_scan_exported(const char *text, const char *end, double *value);
+
 #endif

@@ -36,10 +36,12 @@ cJSON *packed_string(const double *numbers, size_t count) {
     for (size_t i = 0; words && i < count; i++)
         words[i] = form == WHOLE ? (Word){.whole = (guint32)numbers[i]} : (Word){.narrow = (float)numbers[i]};
     const size_t size = count * (words ? sizeof *words : sizeof *numbers);
-    char *text = g_malloc(strlen(prefixes[form]) + (size / 3 + 2) * 4 + 1);
+    char *text = cJSON_malloc(strlen(prefixes[form]) + (size / 3 + 2) * 4 + 1);
+    if (!text)
+        g_error("failed to allocate a list of %zu numbers", count);
     base64_write(words ? (const void *)words : numbers, size, g_stpcpy(text, prefixes[form]));
     cJSON *node = cJSON_CreateStringReference(text);
-    node->type &= ~cJSON_IsReference; /* it takes the text without a copy; GLib's memory is malloc's */
+    node->type &= ~cJSON_IsReference; /* it takes the text without a copy */
     return node;
 }
 

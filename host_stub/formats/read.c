@@ -21,7 +21,7 @@ Tree *tree_from_text(const char *text, size_t size, const char *file, GError **e
 Tree *tree_read(const char *file, GError **error) {
     g_autoptr(GTree) files = manifest_new();
     Manifest *outer = manifest_follow(files);
-    g_autoptr(GString) text = check_name(file, error) ? contents_read(file, error) : NULL;
+    g_autoptr(GString) text = check_name(file, error) ? contents_read_text(file, error) : NULL;
     Tree *tree = text ? tree_from_text(text->str, text->len, file, error) : NULL;
     manifest_follow(outer);
     if (tree) {

@@ -61,13 +61,22 @@ static void put_child(Tree *tree, cJSON *parent, const char *step, cJSON *old, c
 typedef struct {
     cJSON *parent, *child; /* the child is NULL if it is still to be made */
     char *step;
+    int depth; /* the lists and objects around the child */
 } Slot;
 
-/* Makes the missing objects on the way, with the place of `value`. The caller frees the slot's step. */
-static bool find_slot(Tree *tree, cJSON *from, const char *path, const cJSON *value, Slot *slot,
-                      GError **error) {
-    *slot = (Slot){from};
-    for (int depth = 0; depth < JSON_DEEPEST; depth++) {
+static int depth_of(const cJSON *node) {
+    int below = 0;
+    for (const cJSON *child = node->child; child; child = child->next) {
+        const int depth = depth_of(child);
+        below = MAX(below, depth);
+    }
+    return below + (cJSON_IsObject(node) || cJSON_IsArray(node));
+}
+
+/* Goes on from the slot's parent, and makes the missing objects on the way, with the place of `value`. The
+ * caller frees the slot's step. */
+static bool find_slot(Tree *tree, const char *path, const cJSON *value, Slot *slot, GError **error) {
+    for (const int deepest = JSON_DEEPEST - depth_of(value); ++slot->depth <= deepest;) {
         g_free(slot->step);
         slot->step = first_step(slot->parent, path);
         if (!find_child(slot->parent, slot->step, &slot->child, error))
@@ -82,7 +91,7 @@ static bool find_slot(Tree *tree, cJSON *from, const char *path, const cJSON *va
         }
         slot->parent = slot->child;
     }
-    return refuse(error, "the key has more than %d parts", JSON_DEEPEST);
+    return refuse(error, "lists and objects would be nested more than %d deep", JSON_DEEPEST);
 }
 
 bool tree_set(Tree *tree, const char *assignment, const char *source, GError **error) {
@@ -92,8 +101,8 @@ bool tree_set(Tree *tree, const char *assignment, const char *source, GError **e
                       assignment);
     g_autofree char *path = g_strndup(assignment, equals - assignment);
     cJSON *value = parse_value(tree, equals + 1, source);
-    Slot slot;
-    bool found = find_slot(tree, tree->root, path, value, &slot, error);
+    Slot slot = {tree->root};
+    bool found = find_slot(tree, path, value, &slot, error);
     if (found) {
         put_child(tree, slot.parent, slot.step, slot.child, value);
         tree_record(tree, assignment);
@@ -111,12 +120,12 @@ static bool merges(const cJSON *value, const cJSON *old) {
 }
 
 /* Nodes are moved, not copied, so that they keep their places. */
-static bool merge_into(Tree *tree, cJSON *target, cJSON *changes, GError **error) {
+static bool merge_into(Tree *tree, cJSON *target, int depth, cJSON *changes, GError **error) {
     for (cJSON *value = changes->child, *next = NULL; value; value = next) {
         next = value->next;
         g_autoptr(GError) cause = NULL;
-        Slot slot;
-        bool found = find_slot(tree, target, value->string, value, &slot, &cause);
+        Slot slot = {target, .depth = depth};
+        bool found = find_slot(tree, value->string, value, &slot, &cause);
         g_autofree char *step = slot.step;
         if (!found)
             return tree_refuse(tree, value, error, "cannot set \"%s\": %s", value->string, cause->message);
@@ -124,7 +133,7 @@ static bool merge_into(Tree *tree, cJSON *target, cJSON *changes, GError **error
             cJSON_DetachItemViaPointer(changes, value);
             g_clear_pointer(&value->string, cJSON_free);
             put_child(tree, slot.parent, step, slot.child, value);
-        } else if (!merge_into(tree, slot.child, value, error)) {
+        } else if (!merge_into(tree, slot.child, slot.depth, value, error)) {
             return false;
         }
     }
@@ -132,5 +141,5 @@ static bool merge_into(Tree *tree, cJSON *target, cJSON *changes, GError **error
 }
 
 bool tree_merge(Tree *tree, cJSON *changes, GError **error) {
-    return merge_into(tree, tree->root, changes, error);
+    return merge_into(tree, tree->root, 0, changes, error);
 }

@@ -1,5 +1,6 @@
 #include "library/errand.h"
 
+#include <locale.h>
 #include <stdatomic.h>
 
 #include "render/pool.h"
@@ -46,6 +47,7 @@ static void pass_on(const char *line, G_GNUC_UNUSED void *data) {
 static void *run(void *data) {
     Errand *errand = current = data;
     say_to((Listener){pass_on});
+    uselocale(newlocale(LC_ALL_MASK, "C", NULL)); /* plugins print numbers; this locale is static */
     errand_await(&errand->before);
     if (!errand->left)
         errand->chore.work(errand->chore.data);

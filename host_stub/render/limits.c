@@ -1,5 +1,6 @@
 #include "render/limits.h"
 
+#include "base/headroom.h"
 #include "render/turn.h"
 
 enum { CONSULT_MICROSECONDS = 2000 };
@@ -46,6 +47,11 @@ bool limits_start(Limits *limits, const Scene *scene, const Plan *plan, GError *
         .fixed_bytes = fixed_bytes(scene, plan),
     };
     return check_memory(limits, error);
+}
+
+bool limits_fit_machine(const Limits *limits, const Scene *scene, const Plan *plan, GError **error) {
+    const size_t held = scene_bytes(scene) + plan->transport->stage_bytes(plan->stage);
+    return headroom_holds(limits->fixed_bytes - (double)held, "at this resolution the render", error);
 }
 
 bool limits_are_fatal(const Limits *limits) {

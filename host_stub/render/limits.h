@@ -22,6 +22,9 @@ typedef struct {
 /* Fails if the scene and the film alone would be over the memory limit. */
 bool limits_start(Limits *limits, const Scene *scene, const Plan *plan, GError **error);
 
+/* Before the film is allocated: fails if the memory at hand would not hold it. */
+bool limits_fit_machine(const Limits *limits, const Scene *scene, const Plan *plan, GError **error);
+
 void limits_begin_pass(Limits *limits, RenderContinue *proceed, void *data);
 
 /* Between jobs. Only thread 0 asks the watcher. */

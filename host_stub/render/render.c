@@ -16,7 +16,7 @@ Render *render_new(const Scene *scene, const Plan *plan, unsigned threads, GErro
     const Transport *transport = plan->transport;
     Stage *stage = plan->stage;
     Limits limits;
-    if (!limits_start(&limits, scene, plan, error))
+    if (!limits_start(&limits, scene, plan, error) || !limits_fit_machine(&limits, scene, plan, error))
         return NULL;
     Render *render = g_new0(Render, 1);
     Pool *pool = pool_new(threads, limits_consult, &render->limits, error);

@@ -1,4 +1,5 @@
 /* The image files of a scene. Each is read once, however many maps name it. */
+#include "base/headroom.h"
 #include "scene/fields.h"
 
 typedef struct {
@@ -90,9 +91,15 @@ sheaf_image read_image(Builder *builder, const cJSON *object, const char *key) {
     const Bitmap *bitmap = entry->bitmap;
     if (bitmap->depth == sizeof(float) && bitmap->channels == 3)
         return (sheaf_image){bitmap->width, bitmap->height, bitmap->samples};
+    const size_t bytes = sizeof(float[3]) * bitmap->width * bitmap->height;
+    g_autoptr(GError) error = NULL;
+    if (!entry->floats && !headroom_holds((double)bytes, "the image", &error)) {
+        fault(builder, field(object, key), "%s", error->message);
+        return (sheaf_image){0};
+    }
     if (!entry->floats) {
         entry->floats = texels_to_floats(texels_of(entry, true));
-        ware->bytes += sizeof(float[3]) * bitmap->width * bitmap->height;
+        ware->bytes += bytes;
     }
     return (sheaf_image){bitmap->width, bitmap->height, entry->floats};
 }

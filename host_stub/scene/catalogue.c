@@ -1,6 +1,7 @@
 /* Materials and media by name. All are checked, but only those in use reach the view. */
 #include <sheaf/traits.h>
 
+#include "formats/json.h"
 #include "scene/fields.h"
 
 #define DEFAULT_MATERIAL "diffuse"
@@ -25,7 +26,7 @@ static const cJSON *implied_by(Builder *builder, const sheaf_object *material, c
     const char *text = builder->error ? NULL : sheaf_trait(material, id);
     if (!text || !*text)
         return NULL;
-    cJSON *definition = cJSON_Parse(text);
+    cJSON *definition = json_from(text);
     if (!cJSON_AddItemToArray(builder->scene->implied, definition))
         fault(builder, node, "%s material: its trait %s is not JSON", material->name, id);
     return definition;
@@ -139,8 +140,13 @@ static Definition *look_up(Builder *builder, const Catalogue *catalogue, const c
         return definition;
     g_autoptr(GPtrArray) known = g_ptr_array_new();
     const cJSON *object = NULL;
-    cJSON_ArrayForEach(object, catalogue->section)
+    g_autofree char *wanted = name_composed(name->valuestring);
+    cJSON_ArrayForEach(object, catalogue->section) {
+        g_autofree char *composed = name_composed(object->string);
+        if (g_str_equal(composed, wanted))
+            return g_hash_table_lookup(catalogue->by_name, object->string);
         g_ptr_array_add(known, object->string);
+    }
     g_ptr_array_add(known, NULL);
     g_autofree char *what = g_strconcat(kind_name(catalogue->kind), " name", NULL);
     unknown(builder, name, what, name->valuestring, (const char *const *)known->pdata);

@@ -1,4 +1,5 @@
 /* A mesh whose vertices a map moves along their normals, after its long edges have been split. */
+#include "base/headroom.h"
 #include "formats/draft.h"
 #include "scene/fields.h"
 
@@ -92,8 +93,12 @@ Mesh *read_displaced(Builder *builder, const cJSON *object, const Mesh *mesh, Af
                              read_number(builder, object, "edge_length", BETWEEN(1e-15, INFINITY), INFINITY)};
     for (size_t i = 0; i < mesh->vertex_count; i++)
         draft_vertex(&refinement.draft, mesh_vertex(&smooth, i));
-    if (!(foresee(&refinement, mesh) <= MOST_TRIANGLES))
+    const double triangles = foresee(&refinement, mesh);
+    g_autoptr(GError) error = NULL;
+    if (!(triangles <= MOST_TRIANGLES))
         fault(builder, object, "this \"edge_length\" would make more than %d triangles", MOST_TRIANGLES);
+    else if (!headroom_holds(triangles * TRIANGLE_BYTES, "the displaced mesh", &error))
+        fault(builder, object, "%s", error->message);
     for (size_t i = 0; i < mesh->triangle_count && !builder->error; i++)
         refine(&refinement, mesh->indices + 3 * i);
     Mesh *moved = draft_finish(&refinement.draft, true, mesh->uvs);

@@ -1,5 +1,6 @@
 /* Materials whose type no plugin has. All are counted before the scene is refused, or else marked in magenta.
  */
+#include "formats/json.h"
 #include "scene/fields.h"
 
 static const char MARK[] = "{\"type\": \"diffuse\", \"reflectance\": [1, 0, 1]}";
@@ -18,7 +19,7 @@ const cJSON *mark_unsupported(Builder *builder, const cJSON *material, Unsupport
         *entry = keep(builder, g_memdup2(&(Unsupported){type}, sizeof(Unsupported)));
         g_tree_insert(builder->unsupported, type->valuestring, *entry);
     }
-    cJSON *mark = cJSON_Parse(MARK);
+    cJSON *mark = json_from(MARK);
     cJSON_AddItemToArray(builder->scene->implied, mark);
     return mark;
 }

@@ -33,6 +33,15 @@ static void reads_every_kind_of_value(G_GNUC_UNUSED void **state) {
     assert_prints(tree, "{\"a\":[-0.5,200,0,true,false,null,{},[]],\"A\":\"\u00e9\U0001F600/\"}");
 }
 
+static void takes_numbers_and_paths_as_people_type_them(G_GNUC_UNUSED void **state) {
+    g_autoptr(Tree) tree =
+        parse("[+1, .5, -.5E1, 1., 08, {\"file\": \"a\\b\\new\\users\\\\c\\u00e9\"}, \"\\n\"]");
+    assert_prints(tree, "[1,0.5,-5,1,8,{\"file\":\"a\\\\b\\\\new\\\\users\\\\c\u00e9\"},\"\\n\"]");
+    g_autoptr(Tree) exact = parse("[0.30000000000000004, 9007199254740993e-7]");
+    assert_near(exact->root->child->valuedouble, 0.30000000000000004, 0);
+    assert_near(exact->root->child->next->valuedouble, 9007199254740993e-7, 0);
+}
+
 static void every_value_knows_its_line(G_GNUC_UNUSED void **state) {
     const char *const endings[] = {"\n", "\r\n", "\r"};
     char *lines[] = {"", "{\"a\": \"[,\\\"\",", " \"b\": [1,", "", "  2], \"c\":", "{}}", NULL};
@@ -73,10 +82,11 @@ static void names_the_line_and_cause_of_bad_syntax(G_GNUC_UNUSED void **state) {
         {"[\"a\\u0000b\"]", "\\u0000"},
         {"[\"\\ud83d\"]", "surrogate"},
         {"[\"\\ude00\"]", "surrogate"},
-        {"[01]", "found '01'"},
-        {"[1.]", "found '1.'"},
-        {"[.5]", "expected a number written like"},
-        {"[+1]", "found '+1'"},
+        {"[0x10]", "found '0x10'"},
+        {"[1.2.3]", "expected a number written like"},
+        {"[-inf]", "found '-inf'"},
+        {"[1e]", "found '1e'"},
+        {"{\"a\": 0,5}", "decimals take a point"},
         {"[NaN]", "found 'NaN'"},
         {"[True]", "found 'True'"},
         {"[\n1e999]", "a.json:2: a number is too large"},
@@ -84,6 +94,10 @@ static void names_the_line_and_cause_of_bad_syntax(G_GNUC_UNUSED void **state) {
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
         assert_refused(cases[i][0], strlen(cases[i][0]), cases[i][1]);
+    g_autoptr(GString) many = g_string_new("{");
+    for (int key = 0; key <= 40; key++)
+        g_string_append_printf(many, "\"%d\": 0,\n", key % 40);
+    assert_refused(many->str, many->len, "a.json:41: the key \"0\" appears twice");
     assert_refused("\xff\xfe{\0}\0", 6, "UTF-16");
     assert_refused("{\0}\0", 4, "UTF-16");
     assert_refused("{} \0", 4, "the byte 0x00");
@@ -102,7 +116,11 @@ static void limits_nesting(G_GNUC_UNUSED void **state) {
     assert_refused(text, strlen(text), "nested more than 64 deep");
     memset(text + 64, ']', 64);
     text[128] = '\0';
-    tree_free(parse(text));
+    g_autoptr(Tree) tree = parse(text);
+    g_autofree char *deeper = g_strconcat("0=", text, NULL);
+    g_autoptr(GError) error = NULL;
+    assert_false(tree_set(tree, deeper, "--set", &error));
+    assert_contains(error->message, "nested more than 64 deep");
 }
 
 static void sets_values_by_path(G_GNUC_UNUSED void **state) {
@@ -150,6 +168,7 @@ static void the_extension_picks_the_reader(G_GNUC_UNUSED void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(reads_every_kind_of_value),
+        cmocka_unit_test(takes_numbers_and_paths_as_people_type_them),
         cmocka_unit_test(every_value_knows_its_line),
         cmocka_unit_test(names_the_line_and_cause_of_bad_syntax),
         cmocka_unit_test(refuses_every_truncation),

@@ -173,7 +173,7 @@ static void faults_are_named(void **state G_GNUC_UNUSED) {
          "vertex 4 of 1000000000: the file is cut"},
         {HEADER "0 0\n", "a.ply:10: vertex 1 of 3: the line has too few values"},
         {HEADER "0 0 0 1\n", "a.ply:10: vertex 1 of 3: the line has more values"},
-        {HEADER "0 0,5 0\n", "a.ply:10: vertex 1 of 3: \"0,5\" is not a number"},
+        {HEADER "0,5,0\n", "a.ply:10: vertex 1 of 3: \"0,5,0\" is not a number"},
         {HEADER "0 inf 0\n", "a.ply:10: vertex 1 of 3: the position is not finite"},
         {HEADER VERTICES "3 1 2 3\n", "a.ply:13: face 1 of 1: there is no vertex 3 among the 3"},
         {HEADER VERTICES "3 0 1 -1\n", "there is no vertex -1"},

@@ -1,7 +1,9 @@
+#include <locale.h>
 #include <string.h>
 
 #include "formats/image/image.h"
 #include "library/fixture.h"
+#include "support/shell.h"
 
 static void it_renders_what_the_command_does(void **state) {
     (void)state;
@@ -21,6 +23,33 @@ static void it_renders_what_the_command_does(void **state) {
     assert_memory_equal(film, image->pixels, sizeof *film * 3 * width * height);
     assert_string_equal(sheaf_renderer_attribute(renderer, "sheaf:samples"), "3");
     assert_string_equal(sheaf_renderer_attribute(renderer, "sheaf:version"), sheaf_version());
+}
+
+/* OpenPBR hands the host its glow and its medium as text. */
+static void a_decimal_comma_changes_nothing(void **state) {
+    static const char MATERIAL[] =
+        "{\"type\": \"openpbr\", \"emission_luminance\": 0.5, \"subsurface_weight\": 0.5}";
+    put_file("numbers", "LC_NUMERIC\ndecimal_point \",\"\nthousands_sep \"\"\ngrouping -1\nEND LC_NUMERIC\n");
+    put_file("letters", "CHARMAP\n<U002C> \\x2c\nEND CHARMAP\n");
+    must("localedef -c -f ./letters -i ./numbers ./comma || test -f comma/LC_NUMERIC");
+    g_setenv("LOCPATH", *state, true);
+    assert_non_null(setlocale(LC_NUMERIC, "comma"));
+    g_autoptr(sheaf_renderer) renderer = loaded("2");
+    assert_ok(sheaf_renderer_set(renderer, "shapes.0.material", MATERIAL));
+    assert_ok(sheaf_renderer_set(renderer, "strategies", "tracer-beam"));
+    assert_ok(sheaf_renderer_set(renderer, "render.adaptive", "false"));
+    assert_ok(sheaf_renderer_render(renderer, NULL, NULL));
+    assert_ok(sheaf_renderer_write(renderer, "library.exr"));
+    assert_ok(sheaf_renderer_capture(renderer, "capture.exr", NULL));
+    assert_string_equal(localeconv()->decimal_point, ",");
+    assert_non_null(setlocale(LC_NUMERIC, "C"));
+    must("export LC_ALL= LC_NUMERIC=comma; set -- scene.json --spp 2 --strategy tracer-beam --set "
+         "'shapes.0.material=%s'\n"
+         "$SHEAF render \"$@\" --set render.adaptive=false -o command.exr; $SHEAF capture \"$@\" --verify "
+         "capture.exr",
+         MATERIAL);
+    g_unsetenv("LOCPATH");
+    assert_true(same_bytes("library.exr", "command.exr"));
 }
 
 static void text_needs_no_terminator(void **state) {
@@ -172,6 +201,7 @@ static void renderers_work_side_by_side(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         scene_test(it_renders_what_the_command_does),
+        scene_test(a_decimal_comma_changes_nothing),
         scene_test(text_needs_no_terminator),
         scene_test(bad_input_is_a_status_and_a_message),
         scene_test(warnings_go_to_their_own_renderer),

@@ -17,25 +17,26 @@ void gltf_warn(Gltf *gltf, const char *warning) {
         say("%s: warning: %s", gltf->tree->file, warning);
 }
 
-static const cJSON *typed(Gltf *gltf, const cJSON *object, const char *key, int type, const char *noun) {
+static const cJSON *typed(Gltf *gltf, const cJSON *object, const char *key, cJSON_bool (*fits)(const cJSON *),
+                          const char *noun) {
     const cJSON *node = member(object, key);
-    if (node && node->type != type)
+    if (node && !fits(node))
         gltf_fail(gltf, node, "\"%s\" must be a %s", key, noun);
-    return node && node->type == type ? node : NULL;
+    return fits(node) ? node : NULL;
 }
 
 const cJSON *gltf_list(Gltf *gltf, const cJSON *object, const char *key) {
-    const cJSON *list = typed(gltf, object, key, cJSON_Array, "list");
+    const cJSON *list = typed(gltf, object, key, cJSON_IsArray, "list");
     return list ? list->child : NULL;
 }
 
 const char *gltf_string(Gltf *gltf, const cJSON *object, const char *key) {
-    const cJSON *node = typed(gltf, object, key, cJSON_String, "string");
+    const cJSON *node = typed(gltf, object, key, cJSON_IsString, "string");
     return node ? node->valuestring : "";
 }
 
 double gltf_number(Gltf *gltf, const cJSON *object, const char *key, double fallback) {
-    const cJSON *node = typed(gltf, object, key, cJSON_Number, "number");
+    const cJSON *node = typed(gltf, object, key, cJSON_IsNumber, "number");
     return node ? node->valuedouble : fallback;
 }
 

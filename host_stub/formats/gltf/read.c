@@ -159,7 +159,7 @@ static GBytes *next_chunk(GBytes *file, size_t *offset) {
 }
 
 static Tree *read_container(const char *file, GBytes **chunk, GError **error) {
-    GString *contents = contents_read(file, error);
+    GString *contents = contents_read_text(file, error);
     if (!contents)
         return NULL;
     const bool binary = g_str_has_prefix(contents->str, "glTF");

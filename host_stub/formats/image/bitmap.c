@@ -5,23 +5,12 @@
 #include "base/path.h"
 #include "formats/contents.h"
 
-enum { MOST_SIDE = 1 << 16, MOST_PIXELS = 1 << 28 };
-
-static bool check_size(const Bitmap *bitmap, GError **error) {
-    guint64 pixels = (guint64)bitmap->width * bitmap->height;
-    return (pixels && pixels <= MOST_PIXELS && MAX(bitmap->width, bitmap->height) <= MOST_SIDE) ||
-           refuse(error, "it has %u x %u pixels; the limits are 1 to %d a side, and 2^28 in all",
-                  bitmap->width, bitmap->height, MOST_SIDE);
-}
-
 bool bitmap_allocate(Bitmap *bitmap, guint64 room, GError **error) {
-    size_t pixels = (size_t)bitmap->width * bitmap->height;
-    if (!check_size(bitmap, error))
+    const size_t bytes = (size_t)bitmap->channels * bitmap->depth;
+    if (!image_admit(bitmap->width, bitmap->height, room, bytes, error))
         return false;
-    if (pixels > room)
-        return refuse(error, "the file is cut short");
-    bitmap->samples = g_try_malloc_n(pixels, (size_t)bitmap->channels * bitmap->depth);
-    return bitmap->samples || refuse(error, "there is no memory for its %zu pixels", pixels);
+    bitmap->samples = g_malloc_n((size_t)bitmap->width * bitmap->height, bytes);
+    return true;
 }
 
 void bitmap_free(Bitmap *bitmap) {
@@ -34,7 +23,7 @@ static bool take_floats(Image *image, Bitmap *bitmap, GError **error) {
     *bitmap = (Bitmap){image->width, image->height, alpha ? 4 : 3, sizeof(float)};
     if (!alpha) {
         bitmap->samples = g_steal_pointer(&image->pixels);
-        return check_size(bitmap, error);
+        return true;
     }
     if (!bitmap_allocate(bitmap, G_MAXUINT64, error))
         return false;
@@ -70,7 +59,7 @@ Bitmap *bitmap_read(const char *path, GError **error) {
     if (!file)
         return NULL;
     g_autoptr(Image) image = NULL;
-    if (image_holds_floats(file) && !(image = image_decode(path, file, error)))
+    if (image_holds_floats(file) && !(image = image_decode(path, file, true, error)))
         return NULL;
     g_autoptr(Bitmap) bitmap = image ? g_new0(Bitmap, 1) : bitmap_decode(path, file, error);
     if (bitmap && (!image || take_floats(image, bitmap, error)))

@@ -8,12 +8,13 @@ enum { RUN = 128, SHORTEST_PACKED = 8, LONGEST_PACKED = 32767, BEST_RATIO = 16, 
 
 typedef struct {
     const guint8 *at, *end;
+    bool pairs; /* its lines end in CR and LF */
 } Rest;
 
 static char *next_line(Rest *rest) {
     const guint8 *start = rest->at;
-    const guint8 *end = memchr(start, '\n', (size_t)(rest->end - start));
-    rest->at = end ? end + 1 : rest->end;
+    const guint8 *end = start + strcspn((const char *)start, "\r\n");
+    rest->at = MIN(end + 1 + (rest->pairs && end[0] == '\r' && end[1] == '\n'), rest->end);
     return g_strstrip(g_strndup((const char *)start, (size_t)(rest->at - start)));
 }
 
@@ -26,7 +27,7 @@ static bool read_header(Rest *rest, Bitmap *bitmap, bool *upward, GError **error
     }
     g_autofree char *line = next_line(rest);
     g_auto(GStrv) words =
-        g_regex_split_simple("^([-+])Y +(\\d{1,9}) +\\+X +(\\d{1,9})$", line, G_REGEX_RAW, 0);
+        g_regex_split_simple("^([-+])Y\\s+(\\d{1,9})\\s+\\+X\\s+(\\d{1,9})$", line, G_REGEX_RAW, 0);
     if (g_strv_length(words) < 4)
         return refuse(error, "the HDR header does not end in \"-Y HEIGHT +X WIDTH\"");
     *upward = *words[1] == '+';
@@ -69,7 +70,8 @@ static bool read_row(Rest *rest, size_t width, guint8 *row) {
 }
 
 bool bitmap_from_hdr(const GString *file, Bitmap *bitmap, GError **error) {
-    Rest rest = {(const guint8 *)file->str, (const guint8 *)file->str + file->len};
+    Rest rest = {(const guint8 *)file->str, (const guint8 *)file->str + file->len,
+                 g_str_has_prefix(file->str + strcspn(file->str, "\r\n"), "\r\n")};
     bool upward = false;
     if (!read_header(&rest, bitmap, &upward, error))
         return false;

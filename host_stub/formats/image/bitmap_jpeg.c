@@ -6,6 +6,8 @@
 #include <jpeglib.h>
 /* clang-format on */
 
+enum { BEST_RATIO = 1024 }; /* pixels to a byte: Huffman's code spends a bit at least on each block of 64 */
+
 static void fail(j_common_ptr jpeg) {
     longjmp(*(jmp_buf *)jpeg->client_data, 1);
 }
@@ -23,7 +25,7 @@ static bool read_rows(j_decompress_ptr jpeg, const GString *file, Bitmap *bitmap
     if (jpeg->out_color_space != JCS_RGB && jpeg->out_color_space != JCS_GRAYSCALE)
         return refuse(error, "the JPEG is neither RGB nor grey; convert it from CMYK");
     *bitmap = (Bitmap){jpeg->image_width, jpeg->image_height, (unsigned)jpeg->num_components, 1};
-    if (!bitmap_allocate(bitmap, G_MAXUINT64, error))
+    if (!bitmap_allocate(bitmap, jpeg->arith_code ? G_MAXUINT64 : file->len * BEST_RATIO, error))
         return false;
     jpeg_start_decompress(jpeg);
     for (size_t y = 0; y < bitmap->height; y++)

@@ -1,4 +1,5 @@
 /* OpenEXR's C interfaces lose precision or misread channels, hence C++. No exception leaves this file. */
+#include <Iex.h>
 #include <ImfChannelList.h>
 #include <ImfFrameBuffer.h>
 #include <ImfHeader.h>
@@ -7,15 +8,19 @@
 #include <ImfOutputFile.h>
 #include <ImfStandardAttributes.h>
 #include <ImfStdIO.h>
+#include <ImfVersion.h>
 #include <glib.h>
 
 #include <algorithm>
+#include <array>
+#include <cstring>
 #include <set>
 #include <stdexcept>
 #include <string>
 #include <vector>
 
 extern "C" {
+#include "base/headroom.h"
 #include "formats/image/encoders.h"
 }
 
@@ -23,7 +28,30 @@ namespace {
 
 using Names = std::vector<std::string>;
 
-constexpr gint64 most_pixels = gint64{1} << 30;
+constexpr guint64 best_ratio = 1 << 16; /* pixels to a byte, which a black image in DWAB does not reach */
+
+/* The contents of a file, which may have been gzipped. */
+class Contents : public Imf::IStream {
+  public:
+    explicit Contents(const GString *bytes) : Imf::IStream("EXR"), file(bytes) {}
+
+    bool read(char *bytes, int count) override {
+        if (count < 0 || at > file->len || static_cast<size_t>(count) > file->len - at)
+            throw Iex::InputExc("the file is cut short");
+        std::copy_n(file->str + at, count, bytes);
+        return (at += count) < file->len;
+    }
+    uint64_t tellg() override {
+        return at;
+    }
+    void seekg(uint64_t place) override {
+        at = place;
+    }
+
+  private:
+    const GString *file;
+    uint64_t at = 0;
+};
 
 Names colours(const std::string &prefix = "") {
     return {prefix + "R", prefix + "G", prefix + "B"};
@@ -122,12 +150,59 @@ float *floats(size_t count) {
     return values;
 }
 
+guint64 span(int least, int most) {
+    return static_cast<guint64>(std::max<gint64>(gint64{most} - least + 1, 0));
+}
+
+Image *blank(const Imath::Box2i &window) {
+    const guint64 width = span(window.min.x, window.max.x), height = span(window.min.y, window.max.y);
+    return image_new(width, height, floats(3 * width * height));
+}
+
+/* An attribute is a name, a type, a size and so many bytes. An empty name ends the header. */
+bool holds_attributes(const GString *file, size_t at) {
+    while (at < file->len && file->str[at]) {
+        guint32 size = 0;
+        at += strlen(file->str + at) + 1;
+        at += at < file->len ? strlen(file->str + at) + 1 : 0;
+        if (at + sizeof size <= file->len)
+            memcpy(&size, file->str + at, sizeof size);
+        at += sizeof size + size;
+    }
+    return at < file->len;
+}
+
+/* OpenEXR allocates for the header's claims as it opens a file, and its own limit on those is the whole
+ * process's. */
+bool admit(const GString *file, ExrUse use, GError **error) {
+    Contents stream(file);
+    std::array<int, 2> start{}; /* the magic number and the version */
+    stream.read(reinterpret_cast<char *>(start.data()), sizeof start);
+    if (start[0] != Imf::MAGIC)
+        return refuse(error, "not an EXR image");
+    if (!holds_attributes(file, sizeof start))
+        return refuse(error, "the file is cut short");
+    Imf::Header header;
+    header.readFrom(stream, start[1]);
+    size_t channels = 0;
+    for (auto at = header.channels().begin(); at != header.channels().end(); ++at)
+        channels++;
+    const auto fits = [&](const Imath::Box2i &window, guint64 room, size_t count) {
+        return image_admit(span(window.min.x, window.max.x), span(window.min.y, window.max.y), room,
+                           count * sizeof(float), error);
+    };
+    const bool reframed = use == EXR_TEXTURE && header.displayWindow() != header.dataWindow();
+    const guint64 tile = header.hasTileDescription()
+                             ? guint64{header.tileDescription().xSize} * header.tileDescription().ySize
+                             : 0;
+    return fits(header.dataWindow(), file->len * best_ratio, use == EXR_LAYERS ? 3 + channels : 4) &&
+           (!reframed || fits(header.displayWindow(), G_MAXUINT64, 4)) &&
+           headroom_holds(static_cast<double>(tile) * static_cast<double>(channels * sizeof(float)), "a tile",
+                          error);
+}
+
 Image *image_for(const Imf::Header &header) {
-    const gint64 width = gint64{header.dataWindow().size().x} + 1;
-    const gint64 height = gint64{header.dataWindow().size().y} + 1;
-    if (width * height > most_pixels)
-        throw std::runtime_error("it has more than 2^30 pixels");
-    Image *image = image_new(width, height, floats(3 * width * height));
+    Image *image = blank(header.dataWindow());
     if (Imf::hasWorldToCamera(header) && Imf::hasWorldToNDC(header)) {
         image->viewpoint = g_new(Viewpoint, 1);
         std::copy_n(Imf::worldToCamera(header).getValue(), 16, &image->viewpoint->world_to_camera[0][0]);
@@ -162,25 +237,44 @@ template <typename Action> bool guarded(GError **error, Action action) {
     }
 }
 
-Image *read(const char *path, bool all_channels, GError **error) {
-    g_autoptr(Image) image = nullptr;
-    const bool done = guarded(error, [&] {
-        Imf::InputFile file(path);
-        const Imath::Box2i window = file.header().dataWindow();
-        const Names channels = picture_channels(file.header().channels());
-        image = image_for(file.header());
-        add_channels(image, file.header().channels(), channels, all_channels);
-        file.setFrameBuffer(frame_of(image, window, channels));
-        file.readPixels(window.min.y, window.max.y);
-        if (channels.size() == 1)
-            spread_grey(image);
-        else if (Imf::hasChromaticities(file.header()))
-            convert_primaries(image, Imf::chromaticities(file.header()));
-    });
-    if (done)
-        return g_steal_pointer(&image);
-    g_prefix_error(error, "%s: ", path);
-    return nullptr;
+/* The image's bounds are its display window. The file may have pixels beyond it, and lack some within. */
+Image *displayed(const Image *stored, const Imath::Box2i &data, const Imath::Box2i &display) {
+    g_autoptr(Image) image = blank(display);
+    const float *alpha = image_channel(stored, "A");
+    float *cover =
+        alpha ? image_add_channel(image, "A", floats(size_t{image->width} * image->height)) : nullptr;
+    const int left = std::max(data.min.x, display.min.x);
+    const size_t count = span(left, std::min(data.max.x, display.max.x));
+    for (int y = std::max(data.min.y, display.min.y); count && y <= std::min(data.max.y, display.max.y);
+         y++) {
+        const size_t from = span(data.min.y, y - 1) * stored->width + span(data.min.x, left - 1);
+        const size_t to = span(display.min.y, y - 1) * image->width + span(display.min.x, left - 1);
+        std::copy_n(stored->pixels + 3 * from, 3 * count, image->pixels + 3 * to);
+        if (alpha)
+            std::copy_n(alpha + from, count, cover + to);
+    }
+    return g_steal_pointer(&image);
+}
+
+Image *read(const GString *contents, ExrUse use) {
+    Contents stream(contents);
+    Imf::InputFile file(stream);
+    if (!file.isComplete())
+        throw Iex::InputExc("the file is cut short");
+    const Imf::Header &header = file.header();
+    const Imath::Box2i window = header.dataWindow();
+    const Names channels = picture_channels(header.channels());
+    g_autoptr(Image) image = image_for(header);
+    add_channels(image, header.channels(), channels, use == EXR_LAYERS);
+    file.setFrameBuffer(frame_of(image, window, channels));
+    file.readPixels(window.min.y, window.max.y);
+    if (channels.size() == 1)
+        spread_grey(image);
+    else if (Imf::hasChromaticities(header))
+        convert_primaries(image, Imf::chromaticities(header));
+    return use == EXR_TEXTURE && window != header.displayWindow()
+               ? displayed(image, window, header.displayWindow())
+               : g_steal_pointer(&image);
 }
 
 } // namespace
@@ -194,10 +288,8 @@ bool encode_exr(const Image *image, GString *file, GError **error) {
     });
 }
 
-Image *image_read_exr(const char *path, GError **error) {
-    return read(path, false, error);
-}
-
-Image *image_read_layers(const char *path, GError **error) {
-    return read(path, true, error);
+Image *image_from_exr(const GString *file, ExrUse use, GError **error) {
+    Image *image = nullptr;
+    guarded(error, [&] { image = admit(file, use, error) ? read(file, use) : nullptr; });
+    return image;
 }

@@ -73,8 +73,12 @@ GBytes *image_encode(const Image *image, const char *path, GError **error);
 /* An EXR, PFM or PNG file, whatever its name. Refuses pixels that are not finite. */
 Image *image_read(const char *path, GError **error);
 
-/* The same, given the file's contents. */
-Image *image_decode(const char *path, const GString *file, GError **error);
+/* The same, given the file's contents. As a texture, an EXR image is its display window. */
+Image *image_decode(const char *path, const GString *file, bool texture, GError **error);
+
+/* For decoders, before they allocate so many bytes for each pixel. `room` is the most pixels that the file
+ * could hold. */
+bool image_admit(guint64 width, guint64 height, guint64 room, size_t bytes, GError **error);
 
 /* Whether the contents are those of an EXR or PFM file. */
 bool image_holds_floats(const GString *file);
@@ -85,6 +89,10 @@ Image *image_read_exr(const char *path, GError **error);
 
 /* The same with every other channel that has a value for each pixel. */
 Image *image_read_layers(const char *path, GError **error);
+
+/* What those two and image_decode share. The error names no file. */
+typedef enum { EXR_PICTURE, EXR_LAYERS, EXR_TEXTURE } ExrUse;
+Image *image_from_exr(const GString *file, ExrUse use, GError **error);
 
 /* The linear value of an sRGB one. */
 float srgb_decode(float encoded);

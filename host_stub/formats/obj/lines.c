@@ -6,14 +6,26 @@
 #include "formats/contents.h"
 #include "formats/number.h"
 
+/* As in text that was copied from a web page. */
+static void replace_no_break_spaces(char *text) {
+    static const char SPACE[] = "\xc2\xa0";
+    char *to = strstr(text, SPACE);
+    for (const char *from = to; to && (to == from || to[-1]);) {
+        const bool space = from[0] == SPACE[0] && from[1] == SPACE[1];
+        *to++ = *(space ? " " : from);
+        from += 1 + space;
+    }
+}
+
 Lines lines_open(const char *file) {
     Lines lines = {file, .next_line = 1};
-    lines.text = contents_read(file, &lines.error);
+    lines.text = contents_read_text(file, &lines.error);
     if (!lines.text)
         return lines;
     if (strlen(lines.text->str) <
         lines.text->len - (lines.text->len && !lines.text->str[lines.text->len - 1]))
         refuse(&lines.error, "%s: holds NUL bytes, so it is UTF-16 or not text; save it as UTF-8", file);
+    replace_no_break_spaces(lines.text->str);
     lines.next = lines.text->str + (g_str_has_prefix(lines.text->str, "\xef\xbb\xbf") ? 3 : 0);
     return lines;
 }
@@ -75,8 +87,8 @@ unsigned lines_numbers(Lines *lines, unsigned least, unsigned most, double *numb
     unsigned count = 0;
     for (; count < most && lines_has_more(lines); count++) {
         double number = 0;
-        const char *stop = number_scan(lines->at, lines->end, &number);
-        if (!ends_word(lines, stop) || !isfinite(number))
+        const char *stop = number_scan_exported(lines->at, lines->end, &number);
+        if (!ends_word(lines, stop) || !isfinite(number) || (*stop == '#' && stop[-1] == '.'))
             break;
         numbers[count] = number;
         lines->at = stop;
@@ -94,6 +106,11 @@ char *lines_word(Lines *lines) {
     while (!ends_word(lines, lines->at))
         lines->at++;
     return g_strndup(start, (size_t)(lines->at - start));
+}
+
+char *lines_name(Lines *lines) {
+    g_autofree char *rest = lines_rest(lines);
+    return name_composed(rest);
 }
 
 char *lines_rest(Lines *lines) {

@@ -27,9 +27,10 @@ bool lines_has_more(Lines *lines);
 bool lines_take(Lines *lines, const char *word);
 /* Reads from `least` to `most` finite numbers, and returns how many. */
 unsigned lines_numbers(Lines *lines, unsigned least, unsigned most, double *numbers);
-/* The caller frees both. The rest may hold spaces and #, and loses any quotes around it. */
+/* The caller frees these. The rest may hold spaces and #, and loses any quotes around it. */
 char *lines_word(Lines *lines);
 char *lines_rest(Lines *lines);
+char *lines_name(Lines *lines); /* the rest, as name_composed gives it */
 
 /* mtl.c: adds a file's materials to the model, and to a table of them by name. */
 bool mtl_read(const char *file, Model *model, GHashTable *named, GError **error);

@@ -164,8 +164,10 @@ static void read_line(Lines *lines, Model *model, Material *material) {
             continue;
         double *values = material->values[i];
         lines_take(lines, "-halo");
-        if (lines_numbers(lines, 1, 3, values) < 3)
-            values[1] = values[2] = values[0];
+        lines_numbers(lines, 1, 1, values);
+        values[1] = values[2] = values[0];
+        if (i <= TF && lines_has_more(lines))
+            lines_numbers(lines, 2, 2, values + 1);
         material->given[i] = true;
         return;
     }
@@ -186,7 +188,7 @@ bool mtl_read(const char *file, Model *model, GHashTable *named, GError **error)
                 finish(&material);
             material = (Material){cJSON_CreateObject(), {[KD] = {0.8, 0.8, 0.8}}};
             cJSON_AddItemToArray(model->materials, material.node);
-            g_hash_table_insert(named, lines_rest(&lines), material.node);
+            g_hash_table_insert(named, lines_name(&lines), material.node);
         } else if (material.node) {
             read_line(&lines, model, &material);
         }

@@ -46,9 +46,20 @@ static void use_material(Obj *obj, const char *name) {
     g_hash_table_insert(obj->by_material, part.material, obj->part);
 }
 
+/* Exporters write that for a vertex that has only degenerate faces, in the words of their C library. */
+static bool at_nan(Lines *lines) {
+    g_autofree char *rest = lines_rest(lines);
+    return g_regex_match_simple("^[-+]?(nan|inf|1\\.#)", rest, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+}
+
 static void read_entry(Obj *obj, size_t kind) {
     double numbers[3] = {0};
-    lines_numbers(&obj->lines, kind == POSITION ? 3 : 0, 3, numbers); /* exporters write nan in the others */
+    const unsigned least = kind == UV ? 1 : 3;
+    const unsigned count = lines_numbers(&obj->lines, 0, 3, numbers);
+    if (count < 3 && kind != POSITION && lines_has_more(&obj->lines) && at_nan(&obj->lines))
+        numbers[0] = numbers[1] = 0;
+    else if (count < least || (count < 3 && lines_has_more(&obj->lines)))
+        lines_numbers(&obj->lines, 1, 1, numbers); /* which says what is there */
     g_array_append_vals(obj->lists[kind], numbers, 1);
     g_array_set_size(obj->latest, obj->lists[POSITION]->len);
 }
@@ -154,7 +165,7 @@ static void read_line(Obj *obj) {
         lines_numbers(lines, 0, 1, &group);
         obj->smoothing = (gint64)CLAMP(group, 0, 1e15);
     } else if (obj->dressed && lines_take(lines, "usemtl")) {
-        g_autofree char *name = lines_rest(lines);
+        g_autofree char *name = lines_name(lines);
         use_material(obj, name);
     } else if (obj->dressed && lines_take(lines, "mtllib")) {
         read_libraries(obj);

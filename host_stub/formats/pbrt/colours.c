@@ -48,7 +48,7 @@ static GArray *read_pairs(Statement *statement, const Parameter *parameter) {
     g_autofree char *found = pbrt_locate(statement->reader, statement, name, parameter->line);
     g_autofree char *file = tree_path(statement->tree, found);
     g_autoptr(GError) error = NULL;
-    g_autoptr(GString) text = contents_read(file, &error);
+    g_autoptr(GString) text = contents_read_text(file, &error);
     if (!text) {
         statement_fail(statement, parameter->line, "%s", error->message);
         return pairs;

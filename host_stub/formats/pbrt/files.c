@@ -37,7 +37,7 @@ void pbrt_include(Reader *reader, Statement *statement) {
     if (statement->error)
         return;
     g_autoptr(GError) unread = NULL;
-    g_autoptr(GString) text = contents_read(file, &unread);
+    g_autoptr(GString) text = contents_read_text(file, &unread);
     if (text)
         pbrt_read_text(reader, text->str, text->len, g_string_chunk_insert_const(reader->tree->text, file),
                        &statement->error);

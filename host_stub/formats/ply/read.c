@@ -2,6 +2,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/headroom.h"
 #include "formats/contents.h"
 #include "formats/mesh.h"
 #include "formats/number.h"
@@ -67,7 +68,7 @@ static bool at_line_end(Ply *ply) {
 static bool read_ascii(Ply *ply, double *value, GError **error) {
     if (at_line_end(ply))
         return refuse(error, ply->at == ply->end ? "the file is cut short" : "the line has too few values");
-    const char *end = number_scan(ply->at, ply->end, value);
+    const char *end = number_scan_exported(ply->at, ply->end, value);
     if (end == ply->at || (end < ply->end && !g_ascii_isspace(*end)))
         return refuse(error, "\"%.*s\" is not a number", (int)MIN(strcspn(ply->at, " \t\r\n"), 60), ply->at);
     ply->at = end;
@@ -194,6 +195,14 @@ static bool check_declarations(const Ply *ply, size_t *vertex_count, GError **er
                   ply->file);
 }
 
+/* No more vertices are counted than the file has bytes for. */
+static bool check_headroom(const Ply *ply, size_t vertex_count, GError **error) {
+    const size_t most = (size_t)(ply->end - ply->at) / 3;
+    const bool fits = headroom_holds((double)MIN(vertex_count, most) * TRIANGLE_BYTES, "its mesh", error);
+    g_prefix_error(error, "%s: ", ply->file);
+    return fits;
+}
+
 /* Data after the last element means wrong counts or types, and so a mesh with parts missing. */
 static bool check_end(Ply *ply, GError **error) {
     const char dos_end_of_file = 0x1a;
@@ -229,7 +238,7 @@ static Mesh *triangulate(const char *file, Collected *collected, GError **error)
 }
 
 Mesh *mesh_read_ply(const char *file, GError **error) {
-    g_autoptr(GString) contents = contents_read(file, error);
+    g_autoptr(GString) contents = contents_read_text(file, error);
     if (!contents)
         return NULL;
     g_auto(Ply) ply = {.file = file, .at = contents->str, .end = contents->str + contents->len};
@@ -238,7 +247,8 @@ Mesh *mesh_read_ply(const char *file, GError **error) {
                                    .uvs = g_array_new(false, false, sizeof(float)),
                                    .corners = g_array_new(false, false, sizeof(guint32)),
                                    .face_sizes = g_array_new(false, false, sizeof(guint32))};
-    if (!ply_read_header(&ply, error) || !check_declarations(&ply, &collected.vertex_count, error))
+    if (!ply_read_header(&ply, error) || !check_declarations(&ply, &collected.vertex_count, error) ||
+        !check_headroom(&ply, collected.vertex_count, error))
         return NULL;
     for (unsigned i = 0; i < ply.elements->len; i++)
         if (!read_element(&ply, &g_array_index(ply.elements, PlyElement, i), &collected, error))

@@ -1,5 +1,7 @@
 #include "formats/voxels/bricks.h"
 
+#include "base/headroom.h"
+
 enum { MOST_CELLS = 1 << 15 /* along an axis */, MOST_BRICKS = 1 << 25, MOST_VALUES = 1 << 29 };
 
 bool bricks_open(Bricks *bricks, const int64_t cells[3], unsigned channels, GError **error) {
@@ -13,6 +15,8 @@ bool bricks_open(Bricks *bricks, const int64_t cells[3], unsigned channels, GErr
     }
     if (count > MOST_BRICKS)
         return refuse(error, "its box holds more than 2^34 voxels, which is the limit");
+    if (!headroom_holds((double)count * sizeof *bricks->starts, "its box", error))
+        return false;
     bricks->view.channels = channels;
     bricks->starts = g_new0(uint32_t, count);
     bricks->values = g_array_set_size(g_array_new(false, true, sizeof(float)), channels * SHEAF_BRICK_VALUES);
@@ -20,7 +24,13 @@ bool bricks_open(Bricks *bricks, const int64_t cells[3], unsigned channels, GErr
 }
 
 bool bricks_check(const Bricks *bricks, GError **error) {
-    return !bricks->full || refuse(error, "its voxels would take more than 2 GiB, which is the limit");
+    return !bricks->refusal || refuse(error, "%s", bricks->refusal->message);
+}
+
+bool bricks_expect(Bricks *bricks, double values) {
+    if (values > MOST_VALUES && !bricks->refusal)
+        refuse(&bricks->refusal, "its voxels would take more than 2 GiB, which is the limit");
+    return !bricks->refusal && headroom_holds(values * sizeof(float), "its voxels", &bricks->refusal);
 }
 
 static void put_in_brick(Bricks *bricks, const int32_t brick[3], const int32_t at[3], unsigned channel,
@@ -29,8 +39,8 @@ static void put_in_brick(Bricks *bricks, const int32_t brick[3], const int32_t a
     uint32_t *start = &bricks->starts[brick[0] + view->bricks[0] * (brick[1] + view->bricks[1] * brick[2])];
     if (!*start) {
         unsigned end = bricks->values->len + view->channels * SHEAF_BRICK_VALUES;
-        bricks->full |= end > MOST_VALUES;
-        if (bricks->full)
+        const unsigned digits = g_bit_storage(bricks->values->len); /* the array doubles as it grows */
+        if (bricks->refusal || (g_bit_storage(end) > digits && !bricks_expect(bricks, end)))
             return;
         *start = bricks->values->len;
         g_array_set_size(bricks->values, end);
@@ -60,5 +70,6 @@ void bricks_put(Bricks *bricks, const int32_t at[3], unsigned channel, float val
 
 void bricks_clear(Bricks *bricks) {
     g_free(bricks->starts);
+    g_clear_error(&bricks->refusal);
     g_clear_pointer(&bricks->values, g_array_unref);
 }

@@ -12,12 +12,15 @@ typedef struct {
     Affine to_space;   /* from cells */
     uint32_t *starts;
     GArray *values;
-    bool full; /* a value was dropped, since it would have passed the limit on memory */
+    GError *refusal; /* why values were dropped: the limit, or the memory at hand */
 } Bricks;
 
 /* All zeros, with so many cells along each axis. The errors of these two name no file. */
 bool bricks_open(Bricks *bricks, const int64_t cells[3], unsigned channels, GError **error);
-bool bricks_check(const Bricks *bricks, GError **error); /* fails if it is full */
+bool bricks_check(const Bricks *bricks, GError **error); /* fails if values were dropped */
+
+/* Whether there is room for so many values. If not, all further ones are dropped. */
+bool bricks_expect(Bricks *bricks, double values);
 
 /* Sets the value at a corner of cells, from 0 to `cells` inclusive. */
 void bricks_put(Bricks *bricks, const int32_t at[3], unsigned channel, float value);

@@ -2,6 +2,7 @@
  */
 #include <zlib.h>
 
+#include "base/headroom.h"
 #include "formats/contents.h"
 #include "formats/voxels/bricks.h"
 
@@ -100,9 +101,9 @@ static bool unpack(Wanted *wanted, Bricks *bricks, GError **error) {
     if (!stream)
         return false;
     uLongf size = MIN(wanted->size, packed * MOST_SHRINKING);
-    g_autofree uint8_t *bytes = g_try_malloc(size + 1);
-    if (!bytes)
-        return refuse(error, "out of memory");
+    if (!headroom_holds((double)size, "unpacking it", error))
+        return false;
+    g_autofree uint8_t *bytes = g_malloc(size + 1);
     if (uncompress(bytes, &size, (const Bytef *)stream, packed) != Z_OK || size != wanted->size)
         return refuse(error, "its ZIP data is damaged");
     return nanovdb_decode(bytes, size, bricks, error);

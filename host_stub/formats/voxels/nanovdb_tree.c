@@ -72,7 +72,9 @@ static void fill(Grid *grid, const int64_t origin[3], int64_t width, float value
     if (count > grid->voxels_left)
         grid->damage = "its tiles overlap";
     grid->voxels_left -= count;
-    for (at[2] = first[2]; at[2] <= last[2] && !grid->damage && !grid->bricks->full; at[2]++)
+    if (width > LEAF_WIDTH)
+        bricks_expect(grid->bricks, (double)count);
+    for (at[2] = first[2]; at[2] <= last[2] && !grid->damage && !grid->bricks->refusal; at[2]++)
         for (at[1] = first[1]; at[1] <= last[1]; at[1]++)
             for (at[0] = first[0]; at[0] <= last[0]; at[0]++)
                 bricks_put(grid->bricks, at, 0, value);

@@ -58,8 +58,8 @@ static bool stand(struct pane *pane, sheaf_pair size, const sheaf_setup *setup) 
     pane->quad = (sheaf_parallelogram){
         vec3_sub(pane->position, vec3_blend(pane->right, pane->half.x, pane->upward, pane->half.y)),
         vec3_scale(pane->right, 2 * pane->half.x), vec3_scale(pane->upward, 2 * pane->half.y)};
-    return (pane->area > 1e-18F && pane->area < 1e18F) ||
-           setup->refuse(setup, "its area must lie between 1e-18 and 1e18");
+    return pane->area == 0 || (pane->area > 1e-18F && pane->area < 1e18F) ||
+           setup->refuse(setup, "its area must be 0, or lie between 1e-18 and 1e18");
 }
 
 static bool rectangle_init(void *self, const sheaf_setup *setup) {
@@ -104,7 +104,8 @@ static sheaf_vec3 power(const void *self) {
     const struct pane *pane = self;
     const double past_grid = 1 - pane->narrowing * atan2(1, pane->narrowing);
     return vec3_scale(pane->radiance,
-                      SHEAF_PI_F * pane->area * (float)(pane->reach > 0 ? past_doors(pane) : past_grid));
+                      SHEAF_PI_F * pane->area *
+                          (float)(pane->reach > 0 && pane->area > 0 ? past_doors(pane) : past_grid));
 }
 
 SHEAF_INLINE sheaf_site place_one(const struct pane *pane, sheaf_pair u) {
