@@ -58,6 +58,10 @@ if(NOT SHEAF_SANITIZE)
   set_tests_properties(blender_test PROPERTIES TIMEOUT 300 COST 100)
 endif()
 
+add_subdirectory(fuzz)
+add_library(races_locks OBJECT races/locks.c) # for the warnings and the lint; ./run races builds its own
+target_link_libraries(races_locks PRIVATE host_settings)
+
 # Templates are valid C as they stand, so the compiler's warnings and the lint cover them.
 file(GLOB templates CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/plugin_api/templates/*.c)
 add_library(templates OBJECT ${templates})

@@ -21,8 +21,8 @@ static unsigned misses;
     g_autofree char *text = g_strdup_vprintf(format, arguments); \
     va_end(arguments)
 
-Setup *setup_new(const char *format, ...) {
-    FORMATTED(text, format);
+Setup *setup_try(const char *scene) {
+    g_autofree char *text = g_strdup(scene);
     static const char empty[] = "{\"version\": 1}";
     g_autoptr(GError) error = NULL;
     g_auto(GStrv) assignments = g_strsplit(g_strdelimit(text, "'", '"'), ";", -1);
@@ -33,17 +33,25 @@ Setup *setup_new(const char *format, ...) {
         if (*g_strstrip(*assignment))
             tree_set(setup->tree, *assignment, "a.json", &error);
     setup->scene = error ? NULL : scene_build(setup->tree, setup->registry, &error);
-    if (error)
-        fail_msg("%s", error->message);
-    setup->scene->settings.shown = false;
-    setup->plan = plan_make(setup->scene, setup->registry, &error);
+    if (setup->scene) {
+        setup->scene->settings.shown = false;
+        setup->plan = plan_make(setup->scene, setup->registry, &error);
+    }
     setup->refusal = error ? g_strdelimit(g_strdup(error->message), "\"", '\'') : NULL;
+    return setup;
+}
+
+Setup *setup_new(const char *format, ...) {
+    FORMATTED(text, format);
+    Setup *setup = setup_try(text);
+    if (!setup->scene)
+        fail_msg("%s", setup->refusal);
     return setup;
 }
 
 void setup_free(Setup *setup) {
     g_clear_pointer(&setup->plan, plan_free);
-    scene_free(setup->scene);
+    g_clear_pointer(&setup->scene, scene_free);
     tree_free(setup->tree);
     registry_free(setup->registry);
     g_free(setup->refusal);

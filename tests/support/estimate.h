@@ -17,6 +17,7 @@ typedef struct {
 
 /* The scene must be sound, but the planner may refuse it. */
 Setup *setup_new(const char *format, ...) G_GNUC_PRINTF(1, 2);
+Setup *setup_try(const char *scene); /* which may be refused too */
 void setup_free(Setup *setup);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Setup, setup_free)
 

@@ -1,0 +1,16 @@
+# Every build compiles the targets, so that they keep up with the host. Only ./run fuzz links them.
+add_library(fuzz_targets OBJECT driver.c fence.c reference.c targets.c)
+target_include_directories(fuzz_targets PRIVATE .. ${PROJECT_SOURCE_DIR}/plugins/gates)
+target_compile_definitions(fuzz_targets PRIVATE BUILD_DIR="${PROJECT_BINARY_DIR}")
+target_link_libraries(fuzz_targets PUBLIC sheaf_core)
+
+if(SHEAF_FUZZ)
+  set(gates ${PROJECT_SOURCE_DIR}/plugins/gates)
+  add_executable(fuzz $<TARGET_OBJECTS:sheaf_library> ${gates}/corpus/table.c ${gates}/conformance/common.c)
+  target_link_libraries(fuzz PRIVATE fuzz_targets $<TARGET_PROPERTY:sheaf_library,LINK_LIBRARIES>)
+  set(fenced stat fopen gzopen g_file_test g_file_get_contents g_mapped_file_new headroom_holds)
+  list(TRANSFORM fenced PREPEND LINKER:--wrap=)
+  target_link_options(fuzz PRIVATE -fsanitize=fuzzer ${fenced})
+  set_target_properties(fuzz PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} ENABLE_EXPORTS ON)
+  add_dependencies(fuzz product)
+endif()
