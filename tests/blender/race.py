@@ -12,7 +12,7 @@ import stage  # noqa: E402
 from cases import GLASS, sky  # noqa: E402
 from stage import Node  # noqa: E402
 
-TRIAL_SAMPLES = 16
+TRIAL_SAMPLES, BOUNCES = 8, 8
 
 
 def build():
@@ -24,6 +24,8 @@ def build():
     stage.lamp(
         "SPOT", (-6, 0, 5.8), (-1, 0, 2.6), energy=9000, color=(1, 0.75, 0.5), **beam
     )
+    scene.sheaf.max_depth = BOUNCES
+    stage.UNBIASED["max_bounces"] = BOUNCES - 1  # Cycles does not count the last
     return scene
 
 

@@ -76,12 +76,13 @@ def add_objects(depsgraph: Any, shapes: Shapes, space: Any) -> list[Json]:
     return [light for light in lights if light]
 
 
-def add_world_fog(tree: Json, fog: Fog, extent: float, note: Note) -> None:
+def add_world_fog(tree: Json, fog: Fog, own: Any, note: Note) -> None:
     tree["media"][WORLD_FOG] = fog.medium()
-    if extent:
-        tree["shapes"].append(world.fog_box(extent) | {"inside": WORLD_FOG})
+    if own.fog_extent:
+        tree["shapes"].append(world.fog_box(own.fog_extent) | {"inside": WORLD_FOG})
         return
     tree["medium"] = WORLD_FOG
+    tree["render"]["max_depth"] = min(tree["render"]["max_depth"], own.fog_bounces)
     near = [
         k for k in tree["lights"] if k["type"] not in ("directional", "environment")
     ]
@@ -126,7 +127,7 @@ def export_scene(depsgraph: Any, files: Files, notes: Notes, space: Any = None) 
     } | shapes.tree()
     tree["shapes"] += [light for light in lights if light["type"] == "sphere"]
     if fog != Fog():
-        add_world_fog(tree, fog, sky.sheaf.fog_extent, note)
+        add_world_fog(tree, fog, sky.sheaf, note)
     return tree
 
 
