@@ -20,6 +20,7 @@ struct area {
     sheaf_vec3 radiance;
     bool two_sided, visible;
     Cone cone; /* of a floodlight */
+    sheaf_point beam;
 
     float area;
     float inner_share; /* of the power: a half or nothing */
@@ -265,6 +266,8 @@ static void destroy(void *self) {
 
 static const void *trait(const void *self, const char *id) {
     const struct area *light = self;
+    if (strcmp(id, SHEAF_TRAIT_BEAM) == 0)
+        return light->beam.cone_cosine > 0 ? &light->beam : NULL;
     if (strcmp(id, SHEAF_TRAIT_UNSEEN) == 0)
         return light->visible ? NULL : self;
     return light->place == place_on_quad && strcmp(id, SHEAF_TRAIT_PARALLELOGRAM) == 0 ? &light->quad : NULL;
@@ -296,7 +299,13 @@ static sheaf_vec3 flood_power(const void *self) {
 static bool flood_init(void *self, const sheaf_setup *setup) {
     if (!setup->shape || !setup->shape->round || setup->shape->inverted)
         return setup->refuse(setup, "it must be the \"light\" of a round sphere");
-    return init(self, setup) && cone_prepare(&((struct area *)self)->cone, setup);
+    struct area *light = self;
+    if (!init(self, setup) || !cone_prepare(&light->cone, setup))
+        return false;
+    const float opening = sheaf_min(light->cone.outer, 1), sine = sqrtf(opening * (2 - opening));
+    light->beam = (sheaf_point){vec3_step(light->shape.centre, light->cone.axis, -light->shape.radius / sine),
+                                light->cone.axis, nextafterf(1 - opening, -1)};
+    return true;
 }
 
 #define GLOW_PARAMS                                                                                          \

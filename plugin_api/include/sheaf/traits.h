@@ -12,6 +12,10 @@ typedef struct sheaf_point {
     float cone_cosine;
 } sheaf_point;
 
+/* A light with a size, all of whose rays stay within a cone of under 90 degrees. The trait is a sheaf_point.
+ */
+#define SHEAF_TRAIT_BEAM "sheaf.beam/1"
+
 /* A light that is uniform and Lambertian over a parallelogram; edge_u x edge_v points to its front. */
 #define SHEAF_TRAIT_PARALLELOGRAM "sheaf.parallelogram/1"
 typedef struct sheaf_parallelogram {

@@ -27,6 +27,7 @@ struct pane {
     float reach, flare; /* of the doors' rim: its height over the lamp, and how far it lies beyond its edge */
     float narrowing, cone; /* the cotangent and the squared sine of half the spread */
     sheaf_parallelogram quad;
+    sheaf_point beam;
 };
 
 static bool stand(struct pane *pane, sheaf_pair size, const sheaf_setup *setup) {
@@ -55,6 +56,9 @@ static bool stand(struct pane *pane, sheaf_pair size, const sheaf_setup *setup) 
     /* It stands a hair forward, so that it may be set right on a wall. */
     const sheaf_shape bounds = {.centre = pane->position, .radius = pane->half.x + pane->half.y};
     pane->position = vec3_step(pane->position, pane->normal, 3 * sheaf_clearance(&bounds));
+    const float behind = hypotf(pane->half.x, pane->half.y) * pane->narrowing;
+    pane->beam = (sheaf_point){vec3_step(pane->position, pane->normal, -behind), pane->normal,
+                               sheaf_root(1 - pane->cone)};
     pane->quad = (sheaf_parallelogram){
         vec3_sub(pane->position, vec3_blend(pane->right, pane->half.x, pane->upward, pane->half.y)),
         vec3_scale(pane->right, 2 * pane->half.x), vec3_scale(pane->upward, 2 * pane->half.y)};
@@ -75,9 +79,11 @@ static bool disc_init(void *self, const sheaf_setup *setup) {
 
 static const void *trait(const void *self, const char *id) {
     const struct pane *pane = self;
+    if (!strcmp(id, SHEAF_TRAIT_BEAM))
+        return pane->beam.cone_cosine > 0 ? &pane->beam : NULL;
     if (!strcmp(id, SHEAF_TRAIT_UNSEEN))
         return pane->visible ? NULL : self;
-    bool plain = !pane->round && pane->reach == 0;
+    bool plain = !pane->round && pane->reach == 0 && pane->narrowing == 0;
     return !strcmp(id, SHEAF_TRAIT_PANE) || (plain && !strcmp(id, SHEAF_TRAIT_PARALLELOGRAM)) ? &pane->quad
                                                                                               : NULL;
 }

@@ -12,10 +12,10 @@ static sheaf_pair lit_stretch(const Tracer *tracer, size_t i) {
     sheaf_pair stretch = sheaf_owned_stretch(tracer->job->scene->near_distance, walk, i,
                                              lights_after(tracer, i, SHEAF_NEAR_FOG) >> light->event & 1U,
                                              lights_after(tracer, i, SHEAF_FOG) >> light->event & 1U);
-    if (light->event != SHEAF_FOCUSED_LIGHT || stretch.y <= stretch.x)
+    const sheaf_point *cone = tracer->path->lamps[tracer->light[i]].cone;
+    if (!cone || stretch.y <= stretch.x)
         return stretch;
-    return within_cone(sheaf_trait(&light->object, SHEAF_TRAIT_POINT), vec3_at(&walk->ray.origin, i),
-                       vec3_at(&walk->ray.direction, i), stretch);
+    return within_cone(cone, vec3_at(&walk->ray.origin, i), vec3_at(&walk->ray.direction, i), stretch);
 }
 
 /* Of lane i's lit stretch. */

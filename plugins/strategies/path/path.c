@@ -85,6 +85,8 @@ static void study_light(Path *path, const sheaf_scene *scene, int32_t index) {
     path->any_parallel |= source->event == SHEAF_PARALLEL_LIGHT;
     if (sheaf_is_distant(source->event))
         path->distant[path->distant_count++] = index;
+    lamp->cone = sheaf_trait(&source->object,
+                             source->event == SHEAF_FOCUSED_LIGHT ? SHEAF_TRAIT_POINT : SHEAF_TRAIT_BEAM);
     if (source->event != SHEAF_VOLUME_LIGHT)
         return;
     Glow *glow = &path->glows[path->glow_count++];

@@ -22,6 +22,7 @@ typedef struct {
     float probability;
     float clearance; /* of its shape; 0 if it has none */
     float chord; /* a box's mean chord, else 0. A ray is weighed as if it drew one point from that length. */
+    const sheaf_point *cone; /* that holds all its light, or NULL */
 } Lamp;
 
 typedef struct {

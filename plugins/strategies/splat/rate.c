@@ -84,11 +84,13 @@ bool has_only_narrow_spots(const sheaf_scene *scene) {
     return beams_are_seen(scene);
 }
 
-/* A camera walk's point on a wide lamp is most of its noise, and that costs beams nothing. */
+/* A camera walk's point on a wide lamp, or one with a beam, is most of its noise, and that costs beams
+ * nothing. */
 bool has_only_wide_lamps(const sheaf_scene *scene) {
     for (const sheaf_source *light = scene->lights; light < scene->lights + scene->light_count; light++) {
         float across = vec3_length(vec3_sub(light->high, light->low));
-        if (across <= WIDE * vec3_length(vec3_add(light->low, light->high)))
+        if (across <= WIDE * vec3_length(vec3_add(light->low, light->high)) &&
+            !sheaf_trait(&light->object, SHEAF_TRAIT_BEAM))
             return false;
     }
     return beams_are_seen(scene);
