@@ -120,7 +120,7 @@ SHEAF_INLINE sheaf_site place_one(const struct pane *pane, sheaf_pair u) {
           y = pane->round ? sqrtf(u.x) * turn.y : 2 * u.y - 1;
     return (sheaf_site){
         vec3_add(pane->position, vec3_blend(pane->right, x * pane->half.x, pane->upward, y * pane->half.y)),
-        pane->normal, 1 / pane->area};
+        pane->normal, sheaf_ratio(1, pane->area)};
 }
 
 SHEAF_INLINE sheaf_emitted evaluate_one(const struct pane *pane, sheaf_site site, sheaf_vec3 direction) {
@@ -134,7 +134,7 @@ SHEAF_INLINE sheaf_emitted evaluate_one(const struct pane *pane, sheaf_site site
     bool outside = pane->round & (x * x * pane->aspect * pane->aspect + y * y > pane->half.y * pane->half.y);
     float share = sheaf_max(cosine - pane->narrowing * vec3_length(vec3_cross(direction, pane->normal)), 0);
     return (sheaf_emitted){direction, vec3_scale(pane->radiance, shaded | outside ? 0 : share),
-                           1 / pane->area, (share > 0 ? cosine : 0) / (SHEAF_PI_F * pane->cone)};
+                           sheaf_ratio(1, pane->area), (share > 0 ? cosine : 0) / (SHEAF_PI_F * pane->cone)};
 }
 
 SHEAF_INLINE sheaf_emitted emit_one(const struct pane *pane, sheaf_site site, sheaf_pair u) {

@@ -85,7 +85,9 @@ bool find_hit_lamps(const sheaf_job *job, const sheaf_walk *walk, int32_t *light
     bool any = false;
     for (size_t i = 0; i < walk->ray.count; i++) {
         bool counts = walk->vertex.shape[i] != SHEAF_NONE && ends_path(job, walk, i, SHEAF_AREA_LIGHT);
-        light[i] = counts ? job->scene->shapes[walk->vertex.shape[i]]->light : SHEAF_NONE;
+        light[i] =
+            counts ? sheaf_light_met(job->scene, job->scene->shapes[walk->vertex.shape[i]], walk->depth[i])
+                   : SHEAF_NONE;
         any |= light[i] != SHEAF_NONE;
     }
     if (!any)
