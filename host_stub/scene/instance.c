@@ -40,7 +40,7 @@ const sheaf_plugin *read_plugin(Builder *builder, const cJSON *object, uint32_t 
 }
 
 static void allow_parameters(Builder *builder, const sheaf_plugin *plugin, const cJSON *object) {
-    g_autoptr(GPtrArray) keys = g_ptr_array_new();
+    g_autoptr(GPtrArray) keys = g_ptr_array_sized_new(64);
     if (plugin->kind != SHEAF_STRATEGY)
         g_ptr_array_add(keys, "type");
     for (const sheaf_param *param = plugin->params; param && param->name; param++)

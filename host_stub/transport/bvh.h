@@ -58,8 +58,7 @@ typedef struct {
     const void *context;
 } Foliage;
 
-/* bvh_build.c. The first is for g_aligned_free, and the second gives a tree its lines. */
-void *allocate_lines(size_t count);
+/* bvh_build.c: gives a tree its lines. */
 bool bvh_grow(Bvh *bvh, RTCDevice device, const Foliage *foliage, GError **error);
 
 /* bvh_meshes.c: of the shapes that are `chosen`; or of all, if that is NULL. */

@@ -14,15 +14,6 @@ typedef struct Draft {
     struct RTCBounds bounds[BRANCHES];
 } Draft;
 
-/* Rays land all over a large tree, and would miss the TLB on small pages. Those also take longer to map. */
-void *allocate_lines(size_t count) {
-    const size_t bytes = count * sizeof(Line);
-    Line *lines = g_aligned_alloc(count, sizeof(Line), bytes < HUGE_PAGE ? sizeof(Line) : HUGE_PAGE);
-    if (bytes >= HUGE_PAGE)
-        (void)madvise(lines, bytes, MADV_HUGEPAGE);
-    return lines;
-}
-
 static void *draft_node(RTCThreadLocalAllocator allocator, unsigned count, void *data) {
     (void)data;
     Draft *node = rtcThreadLocalAlloc(allocator, sizeof *node, _Alignof(Draft));
@@ -69,7 +60,7 @@ static void *draft_twig(RTCThreadLocalAllocator allocator, const struct RTCBuild
 }
 
 static const Draft *draft_tree(const Foliage *foliage, RTCBVH arena) {
-    struct RTCBuildPrimitive *boxes = allocate_lines(foliage->count * sizeof *boxes / sizeof(Line) + 1);
+    struct RTCBuildPrimitive *boxes = g_aligned_alloc(foliage->count, sizeof *boxes, sizeof *boxes);
     for (uint32_t number = 0; number < foliage->count; number++) {
         sheaf_vec3 low, high;
         foliage->bound(foliage->context, number, &low, &high);
@@ -122,13 +113,22 @@ static int32_t lay_out(Bvh *bvh, const Foliage *foliage, const Draft *draft) {
     return (int32_t)(2 * first + draft->leaf);
 }
 
+/* Rays land all over a large tree, and would miss the TLB on small pages. */
+static Line *allocate(size_t count) {
+    const size_t bytes = count * sizeof(Line);
+    Line *lines = g_aligned_alloc(count, sizeof(Line), bytes < HUGE_PAGE ? sizeof(Line) : HUGE_PAGE);
+    if (bytes >= HUGE_PAGE)
+        (void)madvise(lines, bytes, MADV_HUGEPAGE);
+    return lines;
+}
+
 bool bvh_grow(Bvh *bvh, RTCDevice device, const Foliage *foliage, GError **error) {
     RTCBVH arena = rtcNewBVH(device);
     const Draft *root = foliage->count < MOST_LINES ? draft_tree(foliage, arena) : NULL;
     const enum RTCError status = rtcGetDeviceError(device);
     const size_t lines = root && status == RTC_ERROR_NONE ? count_lines(foliage, root) : MOST_LINES;
     if (lines < MOST_LINES) {
-        bvh->lines = allocate_lines(lines);
+        bvh->lines = allocate(lines);
         bvh->root = lay_out(bvh, foliage, root);
     } else {
         g_set_error(error, G_FILE_ERROR, 0, "Embree cannot index so many triangles (error %d)", status);

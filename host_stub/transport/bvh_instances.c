@@ -118,7 +118,7 @@ Bvh *bvh_of_instances(const sheaf_scene *scene, const Bvh *before, Handover *han
     Bvh *bvh = g_rc_box_new0(Bvh);
     bvh->trees = g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref,
                                        (GDestroyNotify)bvh_free);
-    const Forest forest = {scene, allocate_lines(scene->shape_count)};
+    const Forest forest = {scene, g_aligned_alloc(scene->shape_count, sizeof(Gate), sizeof(Gate))};
     const size_t count = list_gates(&(Nursery){device, bvh->trees, before, handover}, &forest, error);
     if (!count || !bvh_grow(bvh, device,
                             &(Foliage){count, true, sizeof(Gate), bound_instance, fill_gate, &forest}, error))

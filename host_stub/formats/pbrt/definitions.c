@@ -6,8 +6,7 @@ enum { MOST_OBJECTS = 256, DEEPEST_DEFINITION = 40 };
 enum { BLOCK = 256 }; /* Freed one by one, definitions would leave holes all over a large tree. */
 
 typedef struct {
-    cJSON *node;
-    const char *key;
+    cJSON *name; /* null so far */
     Definitions *among;
     Definition *definition;
 } Reference;
@@ -101,8 +100,10 @@ Definition *pbrt_define(Definitions *definitions, Statement *statement, const ch
 }
 
 void pbrt_refer(Reader *reader, cJSON *node, const char *key, Definitions *among, Definition *definition) {
-    Reference reference = {node, key, among, definition};
-    g_array_append_val(reader->references, reference);
+    const Reference reference = {cJSON_CreateNull(), among, definition};
+    cJSON_AddItemToObjectCS(node, key, reference.name);
+    if (definition)
+        g_array_append_val(reader->references, reference);
 }
 
 /* Whether vacuum on both sides goes without saying. */
@@ -164,11 +165,10 @@ bool pbrt_resolve(Reader *reader, GError **error) {
     for (unsigned i = 0; i < reader->references->len; i++) {
         Reference reference = g_array_index(reader->references, Reference, i);
         Definition *definition = reference.definition;
-        if (definition && !definition->in_tree && !enter_tree(reader, reference.among, definition, error))
+        if (!definition->in_tree && !enter_tree(reader, reference.among, definition, error))
             return false;
-        cJSON_AddItemToObjectCS(reference.node, reference.key,
-                                definition ? cJSON_CreateStringReference(definition->name)
-                                           : cJSON_CreateNull());
+        reference.name->type = cJSON_String | cJSON_IsReference | cJSON_StringIsConst;
+        reference.name->valuestring = definition->name;
     }
     return true;
 }

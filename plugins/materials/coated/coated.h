@@ -35,7 +35,17 @@ typedef struct {
     Slice *slices;
 } Coated;
 
-/* walks.c. False if memory is short. */
+/* The layers as one slice has them. */
+typedef struct {
+    const Coated *coated;
+    float top_alpha, metal_alpha, thickness;
+    sheaf_pair gloss;
+} Stack;
+
+/* walks.c */
+void fill_slice(const Stack *stack, Slice *slice);
+
+/* tables.c. False if memory is short. */
 bool tabulate(Coated *coated);
 
 /* lobes.c */
