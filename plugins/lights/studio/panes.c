@@ -62,6 +62,7 @@ static bool stand(struct pane *pane, sheaf_pair size, const sheaf_setup *setup) 
     pane->quad = (sheaf_parallelogram){
         vec3_sub(pane->position, vec3_blend(pane->right, pane->half.x, pane->upward, pane->half.y)),
         vec3_scale(pane->right, 2 * pane->half.x), vec3_scale(pane->upward, 2 * pane->half.y)};
+    pane->radiance = vec3_if(pane->area > 0, pane->radiance);
     return pane->area == 0 || (pane->area > 1e-18F && pane->area < 1e18F) ||
            setup->refuse(setup, "its area must be 0, or lie between 1e-18 and 1e18");
 }
