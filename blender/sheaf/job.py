@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import socket
 import struct
 import subprocess
@@ -91,7 +92,9 @@ class Job:
 
     def status(self) -> str:
         passes, left, noise = (self.progress[k] for k in ("passes", "left", "noise"))
-        text = f"Pass {passes}" if passes else "Loading"
+        if not passes:
+            return "First pass"
+        text = f"Pass {passes}"
         text += f", noise {noise:.1%}" if noise else ""
         return text + (f", {left:.0f} s left" if left >= 0 else "")
 
@@ -108,9 +111,21 @@ class Job:
         said = messages((self.folder / "log").read_bytes())
         return [line for line in said if not line.startswith("interrupted")]
 
+    def explained(self, message: str) -> str:
+        """The artist never sees the scene's file, so a line of it becomes what is defined there."""
+        if not (place := re.match(r"scene\.json:(\d+): ", message)):
+            return message
+        lines = (self.folder / "scene.json").read_text().splitlines()
+        name = re.search(
+            r'"material": (".*?")|^ *(".*?"): \{"type"', lines[int(place[1]) - 1]
+        )
+        return (f"{name[1] or name[2]}: " if name else "") + message[place.end() :]
+
     def result(self) -> Picture:
         if self.process.returncode:
-            raise Refusal(failure(self.process.returncode, self.warnings()))
+            raise Refusal(
+                self.explained(failure(self.process.returncode, self.warnings()))
+            )
         return read_exr(self.folder / "image.exr")
 
     def close(self) -> None:

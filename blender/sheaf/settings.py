@@ -65,7 +65,13 @@ WORLD = {
         "DISTANCE",
         1e9,
     ),
-    "fog_bounces": count("Endless Fog Bounces", "Light never leaves endless fog, so all paths then end after so many bounces", 32, 1, 1024),
+    "fog_bounces": count(
+        "Endless Fog Bounces",
+        "Light never leaves endless fog, so all paths then end after so many bounces",
+        32,
+        1,
+        1024,
+    ),
 }
 VIEW_LAYER = {
     each.aov: props.BoolProperty(

@@ -42,6 +42,7 @@ class Viewport:
         self.wanted: Json = {}  # the scene with its camera and film
         self.started: Json = {}
         self.threads, self.drafting, self.status = 0, False, ""
+        self.far_in_fog = False
         self.jobs: list[Job] = []  # at most one
         self.picture: Picture | None = None  # until it becomes the texture
         self.texture: Any = None
@@ -54,8 +55,10 @@ class Viewport:
         notes = Notes()
         self.files.forget(depsgraph.updates)
         try:
-            self.scene = export_scene(depsgraph, self.files, notes, context.space_data)
-            self.scene["render"]["spp"] = depsgraph.scene_eval.sheaf.viewport_passes
+            scene = export_scene(depsgraph, self.files, notes, context.space_data)
+            scene["render"]["spp"] = depsgraph.scene_eval.sheaf.viewport_passes
+            if scene != self.scene:  # the very same parts compare at once
+                self.scene = scene
         except (Refusal, OSError) as error:
             self.scene, self.status = {}, str(error)
         self.notes, self.threads = notes.lines(), depsgraph.scene.render.threads
@@ -68,6 +71,10 @@ class Viewport:
             view = export_view(context, depsgraph)
             view["film"] |= self.scene["film"]
             self.wanted = self.scene | view
+            self.far_in_fog = (
+                "medium" in self.scene
+                and context.region_data.view_perspective == "ORTHO"
+            )
         if picture := self.picture:
             pixels = picture.pixels("RGBA")
             self.picture, self.texture = (
@@ -129,5 +136,7 @@ class Viewport:
         return POLL_SECONDS
 
     def caption(self) -> str:
+        if self.far_in_fog:
+            return f"{self.status} | an orthographic view looks from afar, through endless fog"
         more = f" (and {len(self.notes) - 1} more)" if len(self.notes) > 1 else ""
         return f"{self.status} | {self.notes[0]}{more}" if self.notes else self.status

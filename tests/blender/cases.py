@@ -279,6 +279,53 @@ def water():
     primitive("cube", Node("BsdfGlass", 1, Roughness=0, IOR=1.33), murk)
 
 
+@case("Glass in a fog cube, seen from outside")
+def glass_in_fog_cube():
+    begin(eye=(0, -12, 2), fov=30)
+    sky(1)
+    ball(GLASS, radius=0.7)
+    primitive("cube", None, Node("VolumePrincipled", BLUE, Density=0.15), size=5)
+
+
+@case("World that the camera sees in another colour")
+def two_skies():
+    begin(fov=30)
+    skies = Node("Background", 1), Node("Background", BLUE)
+    graph(bpy.context.scene.world, Node("MixShader", Node("LightPath"), *skies))
+    ball(DIFFUSE)
+
+
+@case("Lamps in view, one of them a hidden mesh")
+def lamps_in_view():
+    begin(eye=(0, -7, 6), fov=50)
+    floor()
+    primitive(
+        "plane", Node("Emission", ORANGE, 2), location=(-1, 0, 1)
+    ).visible_camera = False
+    lamp("AREA", (1.5, 0, 1), (0, -7, 6), energy=3, size=1).visible_camera = True
+    lamp("POINT", (-1, -3, 2), energy=3, shadow_soft_size=0.3).visible_camera = True
+
+
+@case("Node group, reroute and muted node")
+def grouped():
+    thing = studio(DIFFUSE)
+    group = bpy.data.node_groups.new("Group", "ShaderNodeTree")
+    for side, kind in ("INPUT", "NodeSocketColor"), ("OUTPUT", "NodeSocketShader"):
+        if OLD:
+            getattr(group, f"{side.lower()}s").new(kind, "Socket")
+        else:
+            group.interface.new_socket("Socket", in_out=side, socket_type=kind)
+    kinds = "NodeGroupInput NodeReroute ShaderNodeGamma ShaderNodeBsdfDiffuse NodeGroupOutput"
+    chain = [group.nodes.new(kind) for kind in kinds.split()]
+    chain[2].inputs[1].default_value, chain[2].mute = 3, True
+    for first, second in zip(chain, chain[1:]):
+        group.links.new(first.outputs[0], second.inputs[0])
+    tree = thing.active_material.node_tree
+    node = assign(tree.nodes.new("ShaderNodeGroup"), node_tree=group)
+    node.inputs[0].default_value = (*BLUE, 1)
+    tree.links.new(node.outputs[0], tree.get_output_node("ALL").inputs[0])
+
+
 @case("Exact ball")
 def exact_ball():
     studio(GLASS).sheaf.exact_ball = True

@@ -38,6 +38,11 @@ class Bitmap:
     file: str
     srgb: bool  # unless the file holds floats
 
+    @property
+    def channels(self) -> int:
+        """In its file. Blender itself keeps four."""
+        return int(self.image.depth // (32 if self.image.is_float else 8))
+
     def mean(self, files: Files) -> list[float]:
         """Of red, green, blue and alpha, from a sample."""
 

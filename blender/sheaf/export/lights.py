@@ -122,7 +122,7 @@ def export_light(thing: Any, matrix: Any, files: Files, note: Note) -> Json | No
     if not getattr(cycles, "cast_shadow", light.use_shadow):
         note("every light casts shadows")
     strength = strength_of(light, files, note)
-    seen = thing.visible_camera and not BEFORE_4
+    seen = thing.visible_camera
     if strength == maps.ZERO or not matrix.to_3x3().col[2].length:
         return None
     if light.type == "SUN":

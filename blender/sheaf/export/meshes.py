@@ -1,15 +1,13 @@
-"""Evaluated meshes as PLY files, one for each material. No loop here runs Python code for each vertex, but
-to turn or normalise texture coordinates."""
+"""Evaluated meshes as PLY files, one for each material."""
 
 from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import compress, count
-from operator import itemgetter
 from typing import Any
 
 from ..api import Json, Vector
-from ..pictures import Floats, interleave
+from ..pictures import FLOAT, Floats, interleave
 from .files import Files
 from .shading import Chart
 
@@ -33,8 +31,11 @@ def fetch(items: Any, name: str, code: str, size: int = 1) -> Planes:
 
 
 def gather(planes: Planes, indices: Sequence[int]) -> Planes:
-    pick = itemgetter(*indices, 0)  # of one index alone, it would give no tuple
-    return [array(plane.typecode, pick(plane)[:-1]) for plane in planes]
+    """As whole records, which is several times quicker than number by number."""
+    data, size = interleave(planes).tobytes(), FLOAT * len(planes)
+    records = [data[at : at + size] for at in range(0, len(data), size)]
+    values = array("f", b"".join(map(records.__getitem__, indices)))
+    return [values[k :: len(planes)] for k in range(len(planes))]
 
 
 def attribute(
@@ -90,7 +91,7 @@ def uvs_of(mesh: Any, chart: Chart, positions: Planes, notes: list[str]) -> Plan
             planes = fetch(loose.data, "vector", "f", 3)
         else:
             notes.append("it has an image texture, but not its UV map")
-            planes = [array("f", bytes(4 * len(positions[0])))] * 2
+            planes = [array("f", bytes(FLOAT * len(positions[0])))] * 2
     return [mapped(planes, row) for row in chart.rows] if chart.rows else planes[:2]
 
 

@@ -134,8 +134,7 @@ def export_scene(depsgraph: Any, files: Files, notes: Notes, space: Any = None) 
 def write_scene(tree: Json, path: Path) -> None:
     """With a line for each shape, light or definition, and complete or not at all."""
 
-    def text(value: Any) -> str:
-        return json.dumps(value, allow_nan=False)
+    text = json.JSONEncoder(allow_nan=False).encode
 
     def section(value: Any) -> str:
         if value and isinstance(value, list):

@@ -18,7 +18,7 @@ Box = tuple[list[float], list[float]]
 
 
 def rows_of(matrix: Any) -> list[float]:
-    return [*matrix[0], *matrix[1], *matrix[2], 0, 0, 0, 1]
+    return [*matrix[0][:], *matrix[1][:], *matrix[2][:], 0, 0, 0, 1]
 
 
 def box_of(thing: Any, matrix: Any) -> Box:

@@ -13,7 +13,6 @@ from .shading import Chart, Shading
 MISSING = (1.0, 0.0, 1.0)  # as in Cycles
 WRAPS = {"REPEAT": "repeat", "EXTEND": "clamp", "CLIP": "black", "MIRROR": "mirror"}
 SOURCES = {"UV": "uv", "Generated": "generated", "Object": "object"}
-WITH_ALPHA = (16, 32, 64, 128)  # bits to a pixel
 
 
 @dataclass(frozen=True)
@@ -74,8 +73,7 @@ def read_image(shading: Shading, node: Node) -> Value:
     alpha = node.output.name == "Alpha"
     if not (bitmap := bitmap_of(shading, node, alpha)):
         return maps.ONE if alpha else MISSING
-    image = bitmap.image
-    if alpha and (image.depth not in WITH_ALPHA or image.alpha_mode == "NONE"):
+    if alpha and (bitmap.channels % 2 or bitmap.image.alpha_mode == "NONE"):
         return maps.ONE
     if node.node.projection != "FLAT":
         shading.note(
@@ -90,7 +88,8 @@ def read_image(shading: Shading, node: Node) -> Value:
     files = shading.files
     if alpha and bitmap.file.endswith(".pfm"):
         return Texture(keys, lambda: bitmap.mean(files)[3:] * 4, "r")
-    return Texture(keys, lambda: bitmap.mean(files), "a" if alpha else "")
+    channel = "a" if alpha else "mean" if bitmap.channels < 3 else ""
+    return Texture(keys, lambda: bitmap.mean(files), channel)
 
 
 def read_panorama(shading: Shading, node: Node) -> Value:
