@@ -207,7 +207,7 @@ static void smooth(const Film *film, Demand *demands) {
 
 static void find_demands(const Film *film, const Account *account, const double *weights, Demand *demands) {
     Demand whole = {0};
-    double cheapest = INFINITY;
+    double cheapest = INFINITY, usual = 0;
     for (size_t block = 0; block < film->blocks; block++) {
         const Tally *sums = &account->tallies[block];
         double mean = sums->light / sums->samples;
@@ -215,12 +215,14 @@ static void find_demands(const Film *film, const Account *account, const double 
             (Demand){weights[block] * sums->variance / sums->samples, weights[block] * mean * mean,
                      MAX(sums->work / sums->samples, 1) * (1 + map_share(account)), LEAST_RATE};
         cheapest = MIN(cheapest, demands[block].cost);
+        usual += demands[block].cost / film->blocks;
         whole.error += demands[block].error;
     }
     /* Flashes can only come from blocks where walks get anywhere. */
     const double hopeful = account->by_chance ? 1 : (account->map_paths > 0 ? LEAST_MAP_RATE : 0);
+    const double idle = MAX(1.5 * cheapest, account->by_chance ? 0 : 1.25 * usual);
     for (size_t block = 0; hopeful > 0 && block < film->blocks; block++)
-        demands[block].least = demands[block].cost > 1.5 * cheapest ? hopeful : demands[block].least;
+        demands[block].least = demands[block].cost > idle ? hopeful : demands[block].least;
     whole.cost = demands[0].cost;
     if (account->from_light)
         demands[0] = whole;

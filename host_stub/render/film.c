@@ -122,6 +122,13 @@ double film_take_mismatch(const Film *film, float *balance, size_t block) {
     return squares / film_block_pixels(film, block);
 }
 
+static bool is_idle(const Film *film, const sheaf_tile *tile, int32_t top, const float *work) {
+    bool idle = work;
+    for (int32_t left = tile->left; idle && left < tile->right; left += BLOCK_SIZE)
+        idle = work[film_block(film, left, top)] == 0;
+    return idle;
+}
+
 static bool is_blank(const sheaf_tile *tile, int32_t top, int32_t bottom) {
     typedef int64_t Bits __attribute__((vector_size(sizeof(sheaf_pixel))));
     Bits bits = {0};
@@ -153,7 +160,8 @@ size_t film_fold(Film *film, size_t index, const Fold *fold) {
     for (int32_t top = tile.top; top < tile.bottom; top += BLOCK_SIZE) {
         int32_t bottom = MIN(top + BLOCK_SIZE, tile.bottom);
         /* Most shares leave most of the image empty. */
-        if (fold->footprint && !fold->first && !fold->last && is_blank(&tile, top, bottom)) {
+        if (fold->footprint && !fold->first && !fold->last &&
+            (is_idle(film, &tile, top, fold->work) || is_blank(&tile, top, bottom))) {
             memset(&fold->footprint->mean[film_block(film, tile.left, top)], 0,
                    cells_across(columns, BLOCK_SIZE) * sizeof(float));
             continue;

@@ -67,8 +67,8 @@ typedef struct {
     unsigned replica;           /* of the pass */
     double weight;              /* likewise; the caller adds it to the replica's once */
     const Footprint *footprint; /* may be NULL */
+    const float *work;          /* by block, if nothing is drawn where it is 0; else NULL */
     float half;                 /* the sign in its balance */
-
 } Fold;
 
 /* Moves a tile from the canvas to the pass or, for the last share, with the pass to the film. Returns the

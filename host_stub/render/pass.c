@@ -3,6 +3,8 @@
 
 #include "render/turn.h"
 
+enum { CREDITED_PASSES = 8 }; /* a longer epoch learns enough about steering from a quarter of its passes */
+
 static bool gather_strip(void *data, size_t job, unsigned thread) {
     const Turn *turn = data;
     const Render *render = turn->render;
@@ -29,8 +31,8 @@ static bool fold_tile(void *data, size_t job, unsigned thread) {
         .last = turn->share + 1 == render->plan->shares->len,
         .replica = render->passes % render->film->replicas,
         .weight = epoch.weight,
-
         .footprint = render->budget->adaptive ? &turn->account->footprint : NULL,
+        .work = turn->account->from_light ? NULL : turn->account->work,
         .half = turn->share < render->balanced ? 0 : half, /* an abandoned pass comes again, the very same */
     };
     separations_take(render->separations, job, turn->task.share->outlets, fold.scale);
@@ -98,7 +100,8 @@ Task task_for(const Render *render, unsigned index) {
         .mixture = &shares[first],
         .samples = &render->budget->samples[first],
         .course = steering ? &steering->course : NULL,
-        .emphasis = render->budget->emphasis,
+        .emphasis =
+            epoch.length <= CREDITED_PASSES || render->passes % 4 == 0 ? render->budget->emphasis : NULL,
         .plane = render->film->plane,
         .unsplit = &render->faults.unsplit[index],
         .invalid = render->invalid,

@@ -73,6 +73,7 @@ static void fill_pocket(Accelerator *accelerator, const sheaf_scene *scene, bool
             list_facets(&accelerator->pocket, scene, (int32_t)k);
         listed[k] = true;
     }
+    accelerator->pocket.is_stone = accelerator->pocket.count && is_stone(&accelerator->pocket, scene);
 }
 
 static bool index_rest(const sheaf_scene *scene, const bool *listed, bool ghosts, Index **index,

@@ -58,8 +58,8 @@ double index_query(const Index *index, const sheaf_rays *rays, bool any, Nearest
 /* The rays that meet a box. Embree must never see one that is not finite. */
 SHEAF_INLINE Lanes rays_within(sheaf_vec3 least, sheaf_vec3 most, const sheaf_rays *rays,
                                const Nearest *nearest) {
-    Lanes lanes = {0};
-    SHEAF_ALIGNED int32_t meets[SHEAF_BATCH];
+
+    SHEAF_ALIGNED int32_t meets[SHEAF_BATCH] = {0};
     SHEAF_LANES(i, rays->count) {
         sheaf_vec3 origin = vec3_at(&rays->origin, i);
         sheaf_vec3 direction = vec3_at(&rays->direction, i);
@@ -74,9 +74,7 @@ SHEAF_INLINE Lanes rays_within(sheaf_vec3 least, sheaf_vec3 most, const sheaf_ra
         bool sound = vec3_sum(vec3_abs(origin)) + vec3_sum(vec3_abs(direction)) < SHEAF_FAR;
         meets[i] = !misses & sound & (nearest->distance[i] > 0);
     }
-    for (size_t i = 0; i < rays->count; i++)
-        lanes_add_if(&lanes, i, meets[i]);
-    return lanes;
+    return lanes_with(meets, true, rays->count);
 }
 
 /* The first positive distance at which a ray meets a sphere, or infinity. Measuring from the point of

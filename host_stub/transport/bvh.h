@@ -42,6 +42,7 @@ struct Bvh {
     Line *lines; /* the root comes first */
     size_t line_count;
     int32_t root;
+    sheaf_vec3 low, high;
     uint32_t *firsts; /* by shape: the number of its first triangle */
     int32_t *shapes;  /* by triangle */
     uint32_t triangle_count;

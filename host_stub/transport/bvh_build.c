@@ -59,11 +59,13 @@ static void *draft_twig(RTCThreadLocalAllocator allocator, const struct RTCBuild
     return twig;
 }
 
-static const Draft *draft_tree(const Foliage *foliage, RTCBVH arena) {
+static const Draft *draft_tree(Bvh *bvh, const Foliage *foliage, RTCBVH arena) {
     struct RTCBuildPrimitive *boxes = g_aligned_alloc(foliage->count, sizeof *boxes, sizeof *boxes);
     for (uint32_t number = 0; number < foliage->count; number++) {
         sheaf_vec3 low, high;
         foliage->bound(foliage->context, number, &low, &high);
+        bvh->low = number ? vec3_min(bvh->low, low) : low;
+        bvh->high = number ? vec3_max(bvh->high, high) : high;
         boxes[number] = (struct RTCBuildPrimitive){low.x, low.y, low.z, 0, high.x, high.y, high.z, number};
     }
     struct RTCBuildArguments arguments = rtcDefaultBuildArguments();
@@ -124,7 +126,7 @@ static Line *allocate(size_t count) {
 
 bool bvh_grow(Bvh *bvh, RTCDevice device, const Foliage *foliage, GError **error) {
     RTCBVH arena = rtcNewBVH(device);
-    const Draft *root = foliage->count < MOST_LINES ? draft_tree(foliage, arena) : NULL;
+    const Draft *root = foliage->count < MOST_LINES ? draft_tree(bvh, foliage, arena) : NULL;
     const enum RTCError status = rtcGetDeviceError(device);
     const size_t lines = root && status == RTC_ERROR_NONE ? count_lines(foliage, root) : MOST_LINES;
     if (lines < MOST_LINES) {

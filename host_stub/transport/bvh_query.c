@@ -1,7 +1,7 @@
 /* A batch of rays walks the tree in rounds. In each, every ray takes one step and asks for the memory of its
  * next, so the cache misses of all of them overlap. At an instance a ray waits, while the one SHEAF_BATCH
  * places after it walks that instance's tree in its own space. */
-#include "transport/bvh_visit.h"
+#include "transport/bvh_packet.h"
 
 G_STATIC_ASSERT(2 * SHEAF_BATCH <= UINT8_MAX + 1);
 
@@ -16,18 +16,22 @@ SHEAF_INLINE const void *node_of(const Ray *ray) {
     return &ray->lines[ray->link >> 1];
 }
 
+SHEAF_INLINE void aim_ray(sheaf_vec3 origin, sheaf_vec3 direction, float reach, Ray *ray) {
+    memcpy(ray->origin, &origin, sizeof origin);
+    memcpy(ray->direction, &direction, sizeof direction);
+    ray->reach = reach;
+    ray->number = SHEAF_NONE;
+}
+
 /* With a height of 2 it is about to visit the root, and with 1 it has nothing to do. */
 SHEAF_INLINE uint32_t begin_ray(const Bvh *bvh, sheaf_vec3 origin, sheaf_vec3 direction, float reach,
                                 Ray *ray) {
-    memcpy(ray->origin, &origin, sizeof origin);
-    memcpy(ray->direction, &direction, sizeof direction);
+    aim_ray(origin, direction, reach, ray);
     for (size_t k = 0; k < 3; k++) {
         ray->pace[k] = 1 / copysignf(sheaf_max(fabsf(ray->direction[k]), LEAST), ray->direction[k]);
         ray->backward[k] = ray->pace[k] < 0;
     }
-    ray->reach = reach;
     ray->lines = bvh->lines;
-    ray->number = SHEAF_NONE;
     ray->links[0] = 0;
     ray->links[1] = bvh->root;
     ray->entries[0] = ray->entries[1] = -INFINITY;
@@ -73,14 +77,15 @@ SHEAF_INLINE void enter_instance(Ray *walkers, size_t lane, Round *next) {
 }
 
 /* Returns the number of steps. */
-SHEAF_INLINE size_t walk(const Bvh *bvh, const sheaf_rays *rays, const float *reach, Ray *walkers, bool any,
-                         bool nested) {
+SHEAF_INLINE size_t walk(const Bvh *bvh, const sheaf_rays *rays, Lanes lanes, const float *reach,
+                         Ray *walkers, bool any, bool nested) {
     uint8_t branches[SHEAF_BATCH + 1], leaves[2][SHEAF_BATCH + 1];
     Round next = {branches, leaves[0]};
-    for (size_t i = 0; i < rays->count; i++)
+    EACH_LANE(i, lanes) {
         pop(&walkers[i],
             begin_ray(bvh, vec3_at(&rays->origin, i), vec3_at(&rays->direction, i), reach[i], &walkers[i]), i,
             &next);
+    }
     for (size_t turn = 0, steps = 0;; turn ^= 1U) {
         const size_t at_branch = (size_t)(next.at_branch - branches),
                      at_leaf = (size_t)(next.at_leaf - leaves[turn]);
@@ -106,11 +111,29 @@ SHEAF_INLINE size_t walk(const Bvh *bvh, const sheaf_rays *rays, const float *re
     }
 }
 
+/* Walks the packets among the lanes, and leaves the other lanes. Returns the number of steps. */
+SHEAF_INLINE size_t walk_packets(const Bvh *bvh, const sheaf_rays *rays, Lanes *lanes, const float *reach,
+                                 Ray *walkers, bool any) {
+    size_t steps = 0;
+    for (size_t first = 0; first < rays->count; first += SHEAF_WIDTH) {
+        const unsigned group = lanes_from(*lanes, first);
+        if (!run_together(bvh, rays, first, group))
+            continue;
+        EACH_LANE(i, (Lanes)group << first)
+            aim_ray(vec3_at(&rays->origin, i), vec3_at(&rays->direction, i), reach[i], &walkers[i]);
+        steps += walk_together(bvh, rays, first, group, walkers + first, any);
+        *lanes ^= (Lanes)group << first;
+    }
+    return steps;
+}
+
 SHEAF_INLINE double query(const Bvh *bvh, const sheaf_rays *rays, bool any, bool nested, Ray *walkers,
                           Nearest *nearest) {
-    const size_t steps = any ? walk(bvh, rays, nearest->distance, walkers, true, nested)
-                             : walk(bvh, rays, nearest->distance, walkers, false, nested);
-    for (size_t i = 0; i < rays->count; i++) {
+    const Lanes within = rays_within(bvh->low, bvh->high, rays, nearest);
+    Lanes alone = within;
+    size_t steps = nested ? 0 : walk_packets(bvh, rays, &alone, nearest->distance, walkers, any);
+    steps += walk(bvh, rays, alone, nearest->distance, walkers, any, nested);
+    EACH_LANE(i, within) {
         const Ray *ray = &walkers[i];
         nearest->distance[i] = ray->reach;
         if (ray->number == SHEAF_NONE)
@@ -120,15 +143,17 @@ SHEAF_INLINE double query(const Bvh *bvh, const sheaf_rays *rays, bool any, bool
         nearest->shape[i] = shape + (nested ? ray->gate->first_shape : 0);
         nearest->triangle[i] = (uint32_t)ray->number - tree->firsts[shape];
     }
-    return STEP_WORK * (double)(steps + rays->count);
+    return STEP_WORK * (double)(steps + lanes_count(within)) + 2.0 * rays->count;
 }
 
 double bvh_query(const Bvh *bvh, const sheaf_rays *rays, bool any, Nearest *nearest) {
     Ray walkers[SHEAF_BATCH];
-    return query(bvh, rays, any, false, walkers, nearest);
+    return any ? query(bvh, rays, true, false, walkers, nearest)
+               : query(bvh, rays, false, false, walkers, nearest);
 }
 
 double bvh_query_instances(const Bvh *bvh, const sheaf_rays *rays, bool any, Nearest *nearest) {
     Ray walkers[2 * SHEAF_BATCH];
-    return query(bvh, rays, any, true, walkers, nearest);
+    return any ? query(bvh, rays, true, true, walkers, nearest)
+               : query(bvh, rays, false, true, walkers, nearest);
 }

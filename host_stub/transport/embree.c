@@ -115,8 +115,11 @@ double index_query(const Index *index, const sheaf_rays *rays, bool any, Nearest
     const struct RTCBounds box = index->box;
     const Lanes candidates = rays_within(vec3_of(box.lower_x, box.lower_y, box.lower_z),
                                          vec3_of(box.upper_x, box.upper_y, box.upper_z), rays, nearest);
-    for (size_t first = 0; first < candidates.count; first += SHEAF_WIDTH)
-        query_packet(index, rays, &candidates.lane[first], MIN(SHEAF_WIDTH, candidates.count - first), any,
-                     nearest);
-    return 2.0 * rays->count + index->ray_work * candidates.count;
+    uint8_t lanes[SHEAF_BATCH];
+    size_t count = 0;
+    EACH_LANE(i, candidates)
+        lanes[count++] = (uint8_t)i;
+    for (size_t first = 0; first < count; first += SHEAF_WIDTH)
+        query_packet(index, rays, &lanes[first], MIN(SHEAF_WIDTH, count - first), any, nearest);
+    return 2.0 * rays->count + index->ray_work * (double)count;
 }

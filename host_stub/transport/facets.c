@@ -91,31 +91,52 @@ void list_facets(Facets *list, const sheaf_scene *scene, int32_t shape) {
     }
 }
 
-SHEAF_INLINE float linear_at(Linear linear, sheaf_vec3 point) {
-    return linear.offset + linear.slope.x * point.x + linear.slope.y * point.y + linear.slope.z * point.z;
-}
+/* The nearest so far of a vector's worth of rays. */
+typedef struct {
+    Wide3 origin, direction;
+    Wide distance;
+    Whole shape, triangle;
+} Search;
 
-SHEAF_INLINE void meet_facet(Facet facet, bool paired, const sheaf_rays *rays, bool any, Nearest *nearest) {
-    SHEAF_LANES(i, rays->count) {
-        sheaf_vec3 origin = vec3_at(&rays->origin, i), direction = vec3_at(&rays->direction, i);
-        float descent = -vec3_dot(facet.height.slope, direction);
-        float distance = (linear_at(facet.height, origin) + facet.setback * copysignf(1, descent)) / descent;
-        sheaf_vec3 point = vec3_step(origin, direction, distance);
-        float u = linear_at(facet.u, point), v = linear_at(facet.v, point);
-        bool hit = (distance > 0) & (distance < nearest->distance[i]) & (sheaf_min(u, v) >= 0) &
-                   ((paired ? sheaf_max(u, v) : u + v) <= facet.most);
-        note_hit(nearest, i, hit, any, distance, facet.shape, facet.triangle + (paired & (u + v > 1)));
-    }
+SHEAF_INLINE void meet_facet(const Facet *facet, bool paired, bool any, Search *search) {
+    const Wide3 origin = search->origin, direction = search->direction;
+    const Wide descent = -wide_dot(facet->height.slope, direction);
+    const Wide distance =
+        (linear_at(facet->height, origin) + wide_copysign(wide_all(facet->setback), descent)) / descent;
+    const Wide3 point = {origin.x + direction.x * distance, origin.y + direction.y * distance,
+                         origin.z + direction.z * distance};
+    const Wide u = linear_at(facet->u, point), v = linear_at(facet->v, point);
+    const Wide outer = paired ? (Wide)wide_max(u, v) : u + v;
+    const Wide inside = wide_min(wide_min(u, v), facet->most - outer);
+    const Wide found = wide_choose((distance > 0) & (inside >= 0), distance, wide_all(INFINITY));
+    const Whether hit = found < search->distance;
+    search->distance = wide_min(found, search->distance);
+    if (any)
+        return;
+    const Whole triangle = (int32_t)facet->triangle - (-(int32_t)paired & (u + v > 1));
+    search->shape = whole_choose(hit, facet->shape, search->shape);
+    search->triangle = (hit & triangle) | (~hit & search->triangle);
 }
 
 SHEAF_INLINE void meet_facets(const Facets *list, const sheaf_rays *rays, bool any, Nearest *nearest) {
-    for (const Facet *facet = list->at; facet < list->at + list->count; facet++) {
-        if (any && facet->ghost)
-            continue;
-        if (facet->paired)
-            meet_facet(*facet, true, rays, any, nearest);
-        else
-            meet_facet(*facet, false, rays, any, nearest);
+
+    for (size_t first = 0; first < rays->count; first += SHEAF_WIDTH) {
+        Search search = {wide3_at(&rays->origin, first), wide3_at(&rays->direction, first),
+                         *(Wide *)&nearest->distance[first], *(Whole *)&nearest->shape[first],
+                         *(Whole *)&nearest->triangle[first]};
+        for (const Facet *facet = list->at; facet < list->at + list->count; facet++) {
+            if (any && facet->ghost)
+                continue;
+            if (facet->paired)
+                meet_facet(facet, true, any, &search);
+            else
+                meet_facet(facet, false, any, &search);
+        }
+        Wide *distance = (Wide *)&nearest->distance[first];
+        *distance =
+            any ? wide_choose(search.distance < *distance, wide_all(-INFINITY), *distance) : search.distance;
+        *(Whole *)&nearest->shape[first] = search.shape;
+        *(Whole *)&nearest->triangle[first] = search.triangle;
     }
 }
 
@@ -131,14 +152,14 @@ double facets_query_within(const Facets *list, const sheaf_rays *rays, bool any,
     const sheaf_vec3 slack =
         vec3_all(4 * SHEAF_ROUNDING * vec3_largest(vec3_max(vec3_abs(list->low), vec3_abs(list->high))));
     const Lanes lanes = rays_within(vec3_sub(list->low, slack), vec3_add(list->high, slack), rays, nearest);
-    if (!lanes.count)
+    if (!lanes)
         return 2.0 * rays->count;
     sheaf_rays few;
     Nearest found;
-    few.count = lanes.count;
-    rows_pack(&few, rays, ROWS(sheaf_rays, origin, direction), &lanes);
-    rows_pack(&found, nearest, ROWS(Nearest, distance, triangle), &lanes);
-    const double work = facets_query(list, &few, any, &found);
-    rows_unpack(nearest, &found, ROWS(Nearest, distance, triangle), &lanes);
-    return 2.0 * rays->count + GATHER_WORK * lanes.count + work;
+    few.count = lanes_count(lanes);
+    rows_pack(&few, rays, ROWS(sheaf_rays, origin, direction), lanes);
+    rows_pack(&found, nearest, ROWS(Nearest, distance, triangle), lanes);
+    const double work = (list->is_stone ? stone_query : facets_query)(list, &few, any, &found);
+    rows_unpack(nearest, &found, ROWS(Nearest, distance, triangle), lanes);
+    return 2.0 * rays->count + GATHER_WORK * few.count + work;
 }

@@ -29,6 +29,7 @@ typedef struct {
 typedef struct {
     uint32_t count;
     sheaf_vec3 low, high;
+    bool is_stone;
     Facet at[MOST_FACETS];
 } Facets;
 
@@ -39,6 +40,14 @@ void list_facets(Facets *list, const sheaf_scene *scene, int32_t shape);
 /* As accelerator_query. The second first gathers the rays that meet the list's box. */
 double facets_query(const Facets *list, const sheaf_rays *rays, bool any, Nearest *nearest);
 double facets_query_within(const Facets *list, const sheaf_rays *rays, bool any, Nearest *nearest);
+
+/* stone.c: for a list that is one convex mesh. */
+bool is_stone(const Facets *list, const sheaf_scene *scene);
+double stone_query(const Facets *list, const sheaf_rays *rays, bool any, Nearest *nearest);
+
+SHEAF_INLINE Wide linear_at(Linear linear, Wide3 point) {
+    return linear.offset + linear.slope.x * point.x + linear.slope.y * point.y + linear.slope.z * point.z;
+}
 
 SHEAF_INLINE void note_hit(Nearest *nearest, size_t i, bool hit, bool any, float distance, int32_t shape,
                            uint32_t triangle) {

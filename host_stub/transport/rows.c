@@ -1,87 +1,70 @@
 #include "transport/rows.h"
 
-#include <string.h>
-
-typedef int32_t Vector __attribute__((vector_size(4 * SHEAF_WIDTH)));
-
-enum { GROUPS = SHEAF_BATCH / SHEAF_WIDTH, FEW_LANES = 3 /* which move sooner one by one */ };
-
-SHEAF_INLINE Vector load(const uint32_t *lanes) {
-    Vector vector;
+SHEAF_INLINE Whole load(const uint32_t *lanes) {
+    Whole vector;
     memcpy(&vector, lanes, sizeof vector);
     return vector;
 }
 
-SHEAF_INLINE void store(uint32_t *lanes, Vector vector) {
+SHEAF_INLINE void store(uint32_t *lanes, Whole vector) {
     memcpy(lanes, &vector, sizeof vector);
 }
 
-/* The choice, a vector's worth of lanes at a time. */
-typedef struct {
-    size_t count;
-    struct {
-        size_t spread, packed; /* where the group's lanes begin in each form */
-    } at[GROUPS];
-    SHEAF_ALIGNED uint32_t order[GROUPS][SHEAF_WIDTH];
-} Groups;
+/* For the chosen lanes of a vector: where each packed lane comes from, and where each spread one does, or
+ * else -1. */
+#ifdef __AVX512F__
+static const Whole NUMBERS = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
 
-/* In `order`, a lane that is not chosen is all ones. */
-static void group(const Lanes *lanes, bool packing, Groups *groups) {
-    memset(groups->order, 0xff, sizeof groups->order);
-    size_t count = 0;
-    size_t current = SIZE_MAX;
-    size_t first = 0;
-    for (size_t k = 0; k < lanes->count; k++) {
-        size_t within = lanes->lane[k] % SHEAF_WIDTH;
-        size_t spread = lanes->lane[k] - within;
-        size_t fresh = spread != current;
-        count += fresh;
-        first += (k - first) & -fresh;
-        current = spread;
-        groups->at[count - 1].spread = spread;
-        groups->at[count - 1].packed = first;
-        groups->order[count - 1][packing ? k - first : within] = (uint32_t)(packing ? within : k - first);
-    }
-    groups->count = count;
+SHEAF_INLINE Whole packing_order(unsigned chosen) {
+    return (Whole)_mm512_mask_compress_epi32((__m512i)NUMBERS, (__mmask16)chosen, (__m512i)NUMBERS);
 }
 
-void rows_pack(void *to, const void *from, Rows rows, const Lanes *lanes) {
+SHEAF_INLINE Whole spreading_order(unsigned chosen) {
+    return (Whole)_mm512_mask_expand_epi32(_mm512_set1_epi32(-1), (__mmask16)chosen, (__m512i)NUMBERS);
+}
+#else
+static Whole packing_orders[1U << SHEAF_WIDTH], spreading_orders[1U << SHEAF_WIDTH];
+
+__attribute__((constructor)) static void tabulate_orders(void) {
+    for (unsigned chosen = 0; chosen < 1U << SHEAF_WIDTH; chosen++) {
+        for (int32_t lane = 0, packed = 0; lane < (int32_t)SHEAF_WIDTH; lane++) {
+            packing_orders[chosen][packed] = lane;
+            spreading_orders[chosen][lane] = chosen >> lane & 1U ? packed++ : -1;
+        }
+    }
+}
+
+#define packing_order(chosen) packing_orders[chosen]
+#define spreading_order(chosen) spreading_orders[chosen]
+#endif
+
+void rows_pack(void *to, const void *from, Rows rows, Lanes lanes) {
     Row *target = rows_in(to, rows);
     Row *source = rows_in(from, rows);
-    if (lanes->count <= FEW_LANES) {
-        for (size_t k = 0; k < lanes->count; k++)
-            for (size_t row = 0, lane = lanes->lane[k]; row < rows.count; row++)
-                target[row][k] = source[row][lane];
-        return;
-    }
-    Groups groups;
-    group(lanes, true, &groups);
-    for (size_t k = 0; k < groups.count; k++) {
-        Vector order = load(groups.order[k]);
-        for (size_t row = 0, spread = groups.at[k].spread, packed = groups.at[k].packed; row < rows.count;
-             row++)
+    for (size_t spread = 0, packed = 0; lanes; lanes >>= SHEAF_WIDTH, spread += SHEAF_WIDTH) {
+        const unsigned chosen = lanes_from(lanes, 0);
+        if (!chosen)
+            continue;
+        const Whole order = packing_order(chosen);
+        for (size_t row = 0; row < rows.count; row++)
             store(&target[row][packed], SHUFFLE(load(&source[row][spread]), order));
+        packed += (size_t)__builtin_popcount(chosen);
     }
 }
 
-void rows_unpack(void *to, const void *from, Rows rows, const Lanes *lanes) {
+void rows_unpack(void *to, const void *from, Rows rows, Lanes lanes) {
     Row *target = rows_in(to, rows);
     Row *source = rows_in(from, rows);
-    if (lanes->count <= FEW_LANES) {
-        for (size_t k = 0; k < lanes->count; k++)
-            for (size_t row = 0, lane = lanes->lane[k]; row < rows.count; row++)
-                target[row][lane] = source[row][k];
-        return;
-    }
-    Groups groups;
-    group(lanes, false, &groups);
-    for (size_t k = 0; k < groups.count; k++) {
-        Vector order = load(groups.order[k]);
-        Vector kept = order < 0;
-        for (size_t row = 0, spread = groups.at[k].spread, packed = groups.at[k].packed; row < rows.count;
-             row++)
+    for (size_t spread = 0, packed = 0; lanes; lanes >>= SHEAF_WIDTH, spread += SHEAF_WIDTH) {
+        const unsigned chosen = lanes_from(lanes, 0);
+        if (!chosen)
+            continue;
+        const Whole order = spreading_order(chosen);
+        const Whether kept = order < 0;
+        for (size_t row = 0; row < rows.count; row++)
             store(&target[row][spread],
                   (load(&target[row][spread]) & kept) | (SHUFFLE(load(&source[row][packed]), order) & ~kept));
+        packed += (size_t)__builtin_popcount(chosen);
     }
 }
 

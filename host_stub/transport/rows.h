@@ -2,8 +2,7 @@
 #ifndef TRANSPORT_ROWS_H
 #define TRANSPORT_ROWS_H
 
-#include <sheaf/batch.h>
-#include <string.h>
+#include "transport/lanes.h"
 
 typedef uint32_t __attribute__((may_alias)) Row[SHEAF_BATCH];
 
@@ -16,34 +15,8 @@ typedef struct {
     ((Rows){offsetof(type, first), \
             (offsetof(type, last) + sizeof(((type *)0)->last) - offsetof(type, first)) / sizeof(Row)})
 
-/* A choice of lanes, in ascending order. */
-typedef struct {
-    uint32_t count;
-    uint8_t lane[SHEAF_BATCH];
-} Lanes;
-
 static inline Row *rows_in(const void *batch, Rows rows) {
     return (Row *)((const char *)batch + rows.offset);
-}
-
-static inline void lanes_add_if(Lanes *lanes, size_t lane, bool chosen) {
-    lanes->lane[lanes->count] = (uint8_t)lane;
-    lanes->count += chosen;
-}
-
-/* Takes out the lanes whose key, of `size` bytes, is that of the first. */
-SHEAF_INLINE Lanes lanes_take_alike(Lanes *rest, const void *keys, size_t size) {
-    const char *chosen = (const char *)keys + rest->lane[0] * size;
-    const uint32_t waiting = rest->count;
-    Lanes group = {0};
-    rest->count = 0;
-    for (size_t k = 0; k < waiting; k++) {
-        size_t lane = rest->lane[k];
-        bool alike = !memcmp((const char *)keys + lane * size, chosen, size);
-        lanes_add_if(&group, lane, alike);
-        lanes_add_if(rest, lane, !alike);
-    }
-    return group;
 }
 
 /* A vector's worth of a row. */
@@ -93,10 +66,10 @@ SHEAF_INLINE bool row_is_alike(const void *row, uint32_t count) {
 }
 
 /* Moves the chosen lanes to the front of `to`, which may be `from`. */
-void rows_pack(void *to, const void *from, Rows rows, const Lanes *lanes);
+void rows_pack(void *to, const void *from, Rows rows, Lanes lanes);
 
 /* The reverse, into another batch. */
-void rows_unpack(void *to, const void *from, Rows rows, const Lanes *lanes);
+void rows_unpack(void *to, const void *from, Rows rows, Lanes lanes);
 
 /* A bit for each of the rows, up to 64, in which the first `count` lanes are all alike. */
 uint64_t rows_alike(const void *batch, Rows rows, uint32_t count);

@@ -1,4 +1,4 @@
-/* The tree of large, still meshes. */
+/* The tree of large, still meshes, and the planes of small, convex ones. */
 #include <math.h>
 
 #include "support/estimate.h"
@@ -43,7 +43,30 @@ static void a_fine_globe_is_a_sphere_and_lets_no_light_in(void **state) {
     assert_near(mean_of(mesh, "{'from': [0, 0, 0], 'to': [0, 0, -1], 'fov': 120}"), 0, 0);
 }
 
+/* Two pyramids on an octagon, without the first so many triangles. A speck above the view makes it no stone.
+ */
+static double mean_of_gem(double apex, int missing, bool speck) {
+    g_autoptr(GString) text =
+        g_string_new("shapes.0={'type': 'mesh', 'material': {'type': 'dielectric'}, 'positions': [");
+    for (int k = 0; k < 8; k++)
+        g_string_append_printf(text, "%.7f,0,%.7f,", cos(k * G_PI / 4), -sin(k * G_PI / 4));
+    g_string_append_printf(text, "0,%f,0, 0,-1,0, 0,3,0, 0.001,3,0, 0,3,0.001], 'indices': [%s", apex,
+                           speck ? "10,11,12," : "");
+    for (int k = missing; k < 16; k++)
+        g_string_append_printf(text, "%s%d,%d,%d", k > missing ? "," : "", (k + k / 8) % 8,
+                               (k + 1 - k / 8) % 8, 8 + k / 8);
+    return mean_of(g_string_append(text, "]};")->str, "{'from': [1, 1.5, -2], 'to': [0, 0, 0]}");
+}
+
+static void only_a_closed_convex_mesh_is_taken_for_its_planes(void **state) {
+    (void)state;
+    assert_near(mean_of_gem(0.6, 0, false) / mean_of_gem(0.6, 0, true), 1, 2e-4);
+    assert_near(mean_of_gem(0.6, 1, false) / mean_of_gem(0.6, 1, true), 1, 2e-4);
+    assert_near(mean_of_gem(-0.4, 0, false) / mean_of_gem(-0.4, 0, true), 1, 2e-4);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(a_fine_globe_is_a_sphere_and_lets_no_light_in)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(only_a_closed_convex_mesh_is_taken_for_its_planes),
+                                       cmocka_unit_test(a_fine_globe_is_a_sphere_and_lets_no_light_in)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

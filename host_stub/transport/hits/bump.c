@@ -18,14 +18,13 @@ static float step_along(sheaf_uvs *place, float *coordinate, size_t i, sheaf_vec
     return coordinate[i] - before;
 }
 
-void find_bumps(const sheaf_scene *scene, const sheaf_texture *const *textures, const Lanes *bumpy,
+void find_bumps(const sheaf_scene *scene, const sheaf_texture *const *textures, Lanes bumpy,
                 const Growth *growth, const sheaf_vertices *hits, const sheaf_uvs *places,
                 sheaf_vec3s *tilts) {
     sheaf_uvs right = *places, above = *places;
     sheaf_vec3s here, heights[2];
     sheaf_vec3 moves[SHEAF_BATCH]; /* the first step along the tangent; the second along it, and across it */
-    for (size_t k = 0; k < bumpy->count; k++) {
-        const size_t i = bumpy->lane[k];
+    EACH_LANE(i, bumpy) {
         const sheaf_shape *shape = scene->shapes[hits->shape[i]];
         const sheaf_vec3 tangent = vec3_at(&hits->tangent, i),
                          third = vec3_cross(vec3_at(&hits->shading, i), tangent);
@@ -38,11 +37,10 @@ void find_bumps(const sheaf_scene *scene, const sheaf_texture *const *textures, 
         moves[i] = vec3_of(first * width, second * vec3_dot(along_v, tangent),
                            second * hand * vec3_dot(along_v, third));
     }
-    look_up_lanes(textures, *bumpy, places, &here);
-    look_up_lanes(textures, *bumpy, &right, &heights[0]);
-    look_up_lanes(textures, *bumpy, &above, &heights[1]);
-    for (size_t k = 0; k < bumpy->count; k++) {
-        const size_t i = bumpy->lane[k];
+    look_up_lanes(textures, bumpy, places, &here);
+    look_up_lanes(textures, bumpy, &right, &heights[0]);
+    look_up_lanes(textures, bumpy, &above, &heights[1]);
+    EACH_LANE(i, bumpy) {
         const float slope = (heights[0].x[i] - here.x[i]) / moves[i].x;
         const sheaf_vec3 tilt = {-slope, (slope * moves[i].y - (heights[1].x[i] - here.x[i])) / moves[i].z,
                                  1};

@@ -96,14 +96,17 @@ SHEAF_INLINE sheaf_vec3 tangent_along(sheaf_vec3 direction, sheaf_vec3 normal) {
 
 void look_up_lanes(const sheaf_texture *const *textures, Lanes rest, const sheaf_uvs *uv,
                    sheaf_vec3s *values) {
-    while (rest.count) {
-        const sheaf_texture *chosen = textures[rest.lane[0]];
-        Lanes group = lanes_take_alike(&rest, textures, sizeof(void *));
+    while (rest) {
+        const sheaf_texture *chosen = textures[lanes_first(rest)];
+        Lanes group = 0;
+        EACH_LANE(i, rest)
+            lanes_add_if(&group, i, textures[i] == chosen);
+        rest &= ~group;
         sheaf_uvs packed;
         sheaf_vec3s found;
-        rows_pack(&packed, uv, ROWS(sheaf_uvs, u, normal), &group);
-        chosen->look_up(chosen, group.count, &packed, &found);
-        rows_unpack(values, &found, ROWS(sheaf_vec3s, x, z), &group);
+        rows_pack(&packed, uv, ROWS(sheaf_uvs, u, normal), group);
+        chosen->look_up(chosen, lanes_count(group), &packed, &found);
+        rows_unpack(values, &found, ROWS(sheaf_vec3s, x, z), group);
     }
 }
 
@@ -123,19 +126,19 @@ static void tilt_normals(const sheaf_scene *scene, uint32_t count, const Growth 
                          sheaf_vertices *hits) {
     const sheaf_texture *textures[SHEAF_BATCH];
     SHEAF_ALIGNED float is_mapped[SHEAF_BATCH] = {0};
-    Lanes mapped = {0}, bumpy = {0};
+    Lanes mapped = 0, bumpy = 0;
     for (size_t i = 0; i < count; i++) {
         textures[i] = shape_hit(scene, hits, i)->normal_map;
         is_mapped[i] = textures[i] ? 1 : 0;
         lanes_add_if(textures[i] && textures[i]->heights ? &bumpy : &mapped, i, textures[i]);
     }
-    if (!mapped.count && !bumpy.count)
+    if (!mapped && !bumpy)
         return;
     sheaf_vec3s tilts;
     const sheaf_uvs places = places_of(count, hits);
     look_up_lanes(textures, mapped, &places, &tilts);
-    if (bumpy.count)
-        find_bumps(scene, textures, &bumpy, growth, hits, &places, &tilts);
+    if (bumpy)
+        find_bumps(scene, textures, bumpy, growth, hits, &places, &tilts);
     SHEAF_LANES(i, count) {
         sheaf_vec3 plane = vec3_at(&hits->normal, i);
         sheaf_vec3 smooth = vec3_at(&hits->shading, i);
@@ -207,7 +210,7 @@ void chart_hits(sheaf_job *job, uint32_t count, const uint32_t *triangle, bool s
 
 void find_coverage(const sheaf_scene *scene, uint32_t count, const sheaf_vertices *hits, float *covered) {
     const sheaf_texture *textures[SHEAF_BATCH];
-    Lanes mapped = {0};
+    Lanes mapped = 0;
     sheaf_vec3s values;
     for (size_t i = 0; i < count; i++) {
         const sheaf_coverage *coverage = shape_hit(scene, hits, i)->coverage;
@@ -215,7 +218,7 @@ void find_coverage(const sheaf_scene *scene, uint32_t count, const sheaf_vertice
         values.x[i] = 1;
         lanes_add_if(&mapped, i, textures[i]);
     }
-    if (mapped.count) {
+    if (mapped) {
         const sheaf_uvs places = places_of(count, hits);
         look_up_lanes(textures, mapped, &places, &values);
     }

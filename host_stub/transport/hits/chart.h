@@ -15,7 +15,7 @@ void look_up_lanes(const sheaf_texture *const *textures, Lanes rest, const sheaf
                    sheaf_vec3s *values);
 
 /* For lanes whose textures hold heights, gives what a normal map would. */
-void find_bumps(const sheaf_scene *scene, const sheaf_texture *const *textures, const Lanes *bumpy,
+void find_bumps(const sheaf_scene *scene, const sheaf_texture *const *textures, Lanes bumpy,
                 const Growth *growth, const sheaf_vertices *hits, const sheaf_uvs *places,
                 sheaf_vec3s *tilts);
 

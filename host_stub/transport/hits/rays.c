@@ -85,7 +85,7 @@ SHEAF_INLINE void fetch_corners(const sheaf_scene *scene, uint32_t count, const 
 static bool look_up(const Stage *stage, const sheaf_rays *rays, const Nearest *nearest, sheaf_vertices *hits,
                     Planes *planes) {
     bool smooth = false;
-    Lanes special = {0};
+    Lanes special = 0;
     for (size_t i = 0; i < rays->count; i++) {
         if (nearest->shape[i] == SHEAF_NONE)
             continue;
@@ -103,8 +103,7 @@ static bool look_up(const Stage *stage, const sheaf_rays *rays, const Nearest *n
         smooth |= shape->normals != NULL;
     }
     span_triangles(rays->count, planes);
-    for (size_t k = 0; k < special.count; k++) {
-        const size_t i = special.lane[k];
+    EACH_LANE(i, special) {
         const sheaf_shape *shape = stage->scene->shapes[nearest->shape[i]];
         if (shape->placement)
             place_plane(shape->placement, i, planes);

@@ -3,6 +3,7 @@
 
 enum { DIMENSION_PHASE = 0x7fffffff, DIMENSION_LENS = 0x7ffffffe, BLOCK_PIXELS = BLOCK_SIZE * BLOCK_SIZE };
 
+static const float FAINT_RATE = 1.0F / 32;
 static const double SAMPLE_WORK = 12; /* nanoseconds */
 
 /* The pixels of a block that take a sample in this pass, each with the index of its first. */
@@ -165,9 +166,29 @@ static void estimate(Batch *batch) {
     batch->samples.rays.count = 0;
 }
 
+/* Where the phases of a strip's pixels begin, and how far they spread. */
+typedef struct {
+    double start, width;
+} Phases;
+
+/* Those of a faint strip lie close together, so that it has a full batch now and then, and costs nothing in
+ * between. */
+static Phases find_phases(const float *rates, size_t blocks, uint32_t stream) {
+    for (size_t k = 0; k < blocks; k++)
+        if (rates[k] > FAINT_RATE)
+            return (Phases){0, 1};
+    return (Phases){sheaf_uniform(stream), FAINT_RATE * TILE_SIZE * BLOCK_SIZE / SHEAF_BATCH};
+}
+
+static bool is_due(Phases phases, double before, float rate) {
+    const double first = before - floor(before) + phases.start;
+    return floor(first + phases.width + rate) > floor(first);
+}
+
 /* Pass after pass a pixel takes the next indices of its stream. At a rate below 1 it takes one now and
  * then, starting at a random phase. */
-static void find_pixels(const Task *task, const sheaf_tile *strip, int32_t left, float rate, Block *block) {
+static void find_pixels(const Task *task, const sheaf_tile *strip, int32_t left, float rate, Phases phases,
+                        Block *block) {
     const sheaf_tile bounds = *strip;
     const uint32_t stream = task->stream;
     const double before = (double)rate * task->earlier;
@@ -184,8 +205,8 @@ static void find_pixels(const Task *task, const sheaf_tile *strip, int32_t left,
     if (rate >= 1 && takes[BLOCK_PIXELS - 1])
         return;
     for (size_t i = 0; rate < 1 && i < BLOCK_PIXELS; i++) {
-        double phase =
-            before - floor(before) + sheaf_uniform(sheaf_branch(block->stream[i], DIMENSION_PHASE));
+        double phase = before - floor(before) + phases.start +
+                       phases.width * sheaf_uniform(sheaf_branch(block->stream[i], DIMENSION_PHASE));
         block->index[i] += (uint32_t)(int32_t)phase;
         takes[i] &= (uint32_t)((int32_t)(phase + rate) - (int32_t)phase);
     }
@@ -229,10 +250,13 @@ void gather(Worker *worker, const Task *task, const sheaf_tile *strip, const flo
     const size_t first_block =
         (size_t)(strip->top / BLOCK_SIZE) * cells_across(batch.job->scene->camera->width, BLOCK_SIZE) +
         (size_t)(strip->left / BLOCK_SIZE);
-    for (size_t number = 0; number < cells_across((unsigned)(strip->right - strip->left), BLOCK_SIZE);
-         number++) {
+    const size_t blocks = cells_across((unsigned)(strip->right - strip->left), BLOCK_SIZE);
+    const Phases phases = find_phases(rates, blocks, sheaf_branch(~task->stream, (uint32_t)first_block));
+    for (size_t number = 0; number < blocks; number++) {
+        if (!is_due(phases, (double)rates[number] * task->earlier, rates[number]))
+            continue;
         Block block;
-        find_pixels(task, strip, strip->left + (int32_t)number * BLOCK_SIZE, rates[number], &block);
+        find_pixels(task, strip, strip->left + (int32_t)number * BLOCK_SIZE, rates[number], phases, &block);
         worker->emphasis = task->emphasis ? task->emphasis[first_block + number] / rates[number] : 0;
         for (uint32_t round = 0; (float)round < rates[number] && !halted(batch.job); round++)
             sample_block(&batch, &block, number, round, 1 / rates[number]);

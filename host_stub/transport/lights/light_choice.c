@@ -55,29 +55,23 @@ static void descend(sheaf_job *job, const sheaf_receivers *receivers, Descent *d
     const LightTree *tree = worker_of(job)->stage->light_tree;
     const Lanes all = descent->going;
     SHEAF_ALIGNED float weights[SHEAF_BATCH][WAYS];
-    for (Lanes *going = &descent->going; going->count;) {
-        const uint32_t count = going->count;
-        for (size_t k = 0; k < count; k++) {
-            const size_t i = going->lane[k];
+    for (Lanes going = all, deeper = 0; going; going = deeper, deeper = 0) {
+        EACH_LANE(i, going)
             weigh_children(&tree->nodes[descent->link[i]], vec3_at(&receivers->position, i),
-                           vec3_at(&receivers->normal, i), weights[k]);
-        }
-        going->count = 0;
-        for (size_t k = 0; k < count; k++) {
-            const size_t i = going->lane[k];
-            descent->link[i] = tree->nodes[descent->link[i]].link[take_way(descent, i, weights[k])];
-            lanes_add_if(going, i, descent->link[i] > 0);
+                           vec3_at(&receivers->normal, i), weights[i]);
+        EACH_LANE(i, going) {
+            descent->link[i] = tree->nodes[descent->link[i]].link[take_way(descent, i, weights[i])];
+            lanes_add_if(&deeper, i, descent->link[i] > 0);
         }
     }
-    for (size_t k = 0; k < all.count; k++) {
-        const size_t i = all.lane[k];
+    EACH_LANE(i, all) {
         const int32_t found = ~descent->link[i];
         if (light)
             light[i] = found;
         chance[i] = receivers->global_share * job->scene->lights[found].probability +
                     (1 - receivers->global_share) * descent->chance[i];
     }
-    job->work += tree->work * all.count;
+    job->work += tree->work * lanes_count(all);
 }
 
 static bool ignores_place(const LightTree *tree, const sheaf_receivers *receivers) {
@@ -106,7 +100,7 @@ static float follow(sheaf_job *job, const sheaf_receivers *receivers, Descent *d
 
 void chance_for(sheaf_job *job, const sheaf_receivers *receivers, const int32_t *light, float *chance) {
     Descent descent;
-    descent.going.count = 0;
+    descent.going = 0;
     for (size_t i = 0; i < receivers->count; i++)
         chance[i] = follow(job, receivers, &descent, i, light[i]);
     descend(job, receivers, &descent, NULL, chance);
@@ -118,7 +112,7 @@ void pick_for(sheaf_job *job, const sheaf_receivers *receivers, const float *u, 
     const LightTree *tree = stage->light_tree;
     const float share = ignores_place(tree, receivers) ? 1 : receivers->global_share;
     Descent descent;
-    descent.going.count = 0;
+    descent.going = 0;
     for (size_t i = 0; i < receivers->count; i++) {
         /* One float has too few digits for a long descent. */
         const double fine = u[i] + (v[i] - 0.5) * 0x1p-23;

@@ -46,13 +46,13 @@ static void skip_to_starts(sheaf_job *job, Queue *queue, uint32_t count, const f
 }
 
 static void drop_empty(Queue *queue) {
-    Lanes kept = {0};
+    Lanes kept = 0;
     for (size_t i = 0; i < queue->segments.count; i++)
         lanes_add_if(&kept, i, queue->segments.length[i] > 0);
-    rows_pack(&queue->segments, &queue->segments, ROWS(sheaf_segments, moment, extinction), &kept);
-    rows_pack(&queue->segments, &queue->segments, ROWS(sheaf_segments, stream, index), &kept);
-    rows_pack(&queue->sights, &queue->sights, ROWS(Sights, throughput, border), &kept);
-    queue->segments.count = kept.count;
+    rows_pack(&queue->segments, &queue->segments, ROWS(sheaf_segments, moment, extinction), kept);
+    rows_pack(&queue->segments, &queue->segments, ROWS(sheaf_segments, stream, index), kept);
+    rows_pack(&queue->sights, &queue->sights, ROWS(Sights, throughput, border), kept);
+    queue->segments.count = lanes_count(kept);
 }
 
 static void find_segments(sheaf_job *job, Queue *queue, uint32_t branch, float weight) {

@@ -125,9 +125,10 @@ void shine_at(sheaf_job *job, const int32_t *light, sheaf_emission *batch) {
     dispatch(job, &(Call){ROWS(sheaf_emission, target, direction), out, out, run_shine_at}, light, batch);
 }
 
-static void fly(sheaf_job *job, const Call *call, const int32_t *medium, sheaf_flight *batch) {
+static void fly(sheaf_job *job, Call *call, const int32_t *medium, sheaf_flight *batch) {
     if (!worker_of(job)->stage->extinctions && job->scene->medium_count)
         sow(job, batch);
+    call->is_cheap = worker_of(job)->stage->extinctions;
     bool all_alike = dispatch(job, call, medium, batch);
     SHEAF_LANES(i, all_alike ? 0 : batch->count) {
         sheaf_vec3 transmittance = vec3_at(&batch->transmittance, i);

@@ -10,6 +10,7 @@ typedef struct Call {
     Rows checked; /* results that must be finite */
     const sheaf_plugin *(*run)(const struct Call *call, sheaf_job *job, int32_t id, void *batch);
     size_t slot, medium_slot; /* offsets in the plugin's table */
+    bool is_cheap;            /* and harmless, so that it may as well take the lanes that name nothing */
 } Call;
 
 /* Returns whether one plugin took all the lanes. */

@@ -6,10 +6,10 @@ enum { LONGEST_WALK = 4 * DEEPEST_PATH }; /* in rays, since interfaces add no de
 
 static const double STEP_WORK = 25; /* nanoseconds a lane, besides rays and plugins */
 
-static void keep_lanes(sheaf_walk *walk, Rows rows, const Lanes *lanes) {
-    if (lanes->count < walk->ray.count)
+static void keep_lanes(sheaf_walk *walk, Rows rows, Lanes lanes) {
+    if (lanes_count(lanes) < walk->ray.count)
         rows_pack(walk, walk, rows, lanes);
-    walk->ray.count = lanes->count;
+    walk->ray.count = lanes_count(lanes);
 }
 
 /* Whether a lane has a reason to go on from a vertex with this event. */
@@ -69,7 +69,7 @@ void launch(sheaf_job *job, sheaf_walk *walk, const int32_t *light, const sheaf_
     walk->lots = NULL;
     walk->step = 0;
     walk->ray.count = from->count;
-    Lanes lit = {0};
+    Lanes lit = 0;
     bool straddles = false;
     for (size_t i = 0; i < from->count; i++) {
         if (light[i] == SHEAF_NONE || vec3_is_zero(vec3_at(&walk->throughput, i)))
@@ -92,7 +92,7 @@ void launch(sheaf_job *job, sheaf_walk *walk, const int32_t *light, const sheaf_
         walk->travelled[i] = walk->extinction[i] = 0;
         lanes_add_if(&lit, i, job->own->later[walk->state[i]] & walk->wanted);
     }
-    keep_lanes(walk, ROWS(sheaf_walk, ray.moment, travelled), &lit);
+    keep_lanes(walk, ROWS(sheaf_walk, ray.moment, travelled), lit);
     if (straddles)
         settle_media(job, walk, light);
     if (job->scene->ground)
@@ -118,7 +118,7 @@ void land(sheaf_job *job, sheaf_walk *walk) {
     uint32_t count = walk->step < LONGEST_WALK && !halted(job) ? walk->ray.count : 0;
     SHEAF_ALIGNED float fog_allowed[SHEAF_BATCH];
     SHEAF_ALIGNED float surface_allowed[SHEAF_BATCH];
-    Lanes going = {0};
+    Lanes going = 0;
     for (size_t i = 0; i < count; i++) {
         bool fog = walk->ray.medium[i] != SHEAF_NONE &&
                    leads_on(job, walk, i, sheaf_fog_event(job->scene, walk, i, walk->flight.distance[i]));
@@ -127,7 +127,7 @@ void land(sheaf_job *job, sheaf_walk *walk) {
         surface_allowed[i] = surface;
         lanes_add_if(&going, i, fog | surface);
     }
-    count = going.count ? count : 0;
+    count = going ? count : 0;
     uint32_t material_count = job->scene->material_count;
     SHEAF_LANES(i, count) {
         sheaf_vec3 throughput = vec3_at(&walk->throughput, i);
@@ -145,7 +145,7 @@ void land(sheaf_job *job, sheaf_walk *walk) {
     bool charted = worker_of(job)->stage->charted;
     keep_lanes(walk,
                charted ? ROWS(sheaf_walk, ray.moment, vertex) : ROWS(sheaf_walk, ray.moment, vertex.outside),
-               &going);
+               going);
 }
 
 static uint32_t event_taken(const sheaf_job *job, const sheaf_walk *walk, const sheaf_scatter *scatter,
@@ -177,7 +177,7 @@ void turn(sheaf_job *job, sheaf_walk *walk) {
     if (!count)
         return;
     scatter_lanes(job, walk, &scatter);
-    Lanes going = {0};
+    Lanes going = 0;
     for (size_t i = 0; i < count; i++) {
         if (!scatter.lobe[i] || vec3_is_zero(vec3_at(&walk->throughput, i)))
             continue;
@@ -200,7 +200,7 @@ void turn(sheaf_job *job, sheaf_walk *walk) {
     }
     SHEAF_LANES(i, count)
         sheaf_ray_leave(&walk->ray, i, &walk->vertex, vec3_at(&scatter.onward, i));
-    keep_lanes(walk, ROWS(sheaf_walk, ray.moment, travelled), &going);
+    keep_lanes(walk, ROWS(sheaf_walk, ray.moment, travelled), going);
     walk->step++;
     job->work += STEP_WORK * count;
 }
