@@ -106,6 +106,10 @@ static void infinite(Reader *reader, Statement *statement, cJSON *node) {
         put_emission(statement, node, "radiance", "L", illuminance > 0 ? illuminance / G_PI : 1);
         return;
     }
+    if (reader->now.projective)
+        pbrt_warn(reader, statement->file, statement->line,
+                  "the sky's matrix is projective; sheaf only turns the sky by it, and lights the scene as "
+                  "that is seen");
     pbrt_forbid(statement, "L", "a colour together with an image");
     const char *file = pbrt_put_file(statement, node, "file", "filename");
     put_tint(reader, statement, node, "radiance",
