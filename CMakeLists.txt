@@ -38,6 +38,3 @@ if(cmocka_FOUND)
   enable_testing()
   add_subdirectory(tests)
 endif()
-
-add_executable(scene-tree EXCLUDE_FROM_ALL bench/tree.c)
-target_link_libraries(scene-tree PRIVATE sheaf_core)

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from batches import Batches, Figure, View, measure, measure_unstratified, show
+from members.batches import Batches, Figure, View, measure, measure_unstratified, show
 from harness import Array, machine, publish, table
 
 DIRECT, THROUGH_BALL = "L V E", "L T T V E"

@@ -1,14 +1,16 @@
 """What the benchmarks share: running the command, and writing into the manual."""
 
+import json
 import os
 import platform
+import shlex
 import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,17 +22,51 @@ LUMINANCE = np.array([0.2126, 0.7152, 0.0722])
 PLAIN = ("--set", "render.adaptive=false", "--set", "render.shrink=0")
 
 Array = NDArray[np.float64]
+Node = dict[str, Any]
+
+
+class Refused(SystemExit):
+    """A program failed, or cannot take a scene. Unless it is caught, it ends the script with the cause."""
 
 
 @dataclass(frozen=True)
-class Run:
-    colours: Array  # rows from the top, columns, channels
-    cpu: float  # seconds of the whole process
+class Spent:
+    cpu: float  # seconds of the whole process, with its children
     wall: float
+
+
+@dataclass(frozen=True)
+class Run(Spent):
+    colours: Array  # rows from the top, columns, channels
 
     @property
     def luminance(self) -> Array:
         return np.asarray(self.colours @ LUMINANCE)
+
+
+def run(command: Sequence[object], **options: Any) -> Spent:
+    """The options are Popen's."""
+    words = [str(word) for word in command]
+    with tempfile.TemporaryFile("w+", errors="replace") as log:
+        start = time.perf_counter()
+        process = subprocess.Popen(words, stdout=log, stderr=log, **options)
+        _, process.returncode, usage = os.wait4(process.pid, 0)
+        wall = time.perf_counter() - start
+        if process.returncode:
+            log.seek(0)
+            raise Refused(f"{shlex.join(words)} failed:\n{log.read()[-2000:].strip()}")
+    return Spent(usage.ru_utime + usage.ru_stime, wall)
+
+
+def weigh(command: Sequence[object]) -> tuple[Spent, float]:
+    """Also the peak of memory, in MB. It takes GNU time, since a child of ours starts at our own peak."""
+    with tempfile.NamedTemporaryFile("r") as note:
+        spent = run(["/usr/bin/time", "-f", "%M", "-o", note.name, *command])
+        return spent, int(note.read()) * 1024 / 1e6
+
+
+def rendering(scene: Path, passes: int, image: Path, *options: object) -> list[object]:
+    return [SHEAF, "render", scene, "-q", "--spp", passes, "-o", image, *options]
 
 
 def rig_file(rig: str) -> Path:
@@ -54,20 +90,17 @@ def render(rig: str, plan: str, passes: int, *options: str) -> Run:
     return render_file(rig_file(rig), plan, passes, *options)
 
 
-def render_file(scene: Path, plan: str, passes: int, *options: str) -> Run:
-    """Ends the script if the command refuses."""
+def render_file(scene: Path, plan: str, passes: int, *options: object) -> Run:
     with tempfile.TemporaryDirectory() as folder:
-        image, log = Path(folder, "image.pfm"), Path(folder, "log")
-        command = [str(SHEAF), "render", str(scene), "-q"]
-        command += ["--strategy", plan, "--spp", str(passes), "-o", str(image)]
-        with log.open("w") as errors:
-            start = time.perf_counter()
-            process = subprocess.Popen([*command, *options], stderr=errors)
-            _, process.returncode, usage = os.wait4(process.pid, 0)
-            wall = time.perf_counter() - start
-        if process.returncode:
-            sys.exit(f"{plan} on {scene.stem} failed: {log.read_text()}")
-        return Run(read_pfm(image), usage.ru_utime + usage.ru_stime, wall)
+        image = Path(folder, "image.pfm")
+        spent = run(rendering(scene, passes, image, "--strategy", plan, *options))
+        return Run(spent.cpu, spent.wall, read_pfm(image))
+
+
+def plugins(kind: str) -> dict[str, Node]:
+    """The installed ones, as `sheaf list --json` declares them."""
+    listing = json.loads(subprocess.check_output([SHEAF, "list", "--json"]))
+    return {p["name"]: p for p in listing if p["kind"] == kind and p["installed"]}
 
 
 def table(heads: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
@@ -77,13 +110,17 @@ def table(heads: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     return "\n".join([line(heads), "|---" * len(heads) + "|", *map(line, rows)])
 
 
-def publish(page: str, section: str, text: str) -> None:
-    """Prints the text, and puts it between the page's markers for that section."""
-    print(f"{text}\n", flush=True)
+def rewrite(page: str, section: str, text: str) -> None:
+    """Puts the text between the page's markers for that section."""
     begin, end = f"<!-- {section} -->", f"<!-- end of {section} -->"
     before, rest = (DOCS / page).read_text("utf-8").split(begin)
     _, after = rest.split(end)
     (DOCS / page).write_text(f"{before}{begin}\n{text}\n{end}{after}", "utf-8")
+
+
+def publish(page: str, section: str, text: str) -> None:
+    print(f"{text}\n", flush=True)
+    rewrite(page, section, text)
 
 
 def machine() -> str:

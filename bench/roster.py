@@ -8,9 +8,9 @@ import itertools
 import shutil
 import sys
 
-from declarations import Entry, read_roster
+from members.declarations import Entry, read_roster
 from harness import DOCS, table
-from pictures import primitives_of, take_picture
+from members.pictures import primitives_of, take_picture
 
 PAGE, PICTURES = DOCS / "roster.md", DOCS / "roster"
 

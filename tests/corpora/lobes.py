@@ -2,9 +2,9 @@
 
 import numpy as np
 import openpbr_tables as spec
-from harness import Array
-from native import Node, rgb
-from to_mitsuba import colour, dr, mi
+from harness import Array, Node
+from inputs.native import rgb
+from peers.to_mitsuba import colour, dr, mi
 
 COSINES = np.linspace(0, 1, 65)
 

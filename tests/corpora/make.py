@@ -15,10 +15,11 @@ sys.path += [str(ROOT / "bench"), str(ROOT / "tests/plugins")]
 import lobes
 import numpy as np
 import scenes
-from harness import Array, read_pfm
-from native import Node, Scene, affine, rgb, transform_of, unit
+from harness import Array, Node, read_pfm
+from inputs.meshes import affine, unit
+from inputs.native import Scene, rgb, transform_of
 from PIL import Image
-from to_mitsuba import Converter, colour, dr, matrix, mi
+from peers.to_mitsuba import Converter, colour, dr, matrix, mi
 
 REGIONS, PIXELS, SEEDS, SAMPLES = 8, 32, 16, 512
 BLACK = {"type": "standard", "base_color": 0, "ior": 1}

@@ -4,8 +4,8 @@ import json
 import math
 
 import numpy as np
-from harness import ROOT, Array, write_pfm
-from native import Node, unit
+from harness import ROOT, Array, Node, write_pfm
+from inputs.meshes import unit
 from PIL import Image
 
 FOLDER = ROOT / "scenes/corpora"

@@ -1,60 +1,17 @@
 """Generates a textured scene of a million triangles from a seed: columns, stones, knots and bushes."""
 
-import json
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
-from harness import Array
-from native import Mesh, Node, unit, write_ply
+from harness import Array, Node, write_pfm
+from inputs.meshes import TAU, Mesh, around, joined, patch, sea, unit, waves
+from inputs.native import write_scene
+from inputs.ply import write_ply
 from numpy.random import Generator
 from PIL import Image
 
-TAU = 2 * np.pi
 TEXELS = 1024
-
-
-def patch(columns: int, rows: int, surface: Callable[[Array, Array], Array]) -> Mesh:
-    """A smooth grid over the unit square, whose outside is the side of d/du x d/dv."""
-    u, v = np.meshgrid(np.linspace(0, 1, columns + 1), np.linspace(0, 1, rows + 1))
-    u, v, step = u.ravel(), v.ravel(), 1e-6
-    points = surface(u, v)
-    normals = np.cross(surface(u + step, v) - points, surface(u, v + step) - points)
-    width = columns + 1
-    first = (np.arange(rows)[:, None] * width + np.arange(columns)).reshape(-1, 1)
-    faces = (first + [0, 1, width + 1, 0, width + 1, width]).reshape(-1, 3)
-    return Mesh(points, faces, unit(normals), np.column_stack([u, v]))
-
-
-def joined(parts: list[Mesh]) -> Mesh:
-    starts = np.cumsum([0, *(len(part.positions) for part in parts)])
-    return Mesh(
-        np.vstack([part.positions for part in parts]),
-        np.vstack([part.faces + start for part, start in zip(parts, starts)]),
-        np.vstack([np.asarray(part.normals) for part in parts]),
-        np.vstack([np.asarray(part.uvs) for part in parts]),
-    )
-
-
-def waves(random: Generator, frequency: float) -> Callable[[Array], Array]:
-    """Smooth noise in space, of about unit size."""
-    vectors, phases = random.normal(0, frequency, (3, 12)), random.uniform(0, TAU, 12)
-    return lambda points: np.asarray(np.sin(points @ vectors + phases).sum(1) / 3)
-
-
-def around(u: Array, radius: Array, height: Array) -> Array:
-    return np.column_stack([radius * np.sin(TAU * u), height, radius * np.cos(TAU * u)])
-
-
-def ground(random: Generator) -> Mesh:
-    noise = waves(random, 0.9)
-
-    def surface(u: Array, v: Array) -> Array:
-        points = np.column_stack([40 * u - 20, 0 * u, 20 - 40 * v])
-        points[:, 1] = 0.06 * noise(points)
-        return points
-
-    return patch(300, 300, surface)
 
 
 def column(foot: Array) -> Mesh:
@@ -121,7 +78,7 @@ def meshes(random: Generator) -> dict[str, Mesh]:
     knots = [*circle(4, 2, 0.6), np.array([0, 1.7, 0])]
     bushes = [*circle(6, 6, 0.8), *circle(4, 4, 4.1)]
     return {
-        "soil": ground(random),
+        "soil": sea(random, 180_000, 20, 0.06),
         "marble": joined([*map(column, circle(12, 4, 0)), tube(40, 450, lintel, 0.42)]),
         "stone": joined(
             [stone(random, at, random.uniform(0.25, 0.7)) for at in places]
@@ -178,19 +135,36 @@ def materials(random: Generator, folder: Path) -> Node:
     }
 
 
-def generate(file: Path, sky: Path, seed: int = 1) -> None:
+def dawn(random: Generator, height: int) -> Array:
+    """A lat-long sky, with a low sun that has most of its power."""
+    u, v = np.meshgrid(
+        (np.arange(2 * height) + 0.5) / (2 * height), (np.arange(height) + 0.5) / height
+    )
+    air = (
+        (0.15 + 0.5 * np.sin(np.pi * v) ** 8)
+        * (v < 0.5)
+        * random.uniform(0.98, 1.02, v.shape)
+    )
+    apart = np.hypot(TAU * (u - random.uniform(0.85, 0.95)), np.pi * (v - 0.39))
+    sun = np.exp(-((apart * height / 4) ** 2))
+    sun *= 4 / (sun.mean() * 2 * np.pi**2)
+    return np.asarray(air[..., None] * [0.6, 0.8, 1] + sun[..., None] * [1, 0.8, 0.55])
+
+
+def generate(random: Generator, folder: Path, sky: Path | None) -> Path:
     """Writes the scene, with its meshes and textures beside it."""
-    random, shapes = np.random.default_rng(seed), []
+    shapes = []
     for name, mesh in meshes(random).items():
-        write_ply(file.parent / f"{name}.ply", mesh)
+        write_ply(folder / f"{name}.ply", mesh)
         shapes.append({"type": "ply", "file": f"{name}.ply", "material": name})
+    if not sky:
+        write_pfm(sky := folder / "sky.pfm", dawn(random, 1024))
     scene = {
-        "version": 1,
         "render": {"max_depth": 8},
-        "film": {"width": 320, "height": 240, "filter": {"type": "box"}},
+        "film": {"width": 320, "height": 240},
         "camera": {"from": [10.5, 2.7, 3], "to": [0, 1.6, 0], "fov": 38},
-        "materials": materials(random, file.parent),
+        "materials": materials(random, folder),
         "lights": [{"type": "environment", "file": str(sky.resolve())}],
         "shapes": shapes,
     }
-    file.write_text(json.dumps(scene, indent=1), "utf-8")
+    return write_scene(folder / "garden.json", scene)

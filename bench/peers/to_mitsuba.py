@@ -1,16 +1,16 @@
-"""A native scene in Mitsuba 3. As a script, it times one: SCENE RESULT SECONDS SETTINGS."""
+"""A native scene in Mitsuba 3. As a module that is run, it is a worker."""
 
 import importlib
-import json
-import sys
 import time
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from harness import Array
-from native import Mesh, Node, Scene, Sphere, rgb
-from race import race
+from harness import Array, Node, Refused, write_pfm
+from inputs.meshes import Mesh
+from inputs.native import Scene, Sphere, aimed, rgb
+from peers.worker import serve
 
 mi: Any = importlib.import_module("mitsuba")
 mi.set_variant("llvm_ad_rgb")
@@ -29,6 +29,24 @@ def colour(value: Any) -> Node:
 class Converter:
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
+        self.medium = cache(self.load_medium)
+
+    def load_medium(self, name: str) -> Any:
+        fog = self.scene.fog(name)
+        scatters = rgb(fog["sigma_s"])
+        dims = np.maximum(scatters + fog["sigma_a"], 1e-12)
+        amounts = {
+            "sigma_t": colour(dims / dims.max()),
+            "scale": dims.max(),
+            "albedo": colour(scatters / dims),
+        }
+        return mi.load_dict(
+            {
+                "type": "homogeneous",
+                "phase": {"type": "hg", "g": float(fog["g"])},
+                **amounts,
+            }
+        )
 
     def texture(self, value: Any, raw: bool = False) -> Any:
         if not isinstance(value, dict):
@@ -53,6 +71,8 @@ class Converter:
             return facets | {"eta": colour(material["eta"]), "k": colour(material["k"])}
         if kind == "dielectric":
             return facets | {"int_ior": float(material["eta"]), "ext_ior": 1.0}
+        if kind == "interface":
+            return {"type": "null"}
         if kind == "openpbr":  # only alike
             return {
                 "type": "principled",
@@ -60,20 +80,20 @@ class Converter:
                 "roughness": self.texture(material["specular_roughness"], raw=True),
                 "metallic": float(material.get("base_metalness", 0)),
             }
-        raise ValueError(f"no material {kind} for Mitsuba")
+        raise Refused(f"its converter lacks the material {kind}")
 
     def bsdf(self, material: Node) -> Node:
         bsdf = self.lobes(material)
         if "normal" in material:
             normals = self.texture(material["normal"], raw=True)
             bsdf = {"type": "normalmap", "normalmap": normals, "bsdf": bsdf}
-        solid = material["type"] == "dielectric"
+        solid = material["type"] in ("dielectric", "interface")
         return bsdf if solid else {"type": "twosided", "bsdf": bsdf}
 
     def mesh(self, mesh: Mesh, parts: Node) -> Any:
         properties = mi.Properties()
         for name, part in parts.items():
-            properties[name] = mi.load_dict(part)
+            properties[name] = mi.load_dict(part) if isinstance(part, dict) else part
         sizes = len(mesh.positions), len(mesh.faces)
         has = mesh.normals is not None, mesh.uvs is not None
         result = mi.Mesh("mesh", *sizes, properties, *has)
@@ -93,6 +113,10 @@ class Converter:
         if "light" in shape:
             radiance = colour(shape["light"]["radiance"])
             parts["emitter"] = {"type": "area", "radiance": radiance}
+        inside, outside = self.scene.sides(shape)
+        for side, name in ("interior", inside), ("exterior", outside):
+            if name and inside != outside:
+                parts[side] = self.medium(name)
         geometry = self.scene.geometry(shape)
         if isinstance(geometry, Sphere):
             place = {"center": geometry.centre.tolist(), "radius": geometry.radius}
@@ -102,12 +126,39 @@ class Converter:
         return self.mesh(geometry, parts)
 
     def light(self, light: Node) -> Node:
-        texels = np.array(mi.Bitmap(str(self.scene.sky_file(light))))[..., :3]
-        bitmap = mi.Bitmap(np.maximum(texels, 0))
+        kind = light["type"]
+        if kind == "point":
+            return {
+                "type": kind,
+                "position": light["position"],
+                "intensity": colour(light["intensity"]),
+            }
+        if kind == "spot":  # which blends linearly
+            rim = {
+                "cutoff_angle": float(light["angle"]),
+                "beam_width": max(light["angle"] - max(light["blend"], 0.01), 0.0),
+            }
+            frame = matrix(aimed(light["position"], light["direction"]))
+            return {
+                "type": kind,
+                "to_world": frame,
+                "intensity": colour(light["intensity"]),
+                **rim,
+            }
+        if kind != "environment":
+            raise Refused(f"its converter lacks the light {kind}")
+        tint = rgb(light["radiance"]) * light["intensity"]
+        if "file" not in light:
+            return {"type": "constant", "radiance": colour(tint)}
+        texels = np.array(mi.Bitmap(str(self.scene.folder / light["file"])))[..., :3]
+        bitmap = mi.Bitmap(np.maximum(texels * tint, 0).astype(np.float32))
         return {"type": "envmap", "bitmap": bitmap, "to_world": matrix(HALF_TURN)}
 
     def lights(self) -> list[Any]:
         return [self.light(light) for light in self.scene.tree["lights"]]
+
+    def walk(self, integrator: Node) -> Node:
+        return {"type": "path", "max_depth": self.scene.depth + 1, **integrator}
 
     def load(self, sampler: str, **integrator: Any) -> Any:
         scene = self.scene
@@ -120,36 +171,40 @@ class Converter:
             "film": film | {"rfilter": {"type": "box"}},
             "sampler": {"type": sampler},
         }
-        walk = {"type": "path", "max_depth": scene.depth + 1, **integrator}
-        parts = [sensor, walk, *map(self.shape, scene.tree["shapes"])]
+        if name := scene.medium_at(scene.tree["camera"]):
+            sensor["medium"] = self.medium(name)
+        parts = [sensor, self.walk(integrator), *map(self.shape, scene.tree["shapes"])]
         parts += self.lights()
         named = {f"part{i}": part for i, part in enumerate(parts)}
         dr.set_thread_count(1)  # no sooner: reading an EXR would deadlock
         return mi.load_dict({"type": "scene", **named})
 
-    def render(self, loaded: Any, samples: int, seed: int) -> Array:
-        image = np.array(mi.render(loaded, spp=samples, seed=seed), float)
-        return image[:, ::-1] if self.scene.camera()[1] else image
+    def render(self, loaded: Any, samples: int, seed: int, walk: Any = None) -> Array:
+        image = mi.render(loaded, integrator=walk, spp=samples, seed=seed)
+        return self.scene.upright(np.array(image, float))
 
 
-def main(file: str, result: str, seconds: str, settings: str) -> None:
-    mi.set_log_level(mi.LogLevel.Error)
-    converter, options = Converter(Scene(Path(file))), json.loads(settings)
-    start = time.process_time()
-    loaded = converter.load(**options)
-    converter.render(loaded, 1, 0)
-    loading, compiled = time.process_time() - start, {1}
-
-    def render(samples: int, seed: int) -> tuple[Array, float]:
-        if samples not in compiled:  # each number of samples has its own kernel
-            converter.render(loaded, samples, 0)
-            compiled.add(samples)
+class Worker:
+    def open(self, file: str) -> None:
+        mi.set_log_level(mi.LogLevel.Error)
         start = time.process_time()
-        return converter.render(loaded, samples, seed), time.process_time() - start
+        self.converter = Converter(Scene(Path(file)))
+        self.loaded = self.converter.load("multijitter")
+        self.loading = time.process_time() - start
+        self.compiled: list[tuple[Node, int]] = []
 
-    squares = options["sampler"] == "ldsampler"
-    race(render, float(seconds), loading, 4 if squares else 2).save(Path(result))
+    def render(self, settings: Node, samples: int, seed: int, image: str) -> float:
+        """Each number of samples has its own kernel. Only the first render is charged for that, and for loading."""
+        walk = mi.load_dict(self.converter.walk(settings))
+        if self.compiled and (settings, samples) not in self.compiled:
+            self.converter.render(self.loaded, samples, seed, walk)
+        start = time.process_time() - (0 if self.compiled else self.loading)
+        self.compiled.append((settings, samples))
+        colours = self.converter.render(self.loaded, samples, seed, walk)
+        spent = time.process_time() - start
+        write_pfm(Path(image), colours)
+        return spent
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    serve(Worker())

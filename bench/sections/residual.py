@@ -1,19 +1,19 @@
-"""Measures `residual` against `path` on scenes/relight.json, into docs/residual.md."""
+"""`residual` beside `path`, on a sequence of changing lights."""
 
 import json
 import math
-import tempfile
 from dataclasses import dataclass
-from pathlib import Path
 
-import numpy as np
-from harness import DOCS, ROOT, machine, publish, render_file, table
+from harness import ROOT, render_file
+from peers.race import Reference
+from sections.bench import Bench
+from sections.plots import COLOURS, drawing, text
 
 SCENE = ROOT / "scenes/relight.json"
 DIRECT = ("--paths", "L D E")
 PASSES, WARM = 4, 7  # of each frame; the frame that `path` must match
 TRIAL = 16  # passes of `path`, from which its other runs are planned
-WIDTH, HEIGHT, LEFT, TOP, RIGHT, BOTTOM = 720, 320, 64, 36, 560, 276
+HEIGHT, LEFT, TOP, RIGHT, BOTTOM = 320, 64, 36, 560, 276
 
 
 @dataclass(frozen=True)
@@ -23,35 +23,37 @@ class Result:
     energy: float
 
 
-def measure(
-    plan: str, passes: int, frame: int, *options: str, folder: str = ""
+def render_frame(
+    bench: Bench, plan: str, passes: int, frame: int, *options: str
 ) -> Result:
-    """Of two renders that share nothing. With a folder, each has a memory there."""
+    """Of two renders that share nothing. With `residual`, each has a memory."""
     runs = []
-    for seed in "01":
-        memory = ("--memory", str(Path(folder, f"{seed}.memory"))) if folder else ()
-        own = ("--frames", str(frame), "--seed", seed, "--threads", "1", *memory)
-        runs.append(render_file(SCENE, plan, passes, *own, *options))
-    a, b = (run.luminance for run in runs)
-    mean = (a + b) / 2
-    windows = np.lib.stride_tricks.sliding_window_view(np.pad(mean, 1, "edge"), (3, 3))
-    scale = windows.mean(axis=(2, 3)) ** 2 + 0.01 * mean.mean() ** 2
-    error = float(((a - b) ** 2 / 2 / scale).mean())
-    result = Result(error, sum(run.cpu for run in runs) / 2, float(mean.mean()))
-    print(f"{plan}, frame {frame}, {passes} passes: {result}", flush=True)
-    return result
+    for seed in 2 * bench.seed, 2 * bench.seed + 1:
+        memory = (
+            ("--memory", bench.folder / f"{seed}.memory") if "residual" in plan else ()
+        )
+        own = "--frames", frame, "--seed", seed, "--threads", 1, *memory
+        runs.append(
+            render_file(
+                SCENE,
+                plan,
+                passes,
+                *own,
+                *options,
+                *bench.pick([], ["--resolution", "32x18"]),
+            )
+        )
+    pair = Reference(*(run.colours for run in runs))
+    error, mean = pair.own_noise(), pair.mean
+    return Result(error, sum(run.cpu for run in runs) / 2, float(mean.mean()))
 
 
-def match(goal: Result, first: Result) -> tuple[float, Result]:
+def match(bench: Bench, goal: Result, first: Result) -> tuple[float, Result]:
     """The seconds in which `path` gets down to that error, and its nearest run."""
-    passes = round(TRIAL * (first.error / goal.error) ** 0.8)
-    last = measure("path", passes, WARM, *DIRECT)
+    passes = max(round(TRIAL * (first.error / goal.error) ** 0.8), 2 * TRIAL)
+    last = render_frame(bench, "path", passes, WARM, *DIRECT)
     slope = math.log(last.cpu / first.cpu) / math.log(last.error / first.error)
     return last.cpu * (goal.error / last.error) ** slope, last
-
-
-def text(x: float, y: float, words: object, anchor: str = "middle") -> str:
-    return f'<text x="{x:.0f}" y="{y:.0f}" text-anchor="{anchor}">{words}</text>'
 
 
 def plot(curves: dict[str, list[float]], events: dict[int, str]) -> str:
@@ -65,7 +67,7 @@ def plot(curves: dict[str, list[float]], events: dict[int, str]) -> str:
     def y(error: float) -> float:
         return BOTTOM - (BOTTOM - TOP) * (math.log10(error) - low) / (high - low)
 
-    parts = [f'<rect width="{WIDTH}" height="{HEIGHT}" fill="white"/>']
+    parts = []
     for tick in (step * 10.0**power for power in range(-6, 1) for step in (1, 3)):
         if low < math.log10(tick) < high:
             parts.append(f'<path d="M{LEFT} {y(tick):.0f}H{RIGHT}" stroke="#ddd"/>')
@@ -77,14 +79,12 @@ def plot(curves: dict[str, list[float]], events: dict[int, str]) -> str:
     parts += [text(x(k), BOTTOM + 16, k) for k in range(1, frames + 1)]
     parts += [text((LEFT + RIGHT) / 2, BOTTOM + 36, "frame")]
     parts += [text(6, TOP - 8, "relative MSE", "start")]
-    for (name, curve), colour in zip(curves.items(), ("#0072b2", "#d55e00")):
+    for (name, curve), colour in zip(curves.items(), COLOURS):
         points = " ".join(f"{x(k + 1):.0f},{y(e):.1f}" for k, e in enumerate(curve))
         style = f'fill="none" stroke="{colour}" stroke-width="2"'
         parts.append(f'<polyline points="{points}" {style}/>')
         parts.append(text(RIGHT, y(curve[-1]) + 4, name, "start"))
-    size = f'width="{WIDTH}" height="{HEIGHT}" font-family="sans-serif" font-size="13"'
-    head = f'<svg xmlns="http://www.w3.org/2000/svg" {size}>'
-    return "\n".join([head, *parts, "</svg>\n"])
+    return drawing(HEIGHT, parts)
 
 
 def row(name: str, result: Result) -> list[str]:
@@ -92,46 +92,47 @@ def row(name: str, result: Result) -> list[str]:
     return [name, *(f"{figure:.3g}" for figure in figures)]
 
 
-def main() -> None:
-    hardware = machine()
+def measure(bench: Bench) -> None:
     frames = list(enumerate(json.loads(SCENE.read_text("utf-8"))["frames"], 1))
     events = {
         k: "new colours" if len(changes) > 1 else "table moved"
         for k, changes in frames
         if changes
     }
-    with tempfile.TemporaryDirectory() as folder:
-        ours = {
-            k: measure("residual,path", PASSES, k, *DIRECT, folder=folder)
-            for k, _ in frames
-        }
-        whole = measure("residual,path", PASSES, len(frames), folder=folder)
+    ours = {
+        k: render_frame(bench, "residual,path", PASSES, k, *DIRECT) for k, _ in frames
+    }
+    whole = render_frame(bench, "residual,path", PASSES, len(frames))
     warm = ours[WARM]
-    trial = measure("path", TRIAL, WARM, *DIRECT)
-    passes = round(TRIAL * warm.cpu / trial.cpu)
-    theirs = {k: measure("path", passes, k, *DIRECT) for k in (1, *events)}
+    trial = render_frame(bench, "path", TRIAL, WARM, *DIRECT)
+    passes = max(round(TRIAL * warm.cpu / trial.cpu), 1)
+    theirs = {k: render_frame(bench, "path", passes, k, *DIRECT) for k in (1, *events)}
     curves = {
         "residual": [result.error for result in ours.values()],
         "path, in equal time": [
             theirs[max(j for j in theirs if j <= k)].error for k in ours
         ],
     }
-    (DOCS / "relight.svg").write_text(plot(curves, events), "utf-8")
-    seconds, long = match(warm, trial)
+    bench.report.plots["relight.svg"] = plot(curves, events)
+    seconds, long = match(bench, warm, trial)
     rows = [row("`residual`, frame 1: cold", ours[1])]
     rows += [row(f"`residual`, frame {k}: {e}", ours[k]) for k, e in events.items()]
     rows += [row(f"`path`, frame {WARM}: equal time", theirs[WARM])]
     rows += [row(f"`path`, frame {WARM}: about equal error", long)]
     rows += [row("All the light, `residual,path`, last frame", whole)]
-    rows += [row("All the light, `path`", measure("path", 2 * PASSES, len(frames)))]
+    rows += [
+        row(
+            "All the light, `path`",
+            render_frame(bench, "path", 2 * PASSES, len(frames)),
+        )
+    ]
     verdict = (
         f"`path` needs {seconds:.1f} s for the error of frame {WARM}: "
         f"**{seconds / warm.cpu:.1f} times** as long. "
         f"The ratio of their energies is {warm.energy / long.energy:.4f}."
     )
-    figures = table(("Render", "Relative MSE", "CPU s", "Their product"), rows)
-    publish("residual.md", "relight", f"{figures}\n\n{verdict}\n{hardware}")
-
-
-if __name__ == "__main__":
-    main()
+    heads = "Render", "Relative MSE", "CPU s", "Their product"
+    bench.report.table("relight", heads, rows, verdict, page="residual.md")
+    bench.report.at_least(
+        "A warm frame of `residual`: ratio to `path`", seconds / warm.cpu, 10
+    )

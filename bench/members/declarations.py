@@ -1,11 +1,9 @@
 """The roster as `sheaf list --json` declares it, and the rig that suits each entry."""
 
-import json
-import subprocess
 from dataclasses import dataclass
 from typing import Any
 
-from harness import SHEAF
+from harness import plugins
 
 
 @dataclass(frozen=True)
@@ -70,10 +68,7 @@ class Entry:
 
 def read_roster() -> list[Entry]:
     """The installed strategies that say what they sweep, and the presets of them."""
-    listing = json.loads(subprocess.check_output([SHEAF, "list", "--json"]))
-    known = {
-        p["name"]: p for p in listing if p["kind"] == "strategy" and p["installed"]
-    }
+    known = plugins("strategy")
 
     def members(name: str) -> list[str]:
         preset = known[name]["preset"]

@@ -4,9 +4,9 @@ import math
 import sys
 from dataclasses import dataclass
 
-import declarations as families
+from members import declarations as families
 import numpy as np
-from declarations import Entry
+from members.declarations import Entry
 from harness import PLAIN, Array, render
 from PIL import Image
 

@@ -1,0 +1,1 @@
+"""Scenes and files, generated from a seed or read as arrays."""

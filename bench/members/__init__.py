@@ -1,0 +1,1 @@
+"""The roster of strategies: its declarations, pictures and statistics."""

@@ -1,0 +1,1 @@
+"""Other renderers, and the race to equal error."""

@@ -1,0 +1,1 @@
+"""The sections of `./run bench`. Each has a `measure`, which takes the bench and reports to it."""
