@@ -14,7 +14,8 @@ add_compile_options($<$<CONFIG:RelWithDebInfo>:-g1>) # lines only: tracking vari
 
 option(SHEAF_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 if(SHEAF_SANITIZE)
-  set(SHEAF_HOT_LEVEL -O1) # checked loops do not vectorise, so more would mostly slow the compiler
+  # Checked loops do not vectorise, so a higher level or forced inlining would mostly slow the compiler.
+  set(SHEAF_HOT_LEVEL -O1 -Dalways_inline=unused)
   add_compile_options(-Og -fsanitize=address,undefined -fno-sanitize-recover=all)
   add_link_options(-fsanitize=address,undefined)
 endif()
