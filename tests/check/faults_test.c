@@ -77,9 +77,13 @@ static void the_sound_twins_pass(void **state) {
     static const char *const twins[] = {"sound-matte", "sound-fog", "sound-lamp", "sound-member",
                                         "sound-walker"};
     bring_faulty_plugins();
+    /* Under the sanitizers the member alone runs the gates that render, whose code is the same for all. */
+    static const char *const direct =
+        "--gate histogram --gate energy --gate reciprocity --gate flight --gate power";
     for (size_t k = 0; k < G_N_ELEMENTS(twins) - SANITIZED; k++) {
         g_autoptr(Process) run =
-            sheaf("check %s --plugins faulty --effort %g --limit 250", twins[k], SANITIZED ? 0.01 : 0.5);
+            sheaf("check %s --plugins faulty --effort %g --limit 250 %s", twins[k], SANITIZED ? 0.01 : 0.5,
+                  SANITIZED && !strstr(twins[k], "member") ? direct : "");
         assert_status(run, 0);
     }
     assert_string_equal(must("ls"), "faulty\n");

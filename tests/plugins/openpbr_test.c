@@ -44,6 +44,8 @@ enum { GRID = COUNT(bases) * COUNT(finishes) * COUNT(coats) * COUNT(fuzzes) * CO
 
 static size_t furnace_step = SANITIZED ? 191 : 59, gate_step = SANITIZED ? 487 : 127;
 
+static const double FURNACE_GAP = SANITIZED ? 1 : 0.005; /* the plain build judges the numbers */
+
 static const char *take(const char *const *options, size_t count, size_t *code) {
     const char *option = options[*code % count];
     *code /= count;
@@ -78,7 +80,7 @@ static void arrive(sheaf_scatter *batch, sheaf_vec3 back, float place) {
 
 /* The power that it returns, by a Kronecker lattice whose error is about 0.0005. */
 static sheaf_dvec3 albedo(const sheaf_object *object, sheaf_vec3 back, float place, bool reflected) {
-    enum { DRAWS = 1 << 15 };
+    enum { DRAWS = SANITIZED ? 1 << 9 : 1 << 15 };
     const sheaf_material *material = object->plugin->table;
     sheaf_scatter batch;
     sheaf_dvec3 sum = {0};
@@ -107,7 +109,7 @@ static double furnace_gap(const char *keys, float place) {
             albedo(material_of(subject), direction_at(cosines[k], 0.12 * (double)k), place, false);
         double gap = fmax(fabs(found.x - 1), fmax(fabs(found.y - 1), fabs(found.z - 1)));
         gap = isfinite(found.x + found.y + found.z) ? gap : INFINITY;
-        if (gap > 0.005)
+        if (gap > FURNACE_GAP)
             print_error("%.4f %.4f %.4f at a cosine of %g: %s\n", found.x, found.y, found.z, cosines[k],
                         keys);
         worst = fmax(worst, gap);
@@ -123,7 +125,7 @@ static void white_surfaces_keep_all_energy(void **state) {
         worst = fmax(worst, furnace_gap(keys, 0));
     }
     print_message("the worst furnace is off by %.4f\n", worst);
-    assert_near(worst, 0, 0.005);
+    assert_near(worst, 0, FURNACE_GAP);
 }
 
 #define CHECKER(even, odd) "{'checker': {'even': " #even ", 'odd': " #odd "}, 'filter': 'bilinear'}"
@@ -146,7 +148,7 @@ static void textures_reach_every_layer(void **state) {
     for (size_t k = 0; k < COUNT(cases); k++) {
         g_autofree char *white = g_strdup_printf(TYPE ", 'base_color': 1, %s, '%s': %s", cases[k].keys,
                                                  cases[k].name, cases[k].map);
-        assert_near(furnace_gap(white, 0.43F), 0, 0.005);
+        assert_near(furnace_gap(white, 0.43F), 0, FURNACE_GAP);
         double found[2];
         for (size_t constant = 0; constant < 2; constant++) {
             g_autofree char *keys =
@@ -155,7 +157,7 @@ static void textures_reach_every_layer(void **state) {
             g_autoptr(Subject) subject = subject_try(SUBJECT_MATERIAL, keys);
             found[constant] = albedo(material_of(subject), direction_at(0.3, 0), 0.25F, true).x;
         }
-        assert_near(found[0], found[1], 0.001);
+        assert_of_estimates(fabs(found[0] - found[1]) <= 0.001);
     }
 }
 
@@ -214,7 +216,7 @@ static void lobes_match_independent_tables(void **state) {
     for (char **row = rows; *row; row++) {
         g_auto(GStrv) fields = g_strsplit(*row, " | ", -1);
         double gap = gap_from_row(fields);
-        bool missed = !(gap < strtod(fields[5], NULL));
+        bool missed = !SANITIZED && !(gap < strtod(fields[5], NULL));
         if (missed || furnace_step == 1)
             print_message("%s by %.4f: %s\n", missed ? "MISSED" : "off", gap, *row);
         misses += missed;

@@ -19,6 +19,8 @@
 /* cmocka's own float comparison passes for NaN. */
 #define assert_near(value, expected, tolerance) \
     check_near(value, expected, tolerance, #value, __FILE__, __LINE__)
+/* For what only the plain build draws enough samples to judge. */
+#define assert_of_estimates(condition) assert_true((condition) || SANITIZED)
 #define assert_contains(text, part) check_contains(text, part, __FILE__, __LINE__)
 
 void check_near(double value, double expected, double tolerance, const char *what, const char *file,

@@ -31,7 +31,6 @@ double setup_mean(const Setup *setup, uint64_t seed, unsigned passes);
 /* The plain build judges the numbers. Under the sanitizers a few samples run the same code, and need only be
  * finite. */
 enum { SEEDS = SANITIZED ? 2 : 32, THRIFT = SANITIZED ? 16 : 1, PARTS = 15 };
-#define assert_of_estimates(condition) assert_true((condition) || SANITIZED)
 
 /* Means by seed, over parts of an image: the whole, its three colours, its border and core, a 3 x 3 grid. */
 typedef struct {

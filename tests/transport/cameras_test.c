@@ -45,7 +45,9 @@ static void expect_spot(const char *scene, double across, double down) {
         g_autoptr(Setup) setup = setup_new("film={'width': %d, 'height': %d, 'filter': {'type': 'box'}}; %s"
                                            "render.adaptive=false; strategies=%s",
                                            SIDE, SIDE, scene, plans[k]);
-        g_autoptr(GBytes) picture = setup_picture(setup, 1, 1, 512);
+        g_autoptr(GBytes) picture = setup_picture(setup, 1, 1, 512 / THRIFT);
+        if (SANITIZED)
+            continue;
         Spot spot = spot_of(g_bytes_get_data(picture, NULL));
         assert_near(spot.area, 16, 0.15);
         assert_near(spot.x, 18, 0.05);

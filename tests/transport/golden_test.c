@@ -122,6 +122,8 @@ static double variance_growth(const char *strategy) {
 }
 
 static void only_the_mixture_has_a_variance(G_GNUC_UNUSED void **state) {
+    if (SANITIZED)
+        skip();
     assert_near(variance_growth(MEMBERS), 1, 0.03);
     assert_true(variance_growth("hourglass") > 1.4);
     assert_true(variance_growth("meridian") > 1.4);
