@@ -37,19 +37,17 @@ static void blame(Parser *parser, const char *fault) {
 }
 
 static uint32_t parse_letter(Parser *parser) {
-    static const char groups[] = "LSV.";
-    static const uint32_t members[] = {SHEAF_ANY_LIGHT, SHEAF_ANY_SPECULAR, SHEAF_ANY_FOG,
-                                       SHEAF_ANY_SCATTERING};
-    static const char letters[] = EVENT_LETTERS;
-    for (size_t k = 0; groups[k]; k++)
-        if (take(parser, groups[k]))
-            return members[k];
-    for (size_t k = 0; letters[k]; k++)
-        if (take(parser, letters[k]))
-            return SHEAF_BIT(k);
-    blame(parser,
-          peek(parser) ? "expected one of the letters L S V D E B " EVENT_LETTERS : "it ends too soon");
-    return 0;
+    static const char letters[] = EVENT_LETTERS "LSV.";
+    static const uint32_t groups[] = {SHEAF_ANY_LIGHT, SHEAF_ANY_SPECULAR, SHEAF_ANY_FOG,
+                                      SHEAF_ANY_SCATTERING};
+    const char letter = peek(parser);
+    const size_t k = (size_t)(strchrnul(letters, letter) - letters);
+    if (!letters[k]) {
+        blame(parser, letter ? "expected one of the letters L S V D E B " EVENT_LETTERS : "it ends too soon");
+        return 0;
+    }
+    parser->at++;
+    return k < SHEAF_EVENT_COUNT ? SHEAF_BIT(k) : groups[k - SHEAF_EVENT_COUNT];
 }
 
 static Piece parse_events(Parser *parser) {

@@ -101,6 +101,8 @@ double book_work(sheaf_job *job); /* against the budget; returns it */
 void meet_surfaces(sheaf_job *job, const sheaf_rays *rays, bool shaded,
                    sheaf_vertices *hits); /* as if without holes */
 void intersect(sheaf_job *job, const sheaf_rays *rays, sheaf_vertices *hits);
+
+/* hits/shadows.c */
 void attenuate(sheaf_job *job, sheaf_rays *rays, sheaf_vec3s *value);
 void begin_flight(const sheaf_rays *rays, const float *length, sheaf_flight *flight);
 

@@ -33,8 +33,8 @@ static bool is_allowed(const char *page, const char *line) {
     g_autofree char *file = g_strndup(line, strcspn(line, ":"));
     const bool quoted = line[strcspn(line, "<\"")] == '"';
     if (strstr(header, ".."))
-        return g_str_has_prefix(file, "plugins/gates/") &&
-               g_regex_match_simple("^\\.\\./\\w+/\\w+\\.h$", header, 0, 0);
+        return g_regex_match_simple("^plugins/[^/]+/[^/]+/[^:]+:.*\"\\.\\./\\w+\\.h\"", line, 0, 0) ||
+               g_regex_match_simple("^plugins/gates/[^:]+:.*\"\\.\\./\\w+/\\w+\\.h\"", line, 0, 0);
     if (g_str_has_prefix(file, "plugin_api/"))
         return !quoted && (g_str_has_prefix(header, "sheaf/") || g_regex_match_simple(LIBC, header, 0, 0));
     if (g_str_has_prefix(file, "plugins/"))

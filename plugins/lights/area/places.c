@@ -1,43 +1,11 @@
-/* area: makes a shape glow, with the same radiance everywhere and in every direction of its outside.
- *     {"type": "sphere", "radius": 0.1, "light": {"type": "area", "radiance": [40, 36, 30]}}
- *
- * With "two_sided" the inside glows too. The shape keeps its material. A mesh of two triangles that form
- * a parallelogram is sampled as one, and publishes SHEAF_TRAIT_PARALLELOGRAM. A round sphere is sampled in
- * the cone that its target sees.
- *
- * floodlight: a round sphere that glows only into the directions of a cone (cone.h): a spot with a size. */
-#include <sheaf/scene.h>
-#include <sheaf/traits.h>
+/* Points on a lamp's shape. */
 #include <stdlib.h>
 
-#include "cone.h"
+#include "area.h"
 
 static const float WIDEST_CONE =
     0.95F; /* an opening. Rounding must not make a point of the sphere a target outside it. */
 static const float NARROWEST_CONE = 1e-30F; /* from where a ray leaves the scene, it would underflow */
-
-struct area {
-    sheaf_vec3 radiance;
-    bool two_sided, visible;
-    Cone cone; /* of a floodlight */
-    sheaf_point beam;
-
-    float area;
-    float inner_share; /* of the power: a half or nothing */
-    /* The density of a position is the length of this matrix times the normal there. Only on an ellipsoid,
-     * which is sampled as a stretched sphere, does it vary. */
-    sheaf_mat3 to_density;
-    sheaf_emission_call *place;
-
-    sheaf_shape shape;
-    float *cumulative; /* a mesh's area up to and including each triangle, over the whole */
-    sheaf_parallelogram quad;
-    sheaf_vec3 quad_normal;
-};
-
-SHEAF_INLINE float position_density(const struct area *light, sheaf_vec3 normal) {
-    return vec3_length(mat3_apply_transposed(&light->to_density, normal));
-}
 
 /* A triangle, as half of the parallelogram at one of its three corners. */
 static sheaf_parallelogram triangle_from(const sheaf_shape *mesh, size_t triangle, size_t corner) {
@@ -93,7 +61,7 @@ static void place_on_mesh(const void *self, sheaf_emission *batch) {
         sheaf_site_put(batch, i, on_mesh(self, sheaf_emission_u(batch, i)));
 }
 
-static void place(const void *self, sheaf_emission *batch) {
+void place(const void *self, sheaf_emission *batch) {
     const struct area *light = self;
     light->place(self, batch);
 }
@@ -130,11 +98,15 @@ SHEAF_INLINE sheaf_site in_view_of(const struct area *light, sheaf_vec3 target, 
     return site;
 }
 
+bool is_quad(const struct area *light) {
+    return light->place == place_on_quad;
+}
+
 static bool is_globe(const struct area *light) {
     return light->shape.round && !light->shape.inverted && !light->two_sided;
 }
 
-static void place_for(const void *self, sheaf_emission *batch) {
+void place_for(const void *self, sheaf_emission *batch) {
     if (!is_globe(self)) {
         place(self, batch);
         return;
@@ -144,40 +116,11 @@ static void place_for(const void *self, sheaf_emission *batch) {
         sheaf_site_put(batch, i, in_view_of(&light, vec3_at(&batch->target, i), sheaf_emission_u(batch, i)));
 }
 
-static void density_for(const void *self, sheaf_emission *batch) {
+void density_for(const void *self, sheaf_emission *batch) {
     const struct area light = *(const struct area *)self;
     SHEAF_LANES(i, is_globe(&light) ? batch->count : 0)
         batch->position_density[i] =
             cone_density(&light, vec3_at(&batch->target, i), sheaf_site_at(batch, i));
-}
-
-/* `cosine` is 0 on a side that is dark. */
-SHEAF_INLINE sheaf_emitted emitted(const struct area *light, sheaf_site site, sheaf_vec3 direction,
-                                   float cosine) {
-    return (sheaf_emitted){direction, vec3_scale(light->radiance, cosine),
-                           position_density(light, site.normal),
-                           cosine * ((1 - light->inner_share) / SHEAF_PI_F)};
-}
-
-SHEAF_INLINE sheaf_emitted evaluate_one(const struct area *light, sheaf_site site, sheaf_vec3 direction) {
-    float cosine = vec3_dot(direction, site.normal);
-    return emitted(light, site, direction, sheaf_max(cosine, -2 * light->inner_share * cosine));
-}
-
-/* `height` is the squared cosine, negative on the inside. It is kept from 0, where the density vanishes. */
-SHEAF_INLINE sheaf_emitted emit_one(const struct area *light, sheaf_site site, sheaf_pair u) {
-    float height = (1 - u.x - light->inner_share) * (1 + 2 * light->inner_share);
-    float cosine = sqrtf(sheaf_max(fabsf(height), 1e-8F));
-    float sine = sheaf_root(1 - fabsf(height));
-    return emitted(light, site, sheaf_around(site.normal, copysignf(cosine, height), sine, u.y), cosine);
-}
-
-SHEAF_EMIT(emit, struct area, emit_one)
-SHEAF_SHINE(evaluate, struct area, evaluate_one)
-
-static sheaf_vec3 power(const void *self) {
-    const struct area *light = self;
-    return vec3_scale(light->radiance, SHEAF_PI_F * light->area / (1 - light->inner_share));
 }
 
 /* Whether two triangles, each seen from one corner, are the halves of one parallelogram up to rounding. */
@@ -201,7 +144,7 @@ static double triangle_area(const sheaf_shape *mesh, size_t triangle) {
     return dvec3_length(area_vector(triangle_from(mesh, triangle, 0))) / 2;
 }
 
-static bool prepare_mesh(struct area *light) {
+bool prepare_mesh(struct area *light) {
     const sheaf_shape *mesh = &light->shape;
     light->cumulative = malloc(mesh->triangle_count * sizeof *light->cumulative);
     if (!light->cumulative)
@@ -225,7 +168,7 @@ static bool prepare_mesh(struct area *light) {
     return true;
 }
 
-static void prepare_sphere(struct area *light) {
+void prepare_sphere(struct area *light) {
     const sheaf_vec3 *row = light->shape.from_unit.row;
     double volume = dvec3_dot(vec3_widen(row[0]), dvec3_cross(vec3_widen(row[1]), vec3_widen(row[2])));
     for (size_t k = 0; k < 3; k++)
@@ -241,110 +184,3 @@ static void prepare_sphere(struct area *light) {
     }
     light->area = (float)(sum / points);
 }
-
-static bool init(void *self, const sheaf_setup *setup) {
-    struct area *light = self;
-    if (!setup->shape)
-        return setup->refuse(setup, "it needs a shape: make it the \"light\" of one");
-    light->shape = *setup->shape;
-    light->inner_share = light->two_sided ? 0.5F : 0;
-    if (light->shape.kind == SHEAF_SPHERE)
-        prepare_sphere(light);
-    else if (light->shape.kind != SHEAF_MESH)
-        return setup->refuse(setup, "its shape is neither a mesh nor a sphere");
-    else if (!prepare_mesh(light))
-        return setup->refuse(setup, "there is no memory for its %u triangles", light->shape.triangle_count);
-    if (!(light->area > 1e-18F && light->area < 1e18F))
-        return setup->refuse(setup, "its shape's area must lie between 1e-18 and 1e18");
-    return true;
-}
-
-static void destroy(void *self) {
-    struct area *light = self;
-    free(light->cumulative);
-}
-
-static const void *trait(const void *self, const char *id) {
-    const struct area *light = self;
-    if (strcmp(id, SHEAF_TRAIT_BEAM) == 0)
-        return light->beam.cone_cosine > 0 ? &light->beam : NULL;
-    if (strcmp(id, SHEAF_TRAIT_UNSEEN) == 0)
-        return light->visible ? NULL : self;
-    return light->place == place_on_quad && strcmp(id, SHEAF_TRAIT_PARALLELOGRAM) == 0 ? &light->quad : NULL;
-}
-
-SHEAF_INLINE sheaf_emitted from_globe(const struct area *light, sheaf_site site, sheaf_emitted out) {
-    out.value = vec3_scale(out.value, sheaf_max(vec3_dot(out.direction, site.normal), 0));
-    out.position_density = 1 / light->area;
-    return out;
-}
-
-SHEAF_INLINE sheaf_emitted flood_evaluate_one(const struct area *light, sheaf_site site,
-                                              sheaf_vec3 direction) {
-    return from_globe(light, site, cone_evaluate(&light->cone, light->radiance, direction));
-}
-
-SHEAF_INLINE sheaf_emitted flood_emit_one(const struct area *light, sheaf_site site, sheaf_pair u) {
-    return from_globe(light, site, cone_emit(&light->cone, light->radiance, u));
-}
-
-SHEAF_EMIT(flood_emit, struct area, flood_emit_one)
-SHEAF_SHINE(flood_evaluate, struct area, flood_evaluate_one)
-
-static sheaf_vec3 flood_power(const void *self) {
-    const struct area *light = self;
-    return vec3_scale(light->radiance, light->area / 4 * light->cone.solid_angle);
-}
-
-static bool flood_init(void *self, const sheaf_setup *setup) {
-    if (!setup->shape || !setup->shape->round || setup->shape->inverted)
-        return setup->refuse(setup, "it must be the \"light\" of a round sphere");
-    struct area *light = self;
-    if (!init(self, setup) || !cone_prepare(&light->cone, setup))
-        return false;
-    const float opening = sheaf_min(light->cone.outer, 1), sine = sqrtf(opening * (2 - opening));
-    light->beam = (sheaf_point){vec3_step(light->shape.centre, light->cone.axis, -light->shape.radius / sine),
-                                light->cone.axis, nextafterf(1 - opening, -1)};
-    return true;
-}
-
-#define GLOW_PARAMS                                                                                          \
-    SHEAF_PARAM(struct area, radiance, COLOR, 0, INFINITY, "the pixel value when it is seen directly", 1, 1, \
-                1),                                                                                          \
-        SHEAF_PARAM(struct area, visible, BOOL, 0, 1, "whether the camera sees it glow directly", 1)
-
-static const sheaf_param params[] = {
-    GLOW_PARAMS,
-    SHEAF_PARAM(struct area, two_sided, BOOL, 0, 1, "whether the inside glows too", 0),
-    {0},
-};
-
-static const sheaf_param flood_params[] = {GLOW_PARAMS, CONE_PARAMS(struct area), {0}};
-
-static const sheaf_plugin area = {
-    .size = sizeof(sheaf_plugin),
-    .kind = SHEAF_LIGHT,
-    .name = "area",
-    .help = "a shape that glows evenly",
-    .params = params,
-    .instance_size = sizeof(struct area),
-    .init = init,
-    .destroy = destroy,
-    .trait = trait,
-    .table = &(const sheaf_light){sizeof(sheaf_light), power, place, emit, evaluate, place_for, density_for},
-};
-
-static const sheaf_plugin floodlight = {
-    .size = sizeof(sheaf_plugin),
-    .kind = SHEAF_LIGHT,
-    .name = "floodlight",
-    .help = "a sphere that glows into a cone with a soft rim",
-    .params = flood_params,
-    .instance_size = sizeof(struct area),
-    .init = flood_init,
-    .trait = trait,
-    .table = &(const sheaf_light){sizeof(sheaf_light), flood_power, place, flood_emit, flood_evaluate,
-                                  place_for, density_for},
-};
-
-SHEAF_PLUGINS(&area, &floodlight);
