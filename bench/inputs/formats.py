@@ -182,17 +182,8 @@ class Formats:
             write_pfm(file, self.image)
         elif extension == "exr":  # which only sheaf writes here
             size = f"{self.texels}x{self.texels}"
-            run(
-                rendering(
-                    self.texture("pfm"),
-                    1,
-                    file,
-                    "--resolution",
-                    size,
-                    "--exposure",
-                    0.5,
-                )
-            )
+            run(rendering(self.texture("pfm"), 1, file, "--resolution", size))
+            file.with_suffix(".pfm").unlink()
         else:
             Image.fromarray((255 * self.image).astype(np.uint8)).save(file)
         paint = {"image": file.name, "clip": True}

@@ -11,7 +11,7 @@ from inputs.native import write_scene
 from members.declarations import read_roster
 from numpy.random import Generator
 
-RIGS = ["lamp-1.25", "mirror", "floor-caustic", "glossy-floor", "volume-light"]
+RIGS = ["lamp-1.25", "lamp-8.0", "mirror", "floor-caustic", "volume-light"]
 ABOVE = [1, 4, 0]
 LAMP = {
     "type": "quad",

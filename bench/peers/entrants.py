@@ -45,8 +45,8 @@ class Track:
     def image(self) -> Path:
         return self.file.with_name("image.pfm")
 
-    def sheaf(self, samples: int, seed: int) -> tuple[Array, float]:
-        done = render_file(self.file, "auto", samples, "--seed", seed, "--threads", 1)
+    def sheaf(self, samples: int, seed: int, plan: str = "auto") -> tuple[Array, float]:
+        done = render_file(self.file, plan, samples, "--seed", seed, "--threads", 1)
         return done.colours, done.cpu
 
     def reference(self, runner: Runner) -> Reference:

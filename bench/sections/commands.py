@@ -23,15 +23,7 @@ def checks(bench: Bench, scene: object) -> dict[str, list[object]]:
         name: [name] for name in bench.cases(SUBJECTS, "diffuse")
     }
     if not bench.quick:
-        subjects["ball.pbrt --gate oracle"] = [
-            scene,
-            "--gate",
-            "oracle",
-            "--set",
-            "film.width=32",
-            "--set",
-            "film.height=24",
-        ]
+        subjects["ball.pbrt --resolution 64x48"] = [scene, "--resolution", "64x48"]
     return {
         f"`sheaf check {name}`": [SHEAF, "check", *words, *common]
         for name, words in subjects.items()

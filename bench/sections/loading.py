@@ -7,7 +7,7 @@ from sections.bench import Bench
 from sections.report import figure
 
 # Triangles, and the sides of images and of grids.
-SMALL, LARGE, QUICK_LARGE = (1000, 64, 8), (1_000_000, 4096, 128), (20_000, 256, 16)
+SMALL, LARGE, QUICK_LARGE = (1000, 64, 8), (1_000_000, 2048, 128), (20_000, 256, 16)
 
 
 def measure(bench: Bench) -> None:

@@ -55,6 +55,7 @@ class Race:
     kind: str
     reference: Reference
     ours: Finish
+    plain: Finish  # `path`, which `auto` must never be worse than
     theirs: list[Finish]
     absent: dict[str, str]  # why a peer did not run
 
@@ -71,7 +72,7 @@ class Race:
 
     def bias(self, finish: Finish) -> float:
         """Its share of the error."""
-        forgiven = 0 if finish is self.ours else FIREFLIES
+        forgiven = 0 if finish.renderer == "sheaf" else FIREFLIES
         return (
             1
             - self.reference.cost(finish.result, forgiven, with_bias=False)
@@ -123,6 +124,10 @@ def race(bench: Bench, name: str, kind: str, track: Track) -> Race:
     runner = Runner(track.sheaf, bench.seconds, 100 * bench.seed)
     result, reference = runner.result(), track.reference(runner)
     ours = Finish("sheaf", "auto", result, *2 * [reference.cost(result, 0)])
+    walk = Runner(
+        partial(track.sheaf, plan="path"), bench.seconds, runner.seed
+    ).result()
+    plain = Finish("sheaf", "path", walk, *2 * [reference.cost(walk, 0)])
     theirs, absent = [], {}
     for peer, enter in peers_of(bench).items():
         print(f"  {peer}", flush=True)
@@ -147,7 +152,7 @@ def race(bench: Bench, name: str, kind: str, track: Track) -> Race:
         for integrator, result in results.items():
             costs = (reference.cost(result, share, exact) for share in (FIREFLIES, 0))
             theirs.append(Finish(peer, integrator, result, *costs))
-    return Race(name, kind, reference, ours, theirs, absent)
+    return Race(name, kind, reference, ours, plain, theirs, absent)
 
 
 def scenes(bench: Bench, folder: Path) -> Iterator[tuple[str, str, Path]]:
@@ -173,7 +178,7 @@ def save_pictures(file: Path, done: Race) -> None:
     """The reference, then one seed of each row of the table."""
     images = [
         done.reference.colours,
-        *(each.result.images[0] for each in (done.ours, *done.theirs)),
+        *(each.result.images[0] for each in (done.ours, done.plain, *done.theirs)),
     ]
     exposed = (
         np.hstack(images)
@@ -184,7 +189,7 @@ def save_pictures(file: Path, done: Race) -> None:
 
 
 def details(done: Race) -> Iterator[list[str]]:
-    for each in done.ours, *done.theirs:
+    for each in done.ours, done.plain, *done.theirs:
         result = each.result
         yield [
             *(done.name, each.renderer, each.integrator, str(result.samples)),
@@ -226,6 +231,9 @@ def judge(bench: Bench, races: list[Race]) -> None:
                 f"{name}: ratio to pbrt-v4's `{integrator}`", found.get(name), bound
             )
     for done in races:
+        report.at_least(
+            f"{done.name}: ratio to sheaf's own `path`", done.over(done.plain), 1
+        )
         ratios = {peer: done.over(best) for peer, best in done.best().items()}
         if ratios:
             nearest = min(ratios, key=ratios.__getitem__)
