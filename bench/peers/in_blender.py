@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 from harness import SHEAF, Node, Refused, write_pfm
 from inputs.native import Scene
-from peers.to_cycles import bpy, build
+from peers.shaders import bpy
+from peers.to_cycles import build
 from peers.worker import serve
 
 UNBIASED = {

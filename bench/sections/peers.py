@@ -1,18 +1,17 @@
 """sheaf beside pbrt-v4, Tungsten, Cycles and Mitsuba 3, at equal time."""
 
 import tempfile
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
 import numpy as np
-from harness import Refused, table
+from harness import table
 from inputs import garden
 from inputs.rooms import KINDS, Rooms
 from peers import entrants
-from peers.entrants import Entrant, Track
-from peers.race import FIREFLIES, Reference, Result, Runner
+from peers.contest import Peers, Race, race
+from peers.entrants import Track
 from PIL import Image
 from sections import plots
 from sections.bench import Bench
@@ -34,125 +33,15 @@ OVER_PBRT = {
     "uniformgrid-puff": ("volpath", 3),
 }
 TWICE_AS_FAST = "box", "cornell-box", "veach-mis", "garden"  # as Cycles and Mitsuba
-ALIKE = {
-    "Cycles": ("conductor", "openpbr"),
-    "Mitsuba": ("openpbr",),
-}  # materials that they only resemble
 
 
-@dataclass(frozen=True)
-class Finish:
-    renderer: str
-    integrator: str
-    result: Result
-    cost: float
-    whole_cost: float  # with no pixel forgiven
-
-
-@dataclass(frozen=True)
-class Race:
-    name: str
-    kind: str
-    reference: Reference
-    ours: Finish
-    plain: Finish  # `path`, which `auto` must never be worse than
-    theirs: list[Finish]
-    absent: dict[str, str]  # why a peer did not run
-
-    def best(self) -> dict[str, Finish]:
-        """Each peer's best."""
-        peers = dict.fromkeys(finish.renderer for finish in self.theirs)
-        return {
-            peer: min(
-                (each for each in self.theirs if each.renderer == peer),
-                key=lambda each: each.cost,
-            )
-            for peer in peers
-        }
-
-    def bias(self, finish: Finish) -> float:
-        """Its share of the error."""
-        forgiven = 0 if finish.renderer == "sheaf" else FIREFLIES
-        return (
-            1
-            - self.reference.cost(finish.result, forgiven, with_bias=False)
-            / finish.cost
-        )
-
-    def over(self, finish: Finish) -> float:
-        return finish.cost / self.ours.cost
-
-
-def peers_of(bench: Bench) -> dict[str, Callable[[Track], Entrant]]:
-    peers: dict[str, Callable[[Track], Entrant]] = {}
+def peers_of(bench: Bench) -> Peers:
+    peers: Peers = {}
     if bench.pbrt:
         peers[PBRT] = partial(entrants.pbrt, bench.pbrt)
     if bench.tungsten:
         peers["Tungsten"] = partial(entrants.tungsten, bench.tungsten)
     return peers | {"Cycles": entrants.cycles, "Mitsuba": entrants.mitsuba}
-
-
-def cause(refusal: Refused) -> str:
-    return str(refusal).splitlines()[-1].strip()
-
-
-def finalists(
-    reference: Reference, runners: dict[str, Runner], also: str
-) -> dict[str, Result]:
-    """One seed of each integrator picks the best, which then renders all seeds, as the one named `also` does."""
-    trials = {name: runner.result(1) for name, runner in runners.items()}
-    costs = {
-        name: reference.error(trial, FIREFLIES) * trial.seconds
-        for name, trial in trials.items()
-    }
-    print(
-        "    " + "; ".join(f"{name} {figure(cost)}" for name, cost in costs.items()),
-        flush=True,
-    )
-    best = min(costs, key=costs.__getitem__)
-    loading = next(
-        iter(trials.values())
-    ).loading  # later ones may find the scene loaded
-    return {
-        name: replace(runners[name].result(), loading=loading)
-        for name in runners
-        if name in (best, also)
-    }
-
-
-def race(bench: Bench, name: str, kind: str, track: Track) -> Race:
-    runner = Runner(track.sheaf, bench.seconds, 100 * bench.seed)
-    result, reference = runner.result(), track.reference(runner)
-    ours = Finish("sheaf", "auto", result, *2 * [reference.cost(result, 0)])
-    walk = Runner(
-        partial(track.sheaf, plan="path"), bench.seconds, runner.seed
-    ).result()
-    plain = Finish("sheaf", "path", walk, *2 * [reference.cost(walk, 0)])
-    theirs, absent = [], {}
-    for peer, enter in peers_of(bench).items():
-        print(f"  {peer}", flush=True)
-        also = OVER_PBRT[kind][0] if peer == PBRT and kind in OVER_PBRT else ""
-        try:
-            with enter(track) as integrators:
-                runners = {}
-                for integrator, render in integrators.items():
-                    try:
-                        runners[integrator] = Runner(render, bench.seconds, runner.seed)
-                    except Refused as refusal:
-                        absent[f"{peer} ({integrator})"] = (
-                            f"it failed after “{cause(refusal)}”"
-                        )
-                results = finalists(reference, runners, also) if runners else {}
-        except Refused as refusal:
-            absent[peer] = cause(refusal)
-            continue
-        exact = bool(track.scene.tree["media"]) or not track.scene.has(
-            *ALIKE.get(peer, ())
-        )
-        for integrator, result in results.items():
-            costs = (reference.cost(result, share, exact) for share in (FIREFLIES, 0))
-            theirs.append(Finish(peer, integrator, result, *costs))
-    return Race(name, kind, reference, ours, plain, theirs, absent)
 
 
 def scenes(bench: Bench, folder: Path) -> Iterator[tuple[str, str, Path]]:
@@ -247,7 +136,7 @@ def judge(bench: Bench, races: list[Race]) -> None:
                 100 * off,
                 3,
             )
-        for peer in ALIKE if done.kind in TWICE_AS_FAST else ():
+        for peer in ("Cycles", "Mitsuba") if done.kind in TWICE_AS_FAST else ():
             report.at_least(f"{done.name}: ratio to {peer}", ratios.get(peer), 2)
 
 
@@ -256,12 +145,17 @@ def measure(bench: Bench) -> None:
     for name, kind, file in scenes(bench, bench.folder):
         print(name, flush=True)
         with tempfile.TemporaryDirectory(dir=bench.folder) as folder:
+            track = Track.stage(file, Path(folder), bench.pick(320 * 240, 64 * 48))
+            also = PBRT, OVER_PBRT[kind][0] if kind in OVER_PBRT else ""
             races.append(
                 race(
-                    bench,
                     name,
                     kind,
-                    Track.stage(file, Path(folder), bench.pick(320 * 240, 64 * 48)),
+                    track,
+                    peers_of(bench),
+                    also,
+                    bench.seconds,
+                    100 * bench.seed,
                 )
             )
         save_pictures(bench.kept / f"{name}.png", races[-1])
