@@ -16,7 +16,7 @@ target_link_libraries(sheaf_core PUBLIC host_settings PkgConfig::formats Threads
 target_precompile_headers(sheaf_core PRIVATE ${common_headers})
 target_compile_definitions(sheaf_core PRIVATE EMBREE_RELEASE="${embree_VERSION}")
 target_compile_options(sheaf_core PRIVATE -fno-math-errno -fno-trapping-math)
-set_source_files_properties(formats/image/texels.c scene/texture.c scene/tilt.c scene/terminator.c
+set_source_files_properties(formats/image/texels.c scene/hull.c scene/texture.c scene/tilt.c scene/terminator.c
   PROPERTIES COMPILE_OPTIONS "${SHEAF_HOT_LEVEL}" SKIP_PRECOMPILE_HEADERS ON)
 
 # The host's hot loops are built for each instruction set and picked at run time, as plugins are.

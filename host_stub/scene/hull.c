@@ -13,7 +13,7 @@ typedef struct {
     double volume;            /* times 6 */
 } Measure;
 
-static double along(sheaf_dvec3 v, unsigned axis) {
+SHEAF_INLINE double along(sheaf_dvec3 v, unsigned axis) {
     return (double[]){v.x, v.y, v.z}[axis % 3];
 }
 
@@ -71,6 +71,7 @@ Hull hull_of(GPtrArray *shapes) {
 void hull_clear(Hull *hull) {
     g_ptr_array_unref(hull->shapes);
     g_clear_pointer(&hull->index, boxes_free);
+    g_clear_pointer(&hull->columns, columns_free);
     g_free(hull->facets);
 }
 
@@ -85,45 +86,58 @@ static Box facet_box(const void *hull, size_t facet) {
     return (Box){vec3_min(a, vec3_min(b, c)), vec3_max(a, vec3_max(b, c))};
 }
 
-void hull_prepare(Hull *hull) {
-    if (hull->index || !hull->facet_count)
+static void list_facets(Hull *hull) {
+    if (hull->facets)
         return;
     Facet *facet = hull->facets = g_new(Facet, hull->facet_count);
     for (uint32_t k = 0; k < hull->shapes->len; k++)
         for (uint32_t triangle = 0; triangle < ((const sheaf_shape *)hull->shapes->pdata[k])->triangle_count;
              triangle++)
             *facet++ = (Facet){k, triangle};
-    hull->index = boxes_new(hull->facet_count, facet_box, hull);
 }
 
-typedef struct {
-    const Hull *hull;
-    sheaf_vec3 point;
-    Box ray;
-    int winding;
-} Sounding;
+static sheaf_pair shadow_of(const Hull *hull, sheaf_vec3 point) {
+    return (sheaf_pair){(float)along(vec3_widen(point), hull->axis + 1),
+                        (float)along(vec3_widen(point), hull->axis + 2)};
+}
 
-/* An edge that passes right through the ray counts for exactly one of its two triangles. */
-static bool count_crossing(void *data, size_t facet) {
-    Sounding *sounding = data;
-    if (!boxes_meet(facet_box(sounding->hull, facet), sounding->ray))
-        return false;
-    const unsigned axis = sounding->hull->axis;
+void hull_prepare(Hull *hull) {
+    if (hull->columns || !hull->facet_count)
+        return;
+    list_facets(hull);
+    g_autofree Shadow *shadows = g_new(Shadow, hull->facet_count);
+    for (size_t k = 0; k < 3 * hull->facet_count; k++)
+        shadows[k / 3].corners[k % 3] = shadow_of(hull, corner_of(hull, k / 3, k % 3));
+    hull->columns = columns_new(shadows, hull->facet_count);
+}
+
+/* What a facet adds to the winding number of a ray from the point along the axis. An edge that passes right
+ * through the ray counts for exactly one of its two triangles. */
+SHEAF_INLINE int crossing(const Hull *hull, size_t facet, sheaf_vec3 point, unsigned axis) {
     sheaf_dvec3 corners[3];
     for (size_t k = 0; k < 3; k++)
-        corners[k] = dvec3_sub(vec3_widen(corner_of(sounding->hull, facet, k)), vec3_widen(sounding->point));
+        corners[k] = dvec3_sub(vec3_widen(corner_of(hull, facet, k)), vec3_widen(point));
     int turns = 0;
     double height = 0;
     for (size_t k = 0; k < 3; k++) {
         const sheaf_dvec3 a = corners[k], b = corners[(k + 1) % 3];
         const bool rises = along(a, axis + 2) <= 0, falls = along(b, axis + 2) <= 0;
-        const double side = rises ? along(dvec3_cross(a, b), axis) : -along(dvec3_cross(b, a), axis);
-        turns += (rises && !falls && side > 0) - (falls && !rises && side < 0);
+        const double side = along(dvec3_cross(rises ? a : b, rises ? b : a), axis) * (rises ? 1 : -1);
+        turns += (rises & !falls & (side > 0)) - (falls & !rises & (side < 0));
         height += side * along(corners[(k + 2) % 3], axis);
     }
-    const int way = (int)sounding->hull->way;
-    sounding->winding += height * turns * way > 0 ? turns * way : 0;
-    return false;
+    const int way = (int)hull->way;
+    return height * turns * way > 0 ? turns * way : 0;
+}
+
+/* The axis is a constant at each call. */
+SHEAF_INLINE int winding_at(const Hull *hull, sheaf_vec3 point, unsigned axis) {
+    size_t count = 0;
+    const uint32_t *facets = columns_at(hull->columns, shadow_of(hull, point), &count);
+    int winding = 0;
+    for (size_t k = 0; k < count; k++)
+        winding += crossing(hull, facets[k], point, axis);
+    return winding;
 }
 
 /* In units of a sphere's radii. */
@@ -137,9 +151,10 @@ bool hull_holds(Hull *hull, sheaf_vec3 point) {
     if (!hull->facet_count)
         return from_centre(hull->shapes->pdata[0], point) < 1;
     hull_prepare(hull);
-    Sounding sounding = {hull, point, stretched((Box){point, point}, hull->axis, hull->way)};
-    boxes_any(hull->index, sounding.ray, count_crossing, &sounding);
-    return hull->hollow ? sounding.winding < 0 : sounding.winding > 0;
+    const int winding = hull->axis == 0
+                            ? winding_at(hull, point, 0)
+                            : (hull->axis == 1 ? winding_at(hull, point, 1) : winding_at(hull, point, 2));
+    return hull->hollow ? winding < 0 : winding > 0;
 }
 
 typedef struct {
@@ -170,7 +185,8 @@ bool hull_touches(Hull *hull, Region region, float margin) {
     if (!boxes_meet(hull->surface.box, touch.widened))
         return false;
     if (hull->facet_count) {
-        hull_prepare(hull);
+        list_facets(hull);
+        hull->index = hull->index ? hull->index : boxes_new(hull->facet_count, facet_box, hull);
         return boxes_any(hull->index, touch.widened, facet_touches, &touch);
     }
     const sheaf_shape *sphere = hull->shapes->pdata[0];

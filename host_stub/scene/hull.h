@@ -6,6 +6,7 @@
 #include <sheaf/scene.h>
 
 #include "scene/boxes.h"
+#include "scene/columns.h"
 
 /* What lies within both a box and a ball. */
 typedef struct {
@@ -24,7 +25,9 @@ typedef struct {
     float way; /* along that, 1 or -1, in which points are tested */
     struct Facet *facets;
     size_t facet_count;
-    Boxes *index; /* of the facets; made when first needed, by hull_prepare */
+    /* Of the facets. Each is made when it is first needed. */
+    Boxes *index;
+    Columns *columns; /* as seen along the axis */
 } Hull;
 
 /* Takes the array. */

@@ -3,7 +3,7 @@
 #include "transport/rows.h"
 #include "transport/worker.h"
 
-static const double HIT_WORK = 10, OVERLAP_WORK = 350; /* nanoseconds */
+static const double HIT_WORK = 10, OVERLAP_WORK = 200; /* nanoseconds */
 
 /* The tangent plane of each hit, as the look-up of its shape leaves it. */
 typedef struct {
