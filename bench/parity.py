@@ -75,11 +75,13 @@ def race(blender: list[str], folder: Path) -> None:
     both.paste(left)
     both.paste(right, (left.width + 4, 0))
     both.save(DOCS / "blender/race.jpg", quality=90)
-    (samples, theirs), (passes, ours) = json.loads(
+    (samples, theirs), (passes, ours), exports = json.loads(
         (folder / "race.json").read_text()
     ).values()
     text = f"Left: Cycles, {samples} samples in {theirs:.1f} s. Right: sheaf, {passes} passes in {ours:.1f} s."
     publish("blender.md", "race", f"{text} {hardware}")
+    text = "a smooth mesh of a million triangles takes {:.1f} s, with a texture {:.1f} s, and 50,000 instances {:.1f} s."
+    publish("blender.md", "export", f"In Blender 4.5, {text.format(*exports)}")
 
 
 def main(folder: Path) -> None:

@@ -89,6 +89,13 @@ def draw_object(layout: Any, context: Any) -> None:
     fields(layout, context.object.sheaf, *settings.OBJECT)
 
 
+def draw_light(layout: Any, context: Any) -> None:
+    if context.light.type == "AREA":
+        layout.prop(context.light, "spread")
+    if context.object:
+        layout.prop(context.object, "visible_camera", text="Seen by the Camera")
+
+
 def draw_world(layout: Any, context: Any) -> None:
     fields(layout, context.world.sheaf, *settings.WORLD)
 
@@ -138,5 +145,6 @@ CLASSES = (
     panel("render", "Last Render", draw_report, lambda _: Engine.last_report),
     panel("view_layer", "Passes", draw_passes),
     panel("object", "Sheaf", draw_object, lambda context: context.object),
+    panel("data", "Sheaf", draw_light, lambda context: context.light),
     panel("world", "Sheaf", draw_world, lambda context: context.world),
 )

@@ -4,6 +4,7 @@ import importlib
 import shutil
 import tempfile
 import weakref
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +21,9 @@ DRAFT_PIXELS = 40_000
 POLL_SECONDS = 0.02
 
 
-def finish(jobs: list[Job], folder: Path) -> None:
+def finish(jobs: list[Job], folder: Path, timer: Any) -> None:
+    if bpy.app.timers.is_registered(timer):
+        bpy.app.timers.unregister(timer)
     for job in jobs:
         job.close()
     shutil.rmtree(folder, ignore_errors=True)
@@ -46,10 +49,10 @@ class Viewport:
         self.jobs: list[Job] = []  # at most one
         self.picture: Picture | None = None  # until it becomes the texture
         self.texture: Any = None
-        # Blender frees the engine without a call, and with it the only reference to this.
-        weakref.finalize(self, finish, self.jobs, self.folder)
-        poll = weakref.WeakMethod(self.poll)
-        bpy.app.timers.register(lambda: (alive := poll()) and alive(), persistent=True)
+        # Blender frees the engine without a call, and with it the only strong reference to this.
+        timer = partial(Viewport.poll, weakref.proxy(self))
+        bpy.app.timers.register(timer, persistent=True)
+        weakref.finalize(self, finish, self.jobs, self.folder, timer)
 
     def update(self, context: Any, depsgraph: Any) -> None:
         notes = Notes()

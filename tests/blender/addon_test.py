@@ -7,8 +7,10 @@ import shutil
 import signal
 import subprocess
 import sys
+import time
 import unittest
 from pathlib import Path
+from types import SimpleNamespace
 from unittest import mock
 
 import bpy
@@ -21,7 +23,8 @@ from stage import FOLDER, Node, assign, render, report  # noqa: E402
 
 ARCHIVE, BUILD = map(Path, sys.argv[sys.argv.index("--") + 1 :])
 stage.install(ARCHIVE)
-from sheaf import engine, passes, pictures, program, roster  # noqa: E402
+from sheaf import engine, panels, passes, pictures, program, roster  # noqa: E402
+from sheaf.viewport import Viewport  # noqa: E402
 
 ODD_NAME = '../"a\\ %s\n$(b)é'
 
@@ -64,6 +67,7 @@ class Addon(unittest.TestCase):
             "Fog cube around everything, under a sun",
             "Camera with shift and a vertical sensor",
             "Render region",
+            "Lamps in view, one of them a hidden mesh",
         )
         for name in names:
             with self.subTest(name):
@@ -184,6 +188,43 @@ class Addon(unittest.TestCase):
         self.assertGreater(len(shown), 2)
         self.assert_near(shown[0], 0.25, 1e-4)
         self.assert_near(shown[-1], 0.25, 1e-4)
+
+    def test_the_viewport_follows_edits_and_keeps_other_meshes(self):
+        stage.begin()
+        sky(1)
+        cube, viewport = stage.primitive("cube", Node("Emission", 1, 3)), Viewport()
+        view = {
+            "camera": {"from": [0, 0, 5], "fov": 1},
+            "film": {"width": 4, "height": 4},
+        }
+
+        def update(scene, depsgraph):
+            viewport.update(SimpleNamespace(space_data=None), depsgraph)
+
+        def seen():
+            bpy.context.view_layer.update()
+            viewport.wanted = viewport.scene | view
+            while viewport.poll() and (viewport.jobs or viewport.drafting):
+                time.sleep(0.01)
+            return round(viewport.picture.channels["R"][0], 3), viewport.scene[
+                "shapes"
+            ][0]["file"]
+
+        bpy.app.handlers.depsgraph_update_post.append(update)
+        cube.location.x = 0.5
+        self.assertEqual(seen(), (3, "1.ply"))
+        cube.location.x = 2
+        self.assertEqual(seen(), (1, "1.ply"))
+        cube.modifiers.new("Array", "ARRAY").relative_offset_displace[0] = -1
+        self.assertEqual(seen(), (3, "2.ply"))
+        bpy.app.handlers.depsgraph_update_post.remove(update)
+        folder, viewport = viewport.folder, None
+        self.assertFalse(folder.exists())
+
+    def test_the_panels_for_materials_lights_and_the_world_are_there(self):
+        self.assertLessEqual(
+            panels.EEVEE_PANELS, {each.__name__ for each in panels.borrowed()}
+        )
 
     def test_a_refusal_or_a_crash_is_an_error(self):
         scene = glass_in_fog()

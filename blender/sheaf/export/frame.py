@@ -68,6 +68,8 @@ def export_frame(depsgraph: Any, camera: Any, files: Files, notes: Notes) -> Jso
         raise Refusal("stereoscopy is not supported")
     if output.use_motion_blur:
         notes.add("Scene", scene.name, "motion blur is left out")
+    if not (layer.use_sky and layer.use_solid and layer.use_volumes):
+        notes.add("View layer", layer.name, "its filter is left out")
     if lacking := passes.missing(layer):
         notes.add("View layer", layer.name, f"no passes for {', '.join(lacking)}")
     view, size = export_camera(depsgraph, camera, notes.about("Camera", camera.name))

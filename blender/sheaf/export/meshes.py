@@ -1,9 +1,9 @@
 """Evaluated meshes as PLY files, one for each material."""
 
 from array import array
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import compress, count
 from typing import Any
 
 from ..api import Json, Vector
@@ -34,7 +34,7 @@ def gather(planes: Planes, indices: Sequence[int]) -> Planes:
     """As whole records, which is several times quicker than number by number."""
     data, size = interleave(planes).tobytes(), FLOAT * len(planes)
     records = [data[at : at + size] for at in range(0, len(data), size)]
-    values = array("f", b"".join(map(records.__getitem__, indices)))
+    values = array(planes[0].typecode, b"".join(map(records.__getitem__, indices)))
     return [values[k :: len(planes)] for k in range(len(planes))]
 
 
@@ -110,18 +110,6 @@ def write_ply(vertices: dict[str, Floats], corners: Planes, files: Files) -> Jso
     return {"type": "ply", "file": name}
 
 
-def compacted(
-    vertices: Planes, corners: Planes, chosen: bytes
-) -> tuple[Planes, Planes]:
-    """The chosen triangles, and only their vertices."""
-    kept = [array("i", compress(plane, chosen)) for plane in corners]
-    used = sorted({*kept[0], *kept[1], *kept[2]})
-    renumbered = dict(zip(used, count())).__getitem__
-    return gather(vertices, used), [
-        array("i", map(renumbered, plane)) for plane in kept
-    ]
-
-
 def ball_of(positions: Planes) -> Json | None:
     points = [Vector(point) for point in zip(*positions)]
     centre = Vector([(min(plane) + max(plane)) / 2 for plane in positions])
@@ -164,16 +152,24 @@ def export_mesh(
         corners = fetch(triangles, "loops", "i", 3)
     else:
         corners = fetch(triangles, "vertices", "i", 3)
-    uvs = {
-        c: uvs_of(mesh, c, positions, geometry.notes)
-        for c in set(charted.values())
-        if c
-    }
+    vertices = dict(zip("xyz", positions)) | dict(zip(("nx", "ny", "nz"), normals))
+    if (
+        len(used) > 1
+    ):  # each triangle gets vertices of its own, in the order of the slots
+        order = sorted(range(len(slots)), key=slots.__getitem__)
+        picks: Any = interleave(gather(corners, order))
+        vertices = dict(zip(vertices, gather(list(vertices.values()), picks)))
+    uvs: dict[Chart | None, Planes] = {None: []}
+    for each in filter(None, dict.fromkeys(charted.values())):
+        planes = uvs_of(mesh, each, positions, geometry.notes)
+        uvs[each] = gather(planes, picks) if len(used) > 1 else planes
+    first, counts = 0, Counter(slots)
     for slot, chart in charted.items():
-        vertices = dict(zip("xyz", positions)) | dict(zip(("nx", "ny", "nz"), normals))
-        vertices |= dict(zip("uv", uvs[chart])) if chart else {}
-        planes, own = list(vertices.values()), corners
+        own = vertices | dict(zip("uv", uvs[chart]))
         if len(used) > 1:
-            planes, own = compacted(planes, corners, bytes(map(slot.__eq__, slots)))
-        geometry.parts[slot] = write_ply(dict(zip(vertices, planes)), own, files)
+            count = 3 * counts[slot]
+            own = {name: plane[first : first + count] for name, plane in own.items()}
+            corners = [array("i", range(k, count, 3)) for k in range(3)]
+            first += count
+        geometry.parts[slot] = write_ply(own, corners, files)
     return geometry
