@@ -27,8 +27,8 @@ set(environment
   SHEAF_PLUGIN_PATH= XDG_DATA_HOME=${CMAKE_CURRENT_BINARY_DIR} # whatever plugins the user has dropped in stay out
   G_SLICE=always-malloc # GLib's own allocator would hide leaks
   # LeakSanitizer guesses the extent of a loaded library's thread-local block, and crashes at exit whenever that
-  # block happens to begin 16 bytes into a page.
-  ASAN_OPTIONS=intercept_tls_get_addr=0)
+  # block happens to begin 16 bytes into a page. UBSan may trap, and ASan then prints the stack.
+  ASAN_OPTIONS=intercept_tls_get_addr=0:handle_sigill=1)
 
 # Tests lie beside the command, so that they find the plugins as it does.
 file(GLOB tests CONFIGURE_DEPENDS */*_test.c)
