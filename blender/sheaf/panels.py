@@ -21,7 +21,12 @@ EEVEE_PANELS = {
     "EEVEE_WORLD_PT_surface",
     "EEVEE_WORLD_PT_volume",
 }
-UNWANTED_PANELS = {"DATA_PT_light", "DATA_PT_area", "RENDER_PT_freestyle"}
+UNWANTED_PANELS = {
+    "DATA_PT_light",
+    "DATA_PT_area",
+    "DATA_PT_preview",
+    "RENDER_PT_freestyle",
+}
 LETTER_PIXELS = 6.5
 
 
@@ -32,7 +37,7 @@ def borrowed() -> list[Any]:
         if each.__name__ in EEVEE_PANELS
         or (
             "BLENDER_RENDER" in getattr(each, "COMPAT_ENGINES", ())
-            and each.__name__ not in UNWANTED_PANELS
+            and each.__name__.removeprefix("NODE_") not in UNWANTED_PANELS
         )
     ]
 
