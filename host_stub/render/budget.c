@@ -2,9 +2,11 @@
 
 enum { PILOT_PASSES = 2, EPOCH_GROWTH = 4, MOST_RATE = 4096 };
 
+/* The weight of a pass at rates that nothing has been learnt for. A light walker alone has few paths in it.
+ */
+static const double PILOT_WEIGHT = 0.5, ROUGH_PILOT_WEIGHT = 0.1;
 static const double PASS_WORK = 1000;       /* nanoseconds a pixel, */
 static const double LEAST_PASS_WORK = 1e6;  /* or so many in all for a tiny image */
-static const double PILOT_WEIGHT = 0.1;     /* of a pass at rates that nothing has been learnt for */
 static const double PILOT_LIGHT_WORK = 0.2; /* of such a pass, at most, for each light walker */
 static const double DARK = 0.1; /* errors count relative to the pixel, or to this much of the mean */
 static const double MAP_WORK = 2, PILE_WORK = 0.25; /* of their light paths, over that of the camera rays */
@@ -50,6 +52,7 @@ Budget *budget_new(const Film *film, const GArray *shares, bool adaptive) {
     Budget *budget = g_new(Budget, 1);
     *budget = (Budget){film, adaptive, shares->len, g_new(Account, shares->len), g_new(double, shares->len)};
     size_t blocks = film->blocks;
+    budget->pilot_weight = PILOT_WEIGHT;
     budget->emphasis = adaptive ? g_new0(float, blocks) : NULL;
     for (unsigned k = 0; k < budget->count; k++) {
         const Share *share = &g_array_index(shares, Share, k);
@@ -64,6 +67,8 @@ Budget *budget_new(const Film *film, const GArray *shares, bool adaptive) {
             .piles = share->join && walker_of(share->walker)->arrange,
             .steering = share->from_light || share->join ? steering_new() : NULL,
         };
+        if (share->from_light && share->claim)
+            budget->pilot_weight = ROUGH_PILOT_WEIGHT;
         if (share->join)
             set_map_paths(account, first_map_paths(budget, account));
         for (size_t block = 0; block < blocks; block++)
@@ -98,7 +103,7 @@ void budget_afford(Budget *budget, unsigned share, double path_work) {
 Epoch budget_epoch(const Budget *budget, uint32_t pass) {
     if (!budget->adaptive)
         return (Epoch){0, 0, UINT64_MAX - 1, 1};
-    Epoch epoch = {0, 0, PILOT_PASSES, PILOT_WEIGHT};
+    Epoch epoch = {0, 0, PILOT_PASSES, budget->pilot_weight};
     while (epoch.first_pass + epoch.length <= pass)
         epoch = (Epoch){epoch.number + 1, epoch.first_pass + (uint32_t)epoch.length,
                         epoch.length * EPOCH_GROWTH, 1};

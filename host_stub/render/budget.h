@@ -42,6 +42,7 @@ typedef struct {
     Account *accounts;
     double *samples; /* by share, in each pass: light paths, or the mean of `rates` */
     float *emphasis; /* as in Task */
+    double pilot_weight;
 } Budget;
 
 typedef struct {
