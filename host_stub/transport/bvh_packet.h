@@ -7,6 +7,8 @@
 #include "transport/wide.h"
 
 enum { FEWEST_IN_PACKET = SHEAF_WIDTH / 4 + 1 };
+/* Triangles. In a larger tree neighbours meet different leaves, and a packet waits for each cache miss. */
+enum { MOST_FOR_PACKETS = 1 << 18 };
 
 static const float PACKET_ANGLE = 0.3F, PACKET_GIRTH = 0.1F; /* in radians, and of the tree's size */
 

@@ -131,7 +131,9 @@ SHEAF_INLINE double query(const Bvh *bvh, const sheaf_rays *rays, bool any, bool
                           Nearest *nearest) {
     const Lanes within = rays_within(bvh->low, bvh->high, rays, nearest);
     Lanes alone = within;
-    size_t steps = nested ? 0 : walk_packets(bvh, rays, &alone, nearest->distance, walkers, any);
+    size_t steps = nested || bvh->triangle_count > MOST_FOR_PACKETS
+                       ? 0
+                       : walk_packets(bvh, rays, &alone, nearest->distance, walkers, any);
     steps += walk(bvh, rays, alone, nearest->distance, walkers, any, nested);
     EACH_LANE(i, within) {
         const Ray *ray = &walkers[i];
