@@ -80,16 +80,15 @@ class Engine(bpy.types.RenderEngine):  # type: ignore[misc]
 
     def tell(self, job: Job) -> None:
         """Without a window, Blender prints a line each time, so it gets one for each tenth."""
-        step = (
-            str(int(10 * job.progress["done"])) if bpy.app.background else job.status()
-        )
-        if step != self.told:
-            self.told = step
-            self.update_progress(job.progress["done"])
-            warned = " | see the warnings in Render Properties" * bool(
-                Engine.last_report
-            )
-            self.update_stats("", job.status() + ("" if bpy.app.background else warned))
+        done, status = job.progress["done"], job.status()
+        step = str(int(10 * done)) if bpy.app.background else status
+        if step == self.told:
+            return
+        if Engine.last_report and not bpy.app.background:
+            status += " | see the warnings in Render Properties"
+        self.told = step
+        self.update_progress(done)
+        self.update_stats("", status)
 
     def show(self, picture: Picture, layer: str) -> None:
         result = self.begin_result(0, 0, picture.width, picture.height, layer=layer)

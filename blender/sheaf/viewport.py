@@ -63,7 +63,8 @@ class Viewport:
             if scene != self.scene:  # the very same parts compare at once
                 self.scene = scene
         except (Refusal, OSError) as error:
-            self.scene, self.status = {}, str(error)
+            self.scene = self.wanted = self.started = {}
+            self.fail(error)
         self.notes, self.threads = notes.lines(), depsgraph.scene.render.threads
 
     def draw(self, context: Any, depsgraph: Any) -> None:
@@ -80,14 +81,9 @@ class Viewport:
             )
         if picture := self.picture:
             pixels = picture.pixels("RGBA")
-            self.picture, self.texture = (
-                None,
-                gpu.types.GPUTexture(
-                    (picture.width, picture.height),
-                    format="RGBA16F",
-                    data=gpu.types.Buffer("FLOAT", len(pixels), pixels),
-                ),
-            )
+            data = gpu.types.Buffer("FLOAT", len(pixels), pixels)
+            size, self.picture = (picture.width, picture.height), None
+            self.texture = gpu.types.GPUTexture(size, format="RGBA16F", data=data)
         if self.texture:
             region = context.region
             presets.draw_texture_2d(self.texture, (0, 0), region.width, region.height)
@@ -105,6 +101,10 @@ class Viewport:
     def stop(self) -> None:
         while self.jobs:
             self.jobs.pop().close()
+
+    def fail(self, error: Exception) -> None:
+        self.stop()
+        self.drafting, self.status, self.texture = False, str(error), None
 
     def follow(self, job: Job) -> None:
         if job.runs():
@@ -132,8 +132,7 @@ class Viewport:
         try:
             self.advance()
         except (Refusal, OSError) as error:
-            self.stop()
-            self.drafting, self.status, self.texture = False, str(error), None
+            self.fail(error)
         if self.picture or self.status != before:
             redraw_rendered_views()
         return POLL_SECONDS

@@ -32,11 +32,12 @@ def overlap(a: Box, b: Box) -> bool:
 
 def placed(shape: Json, matrix: Any) -> Json:
     """A ball must stay round to the last digit, which a rotation in floats is not."""
-    sizes = [abs(size) for size in matrix.to_scale()]
-    square = matrix.to_3x3().is_orthogonal_axis_vectors
-    if shape["type"] == "sphere" and square and max(sizes) < 1.0001 * min(sizes):
-        centre = list(matrix @ Vector(shape["center"]))
-        return shape | {"center": centre, "radius": shape["radius"] * sizes[0]}
+    if shape["type"] == "sphere":
+        sizes = [abs(size) for size in matrix.to_scale()]
+        square = matrix.to_3x3().normalized().is_orthogonal_axis_vectors
+        if square and max(sizes) < 1.0001 * min(sizes):
+            centre = list(matrix @ Vector(shape["center"]))
+            return shape | {"center": centre, "radius": shape["radius"] * sizes[0]}
     return shape | {"transform": rows_of(matrix)}
 
 
@@ -51,12 +52,8 @@ class Model:
 
 class Shapes:
     def __init__(self, files: Files, notes: Notes, around: Fog, override: Any) -> None:
-        self.files, self.notes, self.around, self.override = (
-            files,
-            notes,
-            around,
-            override,
-        )
+        self.files, self.notes = files, notes
+        self.around, self.override = around, override
         self.looks: dict[Any, tuple[str, Look]] = {}
         self.materials: Json = {}
         self.media: Json = {}
@@ -137,18 +134,15 @@ class Shapes:
         looks = [self.look_of(material) for material in slots or [self.override]]
         own = thing.sheaf.exact_ball, thing.sheaf.priority, thing.visible_camera
         key: Hashable = thing.data.as_pointer(), tuple(name for name, _ in looks), own
-        if any(
-            look.fog.emission != ZERO for _, look in looks
-        ):  # its medium has a place
+        # The medium of a glowing volume has a place, so instances cannot share it.
+        if any(look.fog.emission != ZERO for _, look in looks):
             key = len(self.models)
         if not (model := self.models.get(key)):
             model = self.models[key] = self.model_of(instance, looks, note)
         model.matrices.append(matrix)
         if model.bounds_fog and len(self.fogs) < MOST_COMPARED:
             self.fogs.append((thing.name, box_of(thing, matrix)))
-        if not thing.visible_camera and not all(
-            "light" in each for each in model.shapes
-        ):
+        if not (thing.visible_camera or all("light" in s for s in model.shapes)):
             note("the camera sees it, though its ray visibility says otherwise")
 
     def note_conflicts(self) -> None:
@@ -166,9 +160,8 @@ class Shapes:
         shapes: list[Json] = []
         objects: Json = {}
         for model in self.models.values():
-            if len(model.matrices) == 1 or all(
-                s["type"] == "sphere" for s in model.shapes
-            ):
+            is_ball = all(shape["type"] == "sphere" for shape in model.shapes)
+            if is_ball or len(model.matrices) == 1:
                 shapes += [placed(s, m) for m in model.matrices for s in model.shapes]
             else:
                 objects[name := f"model {len(objects)}"] = model.shapes

@@ -12,6 +12,7 @@ from .shading import Chart, Shading
 
 MISSING = (1.0, 0.0, 1.0)  # as in Cycles
 WRAPS = {"REPEAT": "repeat", "EXTEND": "clamp", "CLIP": "black", "MIRROR": "mirror"}
+GEOMETRY = "NewGeometry", "TexCoord"
 SOURCES = {"UV": "uv", "Generated": "generated", "Object": "object"}
 
 
@@ -102,10 +103,8 @@ def read_panorama(shading: Shading, node: Node) -> Value:
         )
         return tuple(bitmap.mean(files)[:3])
     turn = place.matrix.to_3x3()
-    lengths = turn.to_scale()
-    if place.matrix.translation.length or max(map(abs, lengths)) > 1.001 * min(
-        map(abs, lengths)
-    ):
+    lengths = [abs(length) for length in turn.to_scale()]
+    if place.matrix.translation.length or max(lengths) > 1.001 * min(lengths):
         shading.note("of an environment's mapping, only the rotation is carried")
     sign = -1 if turn.is_negative else 1
     x, y, z = (sign * turn).normalized().to_quaternion().normalized().to_matrix()
@@ -127,15 +126,9 @@ def read_normal(shading: Shading, socket: Input) -> Json | None:
             shading.note("a bump map over another normal is left out")
             return under
         sign = -1 if node.node.invert else 1
-        size = shading.number(node.input("Distance")) * shading.number(
-            node.input("Strength")
-        )
-        return bump(maps.scaled(height, sign * size))
-    elif (
-        node
-        and node.output.name == "Normal"
-        and node.kind in ("NewGeometry", "TexCoord")
-    ):
+        size = sign * shading.number(node.input("Distance"))
+        return bump(maps.scaled(height, size * shading.number(node.input("Strength"))))
+    elif node and node.kind in GEOMETRY and node.output.name == "Normal":
         return None
     if node:
         shading.note(f"the normal from {node.title} is left out")
