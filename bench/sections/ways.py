@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
-from cluster import LAUNCHERS
 from harness import Refused, rendering, run
 from peers import worker
 from sections.bench import Bench
 from sections.library import Renderer
+from sections.ranks import LAUNCHERS
 from sections.report import figure
 
 NAMES = ["command", "`libsheaf`", "Blender", "MPI"]

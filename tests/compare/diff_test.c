@@ -139,13 +139,15 @@ static void bad_input_is_refused(void **state) {
     save_beams("nan.pfm", 1, 2000, NAN);
     put_file("text.exr", "hello");
     put_file("empty.exr", "");
+    put_file("large.pfm", "PF\n20000 20000\n-1\nabcd");
     put_file("huge.pfm", "PF\n30000 30000\n-1\nabcd");
     put_file("one.pfm", "Pf 1 1 1\nabcd");
     put_file("other.pfm", "Pf 1 1 1\nbcde");
     assert_refuses("diff nan.pfm a.exr", "pixel (0, 0) is not finite");
     assert_refuses("diff text.exr a.exr", "not an EXR, PFM or PNG");
     assert_refuses("diff empty.exr a.exr", "is empty");
-    assert_refuses("diff huge.pfm a.exr", "cut short");
+    assert_refuses("diff large.pfm a.exr", "cut short");
+    assert_refuses("diff huge.pfm a.exr", "the limits are");
     assert_refuses("diff absent.exr a.exr", "absent.exr");
     assert_refuses("diff one.pfm a.exr", "one.pfm is 1x1, and a.exr is 64x64");
     assert_refuses("diff one.pfm other.pfm", "too small");
