@@ -34,15 +34,6 @@ typedef struct {
     const char *folder; /* of the output */
 } Conversion;
 
-/* cJSON_Compare would let numbers differ in their last bit. */
-static bool same_value(const cJSON *a, const cJSON *b) {
-    if (!b || !cJSON_Compare(a, b, true))
-        return false;
-    g_autoptr(GString) first = json_print(a);
-    g_autoptr(GString) second = json_print(b);
-    return g_string_equal(first, second);
-}
-
 static bool is_fallback(const cJSON *value, const sheaf_param *param) {
     if (cJSON_IsBool(value))
         return cJSON_IsTrue(value) == (param->fallback[0] != 0);
@@ -88,7 +79,7 @@ static void tidy(const Conversion *conversion, cJSON *node, const char *place) {
         }
         const sheaf_param *param = find_param(conversion, node, place, value->string);
         if (param ? is_fallback(value, param)
-                  : same_value(value, field(field(conversion->defaults, place), value->string))) {
+                  : json_equal(value, field(field(conversion->defaults, place), value->string))) {
             cJSON_Delete(cJSON_DetachItemViaPointer(node, value));
         } else if (names_input(value, place, param)) {
             g_autofree char *path = tree_path(conversion->tree, value->valuestring);

@@ -16,4 +16,8 @@ cJSON *json_from(const char *text);
 /* Indented text from which every number comes back exactly. */
 GString *json_print(const cJSON *node);
 
+/* Whether both are there and print the same. cJSON_Compare lets numbers differ in their last bit, and takes
+ * twice as long for each level of objects. */
+bool json_equal(const cJSON *a, const cJSON *b);
+
 #endif

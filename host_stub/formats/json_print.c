@@ -63,3 +63,10 @@ GString *json_print(const cJSON *node) {
     print_node(text, node, 0);
     return g_string_append_c(text, '\n');
 }
+
+bool json_equal(const cJSON *a, const cJSON *b) {
+    if (!a || !b || cJSON_GetArraySize(a) != cJSON_GetArraySize(b))
+        return false;
+    g_autoptr(GString) first = json_print(a), second = json_print(b);
+    return g_string_equal(first, second);
+}

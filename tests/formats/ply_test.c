@@ -178,7 +178,7 @@ static void faults_are_named(void **state G_GNUC_UNUSED) {
         {HEADER VERTICES "3 1 2 3\n", "a.ply:13: face 1 of 1: there is no vertex 3 among the 3"},
         {HEADER VERTICES "3 0 1 -1\n", "there is no vertex -1"},
         {HEADER VERTICES "-3 0 1 2\n", "a list cannot have -3 values"},
-        {TRIANGLE "3 2 1 0\n", "a.ply: 8 bytes are left"},
+        {TRIANGLE "3 2 1 0\n", "a.ply:14: 8 bytes are left"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(GError) error = NULL;

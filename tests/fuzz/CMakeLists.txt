@@ -1,5 +1,5 @@
 # Every build compiles the targets, so that they keep up with the host. Only ./run fuzz links them.
-add_library(fuzz_targets OBJECT driver.c fence.c reference.c targets.c)
+add_library(fuzz_targets OBJECT driver.c fence.c mutator.c reference.c targets.c)
 target_include_directories(fuzz_targets PRIVATE .. ${PROJECT_SOURCE_DIR}/plugins/gates)
 target_compile_definitions(fuzz_targets PRIVATE BUILD_DIR="${PROJECT_BINARY_DIR}")
 target_link_libraries(fuzz_targets PUBLIC sheaf_core)

@@ -19,6 +19,11 @@ static size_t tried, accepted;
 
 static void ignore(G_GNUC_UNUSED const char *line, G_GNUC_UNUSED void *data) {}
 
+/* GLib's errors trap, which libFuzzer does not catch. */
+static void crash(G_GNUC_UNUSED int number) {
+    abort();
+}
+
 /* A target that refuses even its seeds tests little. */
 static void conclude(void) {
     printf("%s: %zu inputs in %.0f s of CPU time, of which %zu were accepted\n", target->name, tried,
@@ -44,6 +49,7 @@ int LLVMFuzzerInitialize(int *count, char ***words) {
     *words += 2;
     *count -= 2;
     g_log_set_always_fatal(G_LOG_LEVEL_CRITICAL | G_LOG_LEVEL_WARNING); /* GLib was misused */
+    (void)signal(SIGTRAP, crash);
     registry = registry_load(NULL, NULL);
     say_to((Listener){ignore});
     g_autofree char *folder = g_get_current_dir();

@@ -101,6 +101,7 @@ def scenes(sheaf):
 
 
 def furniture():
+    brief = {"spp": 2, "max_work": 1e5}
     grid = {"type": "voxels", "density": {"file": "input.nvdb"}}
     return {
         "a.png": binaries.png(),
@@ -116,9 +117,8 @@ def furniture():
         "spectrum.pbrt": 'WorldBegin LightSource "point" "spectrum I" "input.spd" Material "dielectric"'
         ' "spectrum eta" "input.spd" Shape "sphere"',
         "ball.json": scene(),
-        "lamps.json": scene(
-            strategies="residual,auto", medium=None, render={"spp": 2, "max_work": 1e5}
-        ),
+        "lamps.json": scene(strategies="residual", render=brief | {"paths": "L D E"}),
+        "mixed.json": scene(strategies="residual,auto", render=brief),
         "mesh.json": scene(shapes=[texts.MESH]),
         "nanovdb.json": scene(media={"fog": grid}),
         "mtl.json": scene(shapes=[{"type": "obj", "file": "dressed.obj"}]),
@@ -135,10 +135,10 @@ def encoded(content):
 
 
 def seeds(target, sheaf, home):
-    def made(name, command, *options):
+    def made(name, command, source, *options):
         with tempfile.TemporaryDirectory() as folder:
             subprocess.run(
-                [sheaf, command, home / "lamps.json", "-q", "-o", "b.exr", *options],
+                [sheaf, command, home / source, "-q", "-o", "b.exr", *options],
                 cwd=folder,
                 check=True,
             )
@@ -165,13 +165,17 @@ def seeds(target, sheaf, home):
         "pattern": lambda: texts.PATTERNS,
         "options": lambda: texts.OPTIONS,
         "plan": lambda: texts.PLANS,
-        "memory": lambda: [made("memory", "render", "--memory", "memory")[:-4]],
-        "checkpoint": lambda: [made("state", "render", "--checkpoint", "state")[:-4]],
+        "memory": lambda: [
+            made("memory", "render", "lamps.json", "--memory", "memory")[:-4]
+        ],
+        "checkpoint": lambda: [
+            made("state", "render", "mixed.json", "--checkpoint", "state")[:-4]
+        ],
         "parts": lambda: [
             texts.PART.format("1/2") + ";" + texts.PART.format("2/2"),
             texts.PART.format("1,3/4"),
         ],
-        "sidecar": lambda: [made("b.exr.json", "capture")],
+        "sidecar": lambda: [made("b.exr.json", "capture", "ball.json", "--spp", "1")],
         "reference": lambda: [
             {"version": 1, "sha256": more, "regions": [[1] * 6] * 64}
             for more in ({}, {"a.png": ""})

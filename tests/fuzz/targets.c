@@ -191,7 +191,7 @@ static bool save_part(const char *text, const char *file, GError **error) {
 /* Two parts, with a semicolon between them. */
 READER(parts) {
     const char *files[] = {"first.exr", strchr(input->str, ';') ? "second.exr" : NULL, NULL};
-    g_auto(GStrv) texts = g_strsplit(g_string_append_c(input, '\n')->str, ";", 2);
+    g_auto(GStrv) texts = g_strsplit(g_string_prepend_c(input, '\n')->str, ";", 2);
     for (size_t k = 0; files[k]; k++)
         if (!save_part(texts[k], files[k], error))
             return false;
@@ -230,9 +230,9 @@ const Target TARGETS[] = {
     {"plan", NULL, plan, "ball.json"},
     {"render", "input.json", render},
     {"memory", "input.memory", memory, "lamps.json", true},
-    {"checkpoint", "input.checkpoint", checkpoint, "lamps.json", true},
+    {"checkpoint", "input.checkpoint", checkpoint, "mixed.json", true},
     {"parts", NULL, parts},
-    {"sidecar", "a.exr.json", sidecar, "lamps.json"},
+    {"sidecar", "a.exr.json", sidecar, "ball.json"},
     {"reference", "input.reference", read_reference},
     {NULL},
 };

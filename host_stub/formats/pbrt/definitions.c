@@ -58,8 +58,7 @@ static Definition *add_definition(Definitions *definitions) {
 }
 
 Definition *pbrt_mention(Definitions *definitions, const Statement *statement, const char *name) {
-    /* Composed and decomposed accents spell one name. */
-    g_autofree char *normal = g_str_is_ascii(name) ? NULL : g_utf8_normalize(name, -1, G_NORMALIZE_NFC);
+    g_autofree char *normal = g_str_is_ascii(name) ? NULL : name_composed(name);
     Definition *definition = g_hash_table_lookup(definitions->named, normal ? normal : name);
     if (!definition) {
         definition = add_definition(definitions);

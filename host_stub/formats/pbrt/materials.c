@@ -1,6 +1,8 @@
 /* Material, MakeNamedMaterial and NamedMaterial. */
 #include "formats/pbrt/materials.h"
 
+#include "formats/json.h"
+
 void pbrt_put_share(Statement *statement, cJSON *node, const char *key, const char *name, double fallback,
                     double factor) {
     cJSON *map = pbrt_find_texture(statement, name)
@@ -104,7 +106,7 @@ static bool is_bump(const cJSON *normal) {
 static void mix_normals(Statement *statement, cJSON *node, const cJSON *first, const cJSON *second) {
     if (!first && !second)
         return;
-    if (cJSON_Compare(first, second, true)) {
+    if (json_equal(first, second)) {
         pbrt_put(statement, node, "normal", cJSON_Duplicate(first, true), NULL);
         return;
     }

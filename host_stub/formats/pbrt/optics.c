@@ -3,6 +3,7 @@
 #include <sheaf/maths/optics.h>
 #include <sheaf/maths/spectrum.h>
 
+#include "formats/json.h"
 #include "formats/pbrt/materials.h"
 
 static const char *given(Statement *statement, const char *name, const char *fallback) {
@@ -32,7 +33,7 @@ double pbrt_put_alpha(Statement *statement, cJSON *node, const RoughnessNames *n
             pbrt_put(statement, node, names->ratio_key,
                      cJSON_CreateNumber(fmax(across, SHEAF_SMOOTH_ALPHA) / alpha), v_name);
     } else {
-        pbrt_lacks(statement, !cJSON_Compare(u, v, true), u_name, "a texture for one of two roughnesses");
+        pbrt_lacks(statement, !json_equal(u, v), u_name, "a texture for one of two roughnesses");
         if (remapped && cJSON_IsObject(u))
             cJSON_AddNumberToObject(u, "power", 0.5);
     }

@@ -1,4 +1,5 @@
 /* Bilinear patches and subdivision surfaces, as meshes. */
+#include "base/headroom.h"
 #include "formats/pbrt/shapes.h"
 
 enum { FINEST_PATCH = 32, MOST_TRIANGLES = 1 << 25 };
@@ -104,9 +105,13 @@ void pbrt_loop_subdivision(Reader *reader, Statement *statement, cJSON *node) {
     Mesh *mesh = read_cage(statement, 3);
     const double levels = floor(pbrt_nonnegative(statement, "levels", 3));
     pbrt_ignore(statement, "scheme");
-    if (fmax((double)mesh->triangle_count, 1) * pow(4, levels) > MOST_TRIANGLES)
+    const double triangles = fmax((double)mesh->triangle_count, 1) * pow(4, levels);
+    g_autoptr(GError) error = NULL;
+    if (triangles > MOST_TRIANGLES)
         statement_fail(statement, pbrt_line(statement, "levels"),
                        "%g levels would make more than %d triangles", levels, MOST_TRIANGLES);
+    else if (!headroom_holds(triangles * TRIANGLE_BYTES, "the subdivided mesh", &error))
+        statement_fail(statement, pbrt_line(statement, "levels"), "%s", error->message);
     if (!statement->error)
         mesh_subdivide(mesh, (unsigned)levels);
     pbrt_put_mesh(node, mesh);

@@ -158,6 +158,11 @@ static guint8 role_of(const PlyElement *element, const PlyProperty *property) {
     return UNUSED;
 }
 
+/* The file's name and, if it is text, the line. The caller frees it. */
+static char *place_in(const Ply *ply) {
+    return ply->format == PLY_ASCII ? g_strdup_printf("%s:%zu", ply->file, ply->line) : g_strdup(ply->file);
+}
+
 static bool read_element(Ply *ply, const PlyElement *element, Collected *collected, GError **error) {
     g_autofree guint8 *roles = g_new(guint8, element->properties->len);
     for (unsigned i = 0; i < element->properties->len; i++)
@@ -165,9 +170,8 @@ static bool read_element(Ply *ply, const PlyElement *element, Collected *collect
     for (size_t row = 0; row < element->count && element->properties->len; row++) {
         if (read_row(ply, element, roles, collected, error))
             continue;
-        g_autofree char *line = ply->format == PLY_ASCII ? g_strdup_printf(":%zu", ply->line) : g_strdup("");
-        g_prefix_error(error, "%s%s: %s %zu of %zu: ", ply->file, line, element->name, row + 1,
-                       element->count);
+        g_autofree char *place = place_in(ply);
+        g_prefix_error(error, "%s: %s %zu of %zu: ", place, element->name, row + 1, element->count);
         return false;
     }
     return true;
@@ -206,11 +210,12 @@ static bool check_headroom(const Ply *ply, size_t vertex_count, GError **error) 
 /* Data after the last element means wrong counts or types, and so a mesh with parts missing. */
 static bool check_end(Ply *ply, GError **error) {
     const char dos_end_of_file = 0x1a;
-    for (; ply->at < ply->end; ply->at++)
-        if (*ply->at && !g_ascii_isspace(*ply->at) && *ply->at != dos_end_of_file)
-            return refuse(error, "%s: %zu bytes are left after all that the header declares", ply->file,
-                          (size_t)(ply->end - ply->at));
-    return true;
+    while (ply->at < ply->end && (!*ply->at || g_ascii_isspace(*ply->at) || *ply->at == dos_end_of_file))
+        if (!ply_pass_line_end(ply))
+            ply->at++;
+    g_autofree char *place = place_in(ply);
+    return ply->at == ply->end || refuse(error, "%s: %zu bytes are left after all that the header declares",
+                                         place, (size_t)(ply->end - ply->at));
 }
 
 static Mesh *triangulate(const char *file, Collected *collected, GError **error) {
