@@ -1,5 +1,7 @@
 #include "render/film.h"
 
+#include "base/pages.h"
+
 enum { STRIPS = TILE_SIZE / BLOCK_SIZE }; /* in a tile */
 
 static size_t tile_cells(const Film *film) {
@@ -25,9 +27,9 @@ Film film_layout(const Scene *scene) {
 
 Film *film_new(const Scene *scene) {
     Film film = film_layout(scene);
-    film.canvas = g_new0(sheaf_pixel, film.planes * film.plane);
-    film.pass = g_new0(sheaf_pixel, film_pixels(&film));
-    film.sum = g_new0(sheaf_dvec3, film.replicas * film_pixels(&film));
+    film.canvas = large_new0(sheaf_pixel, film.planes * film.plane);
+    film.pass = large_new0(sheaf_pixel, film_pixels(&film));
+    film.sum = large_new0(sheaf_dvec3, film.replicas * film_pixels(&film));
     return g_memdup2(&film, sizeof film);
 }
 

@@ -2,6 +2,7 @@
 
 #include <sheaf/maths/random.h>
 
+#include "base/pages.h"
 #include "render/turn.h"
 
 /* A denoiser needs clean guides from the first pass on. By the last, floats would begin to round the sums. */
@@ -52,7 +53,7 @@ Guides *guides_new(const Scene *scene) {
     const sheaf_camera *camera = scene->view.camera;
     Guides *guides = g_new0(Guides, 1);
     guides->wanted = guides_wanted(scene);
-    guides->planes = g_new0(sheaf_pixel, planes_among(guides->wanted) * camera->width * camera->height);
+    guides->planes = large_new0(sheaf_pixel, planes_among(guides->wanted) * camera->width * camera->height);
     return guides;
 }
 

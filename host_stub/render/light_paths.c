@@ -1,6 +1,7 @@
 /* The light paths of a share's turn: onto the canvas through shelves, or into a map through crates. */
 #include <sheaf/maths/random.h>
 
+#include "base/pages.h"
 #include "render/mapping.h"
 #include "render/turn.h"
 
@@ -62,7 +63,8 @@ bool shoot_rounds(Turn *turn, uint64_t total) {
     unsigned tiles = render->film->tiles;
     const Share *share = turn->task.share;
     if (walker_of(share->walker)->survey && !g_hash_table_contains(render->notes, share->walker)) {
-        g_hash_table_insert(render->notes, (void *)share->walker, g_new0(float, tiles *notes_per_tile(turn)));
+        g_hash_table_insert(render->notes, (void *)share->walker,
+                            large_new0(float, tiles *notes_per_tile(turn)));
         if (!run_jobs(render, tiles, survey_tile, turn)) {
             g_hash_table_remove(render->notes, share->walker);
             return false;

@@ -16,7 +16,7 @@ static bool gather_strip(void *data, size_t job, unsigned thread) {
         render->transport->gather(render->workers->pdata[thread], &task, &strip, &turn->account->rates[block],
                                   &turn->account->work[block]);
     }
-    return may_proceed(turn, thread, (double)job / (double)film_strips(render->film));
+    return may_proceed(turn, thread, pool_progress(render->pool, job));
 }
 
 static bool fold_tile(void *data, size_t job, unsigned thread) {
@@ -38,7 +38,9 @@ static bool fold_tile(void *data, size_t job, unsigned thread) {
     separations_take(render->separations, job, turn->task.share->outlets, fold.scale);
     if (fold.last)
         separations_fold(render->separations, job, fold.weight);
-    render->faults.dropped[turn->share] += film_fold(render->film, job, &fold);
+    const size_t dropped = film_fold(render->film, job, &fold);
+    if (dropped)
+        render->faults.dropped[turn->share] += dropped;
     return may_proceed(turn, thread, 1);
 }
 

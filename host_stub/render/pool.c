@@ -9,9 +9,21 @@
 
 enum {
     STACK_BYTES = 8 << 20, /* batches live on the stack */
-    PATIENCE = 40, /* microseconds that a thread polls before it sleeps; waking takes longer than that */
+    PATIENCE = 300, /* microseconds that a thread polls before it sleeps: most waits, and a few wakings */
     IDLE_NANOSECONDS = 5000000,
+    CACHE_LINES = 128, /* bytes in the two that are fetched together */
 };
+
+typedef struct {
+    _Alignas(uint64_t) uint32_t first;
+    uint32_t end;
+} Range;
+
+/* The jobs that are left of one thread's own. It takes the first, and others the last. So a part of the image
+ * stays in one core's cache from one run to the next. */
+typedef struct {
+    _Alignas(CACHE_LINES) _Atomic Range range;
+} Queue;
 
 struct Pool {
     pthread_mutex_t lock;
@@ -23,11 +35,20 @@ struct Pool {
     PoolJob *job;
     void *data;
     size_t jobs;
-    atomic_size_t next;
+    Queue *queues; /* by thread */
     atomic_bool abandoned;
     PoolIdle *idle;
     void *idle_data;
 };
+
+static bool take_job(Queue *queue, bool own, size_t *job) {
+    for (Range left = queue->range; left.first < left.end;) {
+        *job = own ? left.first : left.end - 1;
+        if (atomic_compare_exchange_weak(&queue->range, &left, ((Range){left.first + own, left.end - !own})))
+            return true;
+    }
+    return false;
+}
 
 static void take_jobs(Pool *pool, unsigned thread) {
     fenv_t before;
@@ -35,9 +56,11 @@ static void take_jobs(Pool *pool, unsigned thread) {
 #ifdef __SSE__
     _mm_setcsr(_mm_getcsr() | _MM_FLUSH_ZERO_ON | _MM_DENORMALS_ZERO_ON);
 #endif
-    for (size_t job = pool->next++; job < pool->jobs && !pool->abandoned; job = pool->next++)
-        if (!pool->job(pool->data, job, thread))
-            pool->abandoned = true;
+    const unsigned threads = pool->helper_count + 1;
+    for (size_t k = 0, job = 0; k < threads; k++)
+        while (!pool->abandoned && take_job(&pool->queues[(thread + k) % threads], !k, &job))
+            if (!pool->job(pool->data, job, thread))
+                pool->abandoned = true;
     fesetenv(&before);
 }
 
@@ -60,7 +83,7 @@ static void await(Pool *pool, pthread_cond_t *signal, const atomic_uint *counter
     pthread_mutex_unlock(&pool->lock);
     for (gint64 end = g_get_monotonic_time() + PATIENCE;
          (*counter == value) != reach && g_get_monotonic_time() < end;)
-        continue;
+        sched_yield();
     pthread_mutex_lock(&pool->lock);
     while ((*counter == value) != reach) {
         if (signal == &pool->ended && pool->idle)
@@ -101,7 +124,8 @@ static void offer(Pool *pool, size_t jobs, PoolJob *job, void *data) {
     pool->job = job;
     pool->data = data;
     pool->jobs = jobs;
-    pool->next = 0;
+    for (size_t k = 0, threads = pool->helper_count + 1; k < threads; k++)
+        pool->queues[k].range = (Range){(uint32_t)(jobs * k / threads), (uint32_t)(jobs * (k + 1) / threads)};
     pool->abandoned = false;
     pool->generation++;
     pthread_cond_broadcast(&pool->begun);
@@ -123,6 +147,7 @@ Pool *pool_new(unsigned threads, PoolIdle *idle, void *data, GError **error) {
                    PTHREAD_COND_INITIALIZER,
                    PTHREAD_COND_INITIALIZER,
                    g_new(pthread_t, threads),
+                   .queues = g_aligned_alloc0(threads, sizeof(Queue), CACHE_LINES),
                    .idle = idle,
                    .idle_data = data};
     int fault = 0;
@@ -142,6 +167,7 @@ void pool_free(Pool *pool) {
     for (unsigned k = 0; k < pool->helper_count; k++)
         pthread_join(pool->helpers[k], NULL);
     g_free(pool->helpers);
+    g_aligned_free(pool->queues);
     g_free(pool);
 }
 
@@ -152,4 +178,8 @@ bool pool_run(Pool *pool, size_t jobs, PoolJob *job, void *data) {
     await_helpers(pool);
     pthread_mutex_unlock(&pool->lock);
     return !pool->abandoned;
+}
+
+double pool_progress(const Pool *pool, size_t job) {
+    return MIN((double)(job * (pool->helper_count + 1)) / (double)pool->jobs, 1);
 }

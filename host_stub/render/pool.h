@@ -25,4 +25,7 @@ void pool_free(Pool *pool);
 /* Returns whether all jobs ran. They run with denormal numbers flushed to zero, as Embree wants. */
 bool pool_run(Pool *pool, size_t jobs, PoolJob *job, void *data);
 
+/* The share of the run that is done, as far as the caller can tell from a job of its own. */
+double pool_progress(const Pool *pool, size_t job);
+
 #endif

@@ -1,5 +1,7 @@
 #include "render/separations.h"
 
+#include "base/pages.h"
+
 Separations *separations_new(const Film *film, const GArray *shares) {
     Separations *separations = g_new0(Separations, 1);
     separations->film = film;
@@ -8,8 +10,8 @@ Separations *separations_new(const Film *film, const GArray *shares) {
         for (size_t part = 0; part < LIGHT_PARTS; part++)
             fed |= g_array_index(shares, Share, k).outlets.of[part];
     for (; fed; fed &= fed - 1)
-        separations->by_aov[__builtin_ctzll(fed)] =
-            (Separation){g_new0(sheaf_pixel, film_pixels(film)), g_new0(sheaf_dvec3, film_pixels(film))};
+        separations->by_aov[__builtin_ctzll(fed)] = (Separation){large_new0(sheaf_pixel, film_pixels(film)),
+                                                                 large_new0(sheaf_dvec3, film_pixels(film))};
     return separations;
 }
 

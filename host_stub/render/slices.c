@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/pages.h"
 #include "render/turn.h"
 
 enum { PIECE_CELLS = 1 << 15 };
@@ -35,9 +36,9 @@ Slices slices_new(Render *render, const GArray *state, unsigned count) {
             slices.words += divide_up(piece.count * cell_bytes(array->cells), sizeof(uint64_t));
         }
     }
-    slices.sent = g_new0(uint64_t, count * slices.words);
-    slices.received = g_new0(uint64_t, count * slices.words);
-    slices.totals = g_new0(uint64_t, slices.words);
+    slices.sent = large_new0(uint64_t, count * slices.words);
+    slices.received = large_new0(uint64_t, count * slices.words);
+    slices.totals = large_new0(uint64_t, slices.words);
     return slices;
 }
 

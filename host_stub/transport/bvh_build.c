@@ -1,10 +1,10 @@
 /* Embree's builder makes a draft of the tree, which is then laid out depth first. */
 #include <string.h>
-#include <sys/mman.h>
 
+#include "base/pages.h"
 #include "transport/bvh.h"
 
-enum { HUGE_PAGE = 2 << 20, MOST_LINES = 1 << 30 };
+enum { MOST_LINES = 1 << 30 };
 
 typedef struct Draft {
     uint32_t count;
@@ -115,13 +115,10 @@ static int32_t lay_out(Bvh *bvh, const Foliage *foliage, const Draft *draft) {
     return (int32_t)(2 * first + draft->leaf);
 }
 
-/* Rays land all over a large tree, and would miss the TLB on small pages. */
 static Line *allocate(size_t count) {
     const size_t bytes = count * sizeof(Line);
-    Line *lines = g_aligned_alloc(count, sizeof(Line), bytes < HUGE_PAGE ? sizeof(Line) : HUGE_PAGE);
-    if (bytes >= HUGE_PAGE)
-        (void)madvise(lines, bytes, MADV_HUGEPAGE);
-    return lines;
+    return on_huge_pages(g_aligned_alloc(count, sizeof(Line), bytes < HUGE_PAGE ? sizeof(Line) : HUGE_PAGE),
+                         bytes);
 }
 
 bool bvh_grow(Bvh *bvh, RTCDevice device, const Foliage *foliage, GError **error) {
