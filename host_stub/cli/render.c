@@ -170,7 +170,9 @@ static bool render_frame(Order *order, Input *input, unsigned frame, GError **er
     input->scene->settings.shown =
         delivery_has_png(&order->delivery) || order->checkpoint.name || order->delivery.part.count;
     g_autoptr(Image) image = render_input(order, input, error);
+    image_use_threads(order->threads);
     bool delivered = image && deliver(order, input->scene, image);
+    image_use_threads(1); /* gates run in forks, which would wait for those threads for ever */
     order->began = g_get_monotonic_time();
     return delivered;
 }

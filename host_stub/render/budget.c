@@ -1,7 +1,5 @@
 #include "render/budget.h"
 
-#include "base/pages.h"
-
 enum { PILOT_PASSES = 2, EPOCH_GROWTH = 4, MOST_RATE = 4096 };
 
 /* The weight of a pass at rates that nothing has been learnt for. A light walker alone has few paths in it.
@@ -63,7 +61,7 @@ Budget *budget_new(const Film *film, const GArray *shares, bool adaptive) {
             share->from_light,
             share->claim && share->claim->quality <= SHEAF_BY_CHANCE,
             g_new(float, blocks),
-            {large_new0(float, (size_t)pixels_of(film)), g_new(float, blocks)},
+            {g_new0(Balance, blocks), g_new(float, blocks)},
             g_new0(float, blocks),
             g_new0(Tally, blocks),
             .piles = share->join && walker_of(share->walker)->arrange,
@@ -85,7 +83,6 @@ void budget_free(Budget *budget) {
         g_free(account->rates);
         g_free(account->footprint.balance);
         g_free(account->footprint.mean);
-
         g_free(account->work);
         g_free(account->tallies);
         g_free(account->steering);

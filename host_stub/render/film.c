@@ -91,36 +91,31 @@ static size_t scale_row(sheaf_pixel *row, size_t count, float scale) {
 static void measure_block(const Film *film, const sheaf_tile *tile, int32_t left, int32_t top,
                           const Fold *fold) {
     float sums[BLOCK_SIZE] = {0};
-
+    const size_t block = film_block(film, left, top);
     const size_t columns = (size_t)MIN(BLOCK_SIZE, tile->right - left);
     const float half = fold->half;
     for (int32_t y = top; y < MIN(top + BLOCK_SIZE, tile->bottom); y++) {
         const sheaf_pixel *drawn = &tile->pixels[sheaf_tile_cell(tile, left, y)];
-        float *balance = &fold->footprint->balance[(size_t)y * film->width + (size_t)left];
+        float *balance = fold->footprint->balance[block].sums[y % BALANCE_ROWS];
+        const uint32_t signs = sheaf_hash((uint32_t)(block * BLOCK_SIZE) + (uint32_t)(y - top));
         for (size_t x = 0; x < columns; x++) {
             float luminance = pixel_luminance(drawn[x]);
-            balance[x] += half * luminance;
+            balance[x] += (signs >> x & 1 ? half : -half) * luminance;
             sums[x] += luminance;
         }
     }
-    const size_t block = film_block(film, left, top);
     double sum = 0;
     for (size_t x = 0; x < BLOCK_SIZE; x++)
         sum += sums[x];
     fold->footprint->mean[block] = (float)(sum / film_block_pixels(film, block));
 }
 
-double film_take_mismatch(const Film *film, float *balance, size_t block) {
-    const size_t left = block % film->block_columns * BLOCK_SIZE,
-                 top = block / film->block_columns * BLOCK_SIZE;
+double film_take_mismatch(const Film *film, Balance *balance, size_t block) {
     double squares = 0;
-    for (size_t y = top; y < MIN(top + BLOCK_SIZE, film->height); y++) {
-        float *row = &balance[y * film->width];
-        for (size_t x = left; x < MIN(left + BLOCK_SIZE, film->width); x++) {
-            squares += (double)row[x] * row[x];
-            row[x] = 0;
-        }
-    }
+    for (size_t y = 0; y < BALANCE_ROWS; y++)
+        for (size_t x = 0; x < BLOCK_SIZE; x++)
+            squares += (double)balance[block].sums[y][x] * balance[block].sums[y][x];
+    balance[block] = (Balance){0};
     return squares / film_block_pixels(film, block);
 }
 

@@ -21,11 +21,19 @@ typedef struct {
     double weights[REPLICAS];
 } Film;
 
-/* What one share puts on the film. The two halves of an epoch estimate the same image, so their difference
- * is noise, and of the size that is left after stratification. */
+enum { BALANCE_ROWS = 2 };
+
+/* A block's luminance in an epoch's first half, less that in its second. Both estimate the same image, so
+ * this is noise, and of the size that is left after stratification. Only its sum of squares is wanted, so
+ * several pixels share a sum, each with a random sign. */
 typedef struct {
-    float *balance; /* by pixel: luminance in the epoch's first half, less that in its second */
-    float *mean;    /* by block: of the luminance in the last pass */
+    float sums[BALANCE_ROWS][BLOCK_SIZE];
+} Balance;
+
+/* What one share puts on the film, by block. */
+typedef struct {
+    Balance *balance;
+    float *mean; /* of the luminance in the last pass */
 } Footprint;
 
 /* Its sizes, without its memory. */
@@ -76,7 +84,7 @@ typedef struct {
 size_t film_fold(Film *film, size_t index, const Fold *fold);
 
 /* The mean square of a block's balance, which is then cleared for another epoch. */
-double film_take_mismatch(const Film *film, float *balance, size_t block);
+double film_take_mismatch(const Film *film, Balance *balance, size_t block);
 
 /* Forgets an unfinished pass in a tile. */
 void film_abandon(Film *film, size_t index);

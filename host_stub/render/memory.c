@@ -3,8 +3,7 @@
 #include "render/turn.h"
 
 static double account_bytes(const Film *film, bool adaptive) {
-    return (double)(film->blocks * (3 * sizeof(float) + sizeof(Tally)) +
-                    (adaptive ? film_pixels(film) * sizeof(float) : 0));
+    return (double)(film->blocks * (3 * sizeof(float) + sizeof(Tally) + (adaptive ? sizeof(Balance) : 0)));
 }
 
 static double plan_bytes(const Plan *plan, const Film *film) {

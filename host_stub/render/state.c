@@ -23,8 +23,7 @@ static Array setting(Cells cells, void *values, size_t bytes, double least, doub
 static void add_account(GArray *state, const Budget *budget, int share) {
     Account *account = &budget->accounts[share];
     const size_t blocks = budget->film->blocks;
-    add(state, "balance", share,
-        sum(FLOATS, account->footprint.balance, film_pixels(budget->film) * sizeof(float)));
+    add(state, "balance", share, sum(FLOATS, account->footprint.balance, blocks * sizeof(Balance)));
     add(state, "tallies", share, sum(DOUBLES, account->tallies, blocks * sizeof(Tally)));
     add(state, "samples", share,
         setting(DOUBLES, &budget->samples[share], sizeof(double), 0x1p-10, MOST_PATHS));

@@ -8,6 +8,7 @@
 #include <ImfOutputFile.h>
 #include <ImfStandardAttributes.h>
 #include <ImfStdIO.h>
+#include <ImfThreading.h>
 #include <ImfVersion.h>
 #include <glib.h>
 
@@ -278,6 +279,10 @@ Image *read(const GString *contents, ExrUse use) {
 }
 
 } // namespace
+
+void image_use_threads(unsigned threads) {
+    guarded(nullptr, [&] { Imf::setGlobalThreadCount(threads > 1 ? static_cast<int>(threads) : 0); });
+}
 
 bool encode_exr(const Image *image, GString *file, GError **error) {
     return guarded(error, [&] {

@@ -67,6 +67,9 @@ bool image_is_preview(const Image *image);
 /* Whether the path names a format that can say so. */
 bool image_can_label(const char *path, GError **error);
 
+/* For all EXR files of the process, so a library must leave this to its program. */
+void image_use_threads(unsigned threads);
+
 /* The content of a file of that name. */
 GBytes *image_encode(const Image *image, const char *path, GError **error);
 
