@@ -16,7 +16,7 @@ ARCHIVE, SCRIPTS = ROOT / "build/sheaf-blender.zip", ROOT / "tests/blender"
 DEBIAN = ["blender", "-b", "--python-exit-code", "1", "-P"]
 BAR, QUARTER_BAR = 0.02, 0.06
 # Blender 4.0 rewrote this shader, and sheaf agrees with the new one.
-BEYOND_REACH = {("3.4", "Glass, rough"), ("3.4", "Glass, rough with many bounces")}
+BEYOND_REACH = {("3.4", "Glass, rough with many bounces")}
 SECONDS = 20
 
 

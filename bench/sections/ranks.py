@@ -13,9 +13,10 @@ from sections.bench import Bench
 
 PAGE = "clusters.md"
 CASES = [
-    ("ball.json", "320x240", 128),
-    ("gallery/pool.json", "320x240", 64),
-    ("ball.json", "1280x720", 32),
+    ("ball.json", "320x240", 64),
+    ("ball.json", "320x240", 640),
+    ("gallery/pool.json", "320x240", 320),
+    ("ball.json", "1280x720", 96),
 ]
 LAUNCHERS = {
     "MPICH": ["mpirun.mpich"],
@@ -63,7 +64,7 @@ def extrapolate(one: Timing, two: Timing, pixels: int, passes: int) -> list[list
     rows = []
     for ranks in (2, 10, 100, 1000):
         network = scale * two.megabytes * 1e6 / BYTES_A_SECOND + ranks * LATENCY
-        moving = scale * two.moving + network
+        moving = scale * two.moving / MODEL_THREADS + network
         count, epochs = rounds(ranks, MODEL_PASSES)
         seconds = (2 + count) * drawing + (count + 2 * epochs) * moving
         gain = MODEL_PASSES * drawing / seconds

@@ -4,6 +4,8 @@
  * `alpha` is the width of its GGX facets' slopes. Below 0.001, or with an eta too near 1 to bend light, the
  * surface is smooth and, without a `tint`, publishes SHEAF_TRAIT_SMOOTH_DIELECTRIC.
  *
+ * With `flat_fresnel`, rough glass is that of Cycles 3, which loses more light and is not symmetric.
+ *
  * Smooth glass disperses if `cauchy` is above 0: crown glass has about 0.004, dense flint 0.013. */
 #include <sheaf/material.h>
 #include <sheaf/maths/microfacet.h>
@@ -13,7 +15,7 @@
 struct dielectric {
     sheaf_map alpha, tint;
     float eta, alpha_ratio, cauchy;
-
+    bool flat_fresnel;
     sheaf_smooth_dielectric trait;
 };
 
@@ -87,9 +89,23 @@ SHEAF_INLINE sheaf_scattered smooth_sample_one(const struct dielectric *glass, s
     return split(vertex, sheaf_facing(vertex), eta_ahead(glass, vertex), least, u.x);
 }
 
+/* With a flat Fresnel term, either lobe may carry most of the light, whatever the facet. */
+SHEAF_INLINE float reflection_chance(float cosine, float eta, bool flat) {
+    float fresnel = sheaf_fresnel(cosine, eta);
+    return flat & (fresnel < 1) ? sheaf_min(sheaf_max(fresnel, 0.125F), 0.75F) : fresnel;
+}
+
+/* The lobe's share is that of smooth glass as the eye sees it, and the two directions are shadowed apart. */
+SHEAF_INLINE float flat_share(sheaf_ggx_view from, sheaf_ggx_view to, float eta, bool reflects,
+                              bool from_light) {
+    float fresnel =
+        sheaf_fresnel(from_light ? to.cosine : from.cosine, from_light & !reflects ? 1 / eta : eta);
+    return (reflects ? fresnel : 1 - fresnel) * to.cosine * sheaf_ggx_exposure(to);
+}
+
 /* The reflection or refraction at one facet, with its value over its density. */
-SHEAF_INLINE sheaf_scattered bounce(sheaf_ggx ggx, float eta, sheaf_vertex vertex, sheaf_vec3 facet,
-                                    sheaf_vec3 onward) {
+SHEAF_INLINE sheaf_scattered bounce(sheaf_ggx ggx, float eta, bool flat, sheaf_vertex vertex,
+                                    sheaf_vec3 facet, sheaf_vec3 onward) {
     sheaf_ggx_view from = sheaf_ggx_from(ggx, vertex.back), to = sheaf_ggx_from(ggx, onward);
     float onward_cosine = vec3_dot(ggx.normal, onward);
     float arriving = vec3_dot(facet, vertex.back);
@@ -98,16 +114,18 @@ SHEAF_INLINE sheaf_scattered bounce(sheaf_ggx ggx, float eta, sheaf_vertex verte
 
     /* The chance of the lobe, times the change of measure from facets to directions. `focus` is
      * 1 / (arriving + eta leaving), rewritten by Snell's law so that nothing cancels. */
-    float fresnel = sheaf_fresnel(arriving, eta);
+    float chance = reflection_chance(arriving, eta, flat);
     float focus = (arriving - eta * leaving) / ((1 - eta) * (1 + eta));
-    float refracted = (fresnel - 1) * arriving * leaving * focus * focus;
-    float facets = sheaf_ggx_facets(ggx, facet) * (reflects ? fresnel / 4 : refracted);
+    float refracted = (chance - 1) * arriving * leaving * focus * focus;
+    float facets = sheaf_ggx_facets(ggx, facet) * (reflects ? chance / 4 : refracted);
 
-    float unshadowed = sheaf_ggx_unshadowed(from, to);
+    float kept = flat ? sheaf_ratio(flat_share(from, to, eta, reflects, vertex.from_light),
+                                    reflects ? chance : 1 - chance)
+                      : sheaf_ggx_unshadowed(from, to);
     float value = refracted_value(vertex, eta);
     sheaf_scattered out = {
         .onward = onward,
-        .value = vec3_all(unshadowed * (reflects ? 1 : value)),
+        .value = vec3_all(kept * (reflects ? 1 : value)),
         .density = facets * sheaf_ggx_exposure(from) * (reflects ? 1 : eta * eta),
         .reverse = facets * sheaf_ggx_exposure(to),
         .lobe = SHEAF_LOBE_ROUGH,
@@ -116,21 +134,26 @@ SHEAF_INLINE sheaf_scattered bounce(sheaf_ggx ggx, float eta, sheaf_vertex verte
     return sheaf_scattered_if((arriving > 0) & (leaving * onward_cosine > 0) & (facets > 0), out);
 }
 
-SHEAF_INLINE sheaf_scattered rough_evaluate_one(sheaf_ggx ggx, float eta, sheaf_vertex vertex,
+SHEAF_INLINE sheaf_scattered rough_evaluate_one(sheaf_ggx ggx, float eta, bool flat, sheaf_vertex vertex,
                                                 sheaf_vec3 onward) {
     sheaf_vec3 between = vec3_step(vertex.back, onward, vec3_dot(ggx.normal, onward) > 0 ? 1 : eta);
     sheaf_vec3 facet = vec3_scale(vec3_unit(between), copysignf(1, vec3_dot(between, ggx.normal)));
-    sheaf_scattered out = bounce(ggx, eta, vertex, facet, onward);
+    sheaf_scattered out = bounce(ggx, eta, flat, vertex, facet, onward);
     out.value = vec3_scale(out.value, out.density);
     return out;
 }
 
-SHEAF_INLINE sheaf_scattered rough_sample_one(sheaf_ggx ggx, float eta, sheaf_vertex vertex, sheaf_vec3 u) {
+SHEAF_INLINE sheaf_scattered rough_sample_one(sheaf_ggx ggx, float eta, bool flat, sheaf_vertex vertex,
+                                              sheaf_vec3 u) {
     sheaf_vec3 facet = sheaf_ggx_sample(ggx, vertex.back, u.x, u.y);
-    return bounce(ggx, eta, vertex, facet, split(vertex, facet, eta, 0, u.z).onward);
+    bool reflects = u.z < reflection_chance(vec3_dot(vertex.back, facet), eta, flat);
+    sheaf_vec3 onward =
+        vec3_choose(reflects, sheaf_reflect(vertex.back, facet), sheaf_refract(vertex.back, facet, eta));
+    return bounce(ggx, eta, flat, vertex, facet, onward);
 }
 
-SHEAF_INLINE void scatter_roughly(const struct dielectric *self, sheaf_scatter *batch, bool drawn) {
+SHEAF_INLINE void scatter_roughly(const struct dielectric *self, sheaf_scatter *batch, bool drawn,
+                                  bool flat) {
     const struct dielectric glass = *self;
     const bool from_light = batch->from_light;
     SHEAF_ALIGNED float alpha[SHEAF_BATCH];
@@ -141,9 +164,9 @@ SHEAF_INLINE void scatter_roughly(const struct dielectric *self, sheaf_scatter *
             sheaf_ggx_of(sheaf_facing(vertex), vec3_at(&batch->tangent, i), alpha[i], glass.alpha_ratio);
         const float eta = eta_ahead(&glass, vertex);
         const sheaf_scattered out =
-            drawn
-                ? rough_sample_one(ggx, eta, vertex, vec3_of(batch->u[0][i], batch->u[1][i], batch->u[2][i]))
-                : rough_evaluate_one(ggx, eta, vertex, vec3_at(&batch->onward, i));
+            drawn ? rough_sample_one(ggx, eta, flat, vertex,
+                                     vec3_of(batch->u[0][i], batch->u[1][i], batch->u[2][i]))
+                  : rough_evaluate_one(ggx, eta, flat, vertex, vec3_at(&batch->onward, i));
         sheaf_scattered_put(batch, i, out);
         if (drawn) {
             vec3_put(&batch->onward, i, out.onward);
@@ -152,12 +175,20 @@ SHEAF_INLINE void scatter_roughly(const struct dielectric *self, sheaf_scatter *
     }
 }
 
+/* Constant arguments give each case a loop of its own. */
+SHEAF_INLINE void scatter_by_model(const struct dielectric *glass, sheaf_scatter *batch, bool drawn) {
+    if (glass->flat_fresnel)
+        scatter_roughly(glass, batch, drawn, true);
+    else
+        scatter_roughly(glass, batch, drawn, false);
+}
+
 static void rough_evaluate(const void *self, sheaf_scatter *batch) {
-    scatter_roughly(self, batch, false);
+    scatter_by_model(self, batch, false);
 }
 
 static void rough_sample(const void *self, sheaf_scatter *batch) {
-    scatter_roughly(self, batch, true);
+    scatter_by_model(self, batch, true);
 }
 
 SHEAF_SAMPLE(smooth_sample, struct dielectric, smooth_sample_one)
@@ -189,6 +220,8 @@ static const sheaf_param params[] = {
                 "dispersion: the index's rise with 1 / micrometres^2", 0),
     SHEAF_PARAM(struct dielectric, tint, COLOR_MAP, 0, 1, "a factor on each reflection and refraction", 1, 1,
                 1),
+    SHEAF_PARAM(struct dielectric, flat_fresnel, BOOL, 0, 1,
+                "rough glass reflects as much as smooth, as in Cycles 3", 0),
     {0},
 };
 

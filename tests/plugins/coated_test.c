@@ -16,6 +16,7 @@ static void materials_pass_their_gates(void **state) {
         "'type': 'coated-diffuse', 'alpha': 0.2, 'thickness': " ROUGHNESS,
         "'type': 'conductor', 'alpha': 0.1, 'alpha_ratio': 4, 'reflectance': 0.5",
         "'type': 'dielectric', 'alpha': 0.5, 'alpha_ratio': 0.4",
+        "'type': 'dielectric', 'alpha': 0.3, 'flat_fresnel': true",
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
         assert_passes_gates(cases[i], "histogram energy reciprocity");

@@ -87,7 +87,9 @@ def glass(shading: Shading, node: Node, color: Value) -> Json:
         shading.note("the Refraction shader becomes glass, which also reflects")
     if bounces_once(node, roughness):
         keys = {"eta": index, "alpha": alpha_of(roughness), "tint": color_map(color)}
-        return {"type": "dielectric"} | keys
+        return {"type": "dielectric", "flat_fresnel": BEFORE_4} | keys
+    if BEFORE_4:
+        shading.note("Multiscatter GGX glass becomes that of Blender 4")
     return {
         "type": "openpbr",
         "transmission_weight": 1,
