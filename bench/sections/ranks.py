@@ -81,12 +81,13 @@ def measure(bench: Bench) -> None:
             two = time_render([*launcher, "-n", "2"], scene, size, passes)
             gain = one.seconds / two.seconds
             figures = one.seconds, two.seconds, gain, two.megabytes, 1000 * two.moving
-            same = "yes" if one.image == two.image else "NO"
             case = f"`{scene}`, {size}, {passes} passes"
-            rows.append([case, name, *(f"{x:.3g}" for x in figures), same])
+            if one.image != two.image:
+                raise RuntimeError(f"{case}: two ranks of {name} give other bytes")
+            rows.append([case, name, *(f"{x:.3g}" for x in figures)])
             bench.report.at_least(f"Two ranks over one: {case}, {name}", gain, 1.8)
     heads = ["Scene", "MPI", "One, s", "Two, s", "Gain", "MB a round", "ms a round"]
-    bench.report.table("measured", [*heads, "Same bytes"], rows, page=PAGE)
+    bench.report.table("measured", heads, rows, page=PAGE)
     pixels = math.prod(map(int, size.split("x")))
     heads = ["Ranks", "A pass, ms", "An exchange, ms", "Rounds", "Gain over one rank"]
     model = table(heads, extrapolate(one, two, pixels, passes))

@@ -91,12 +91,13 @@ static size_t scale_row(sheaf_pixel *row, size_t count, float scale) {
 static void measure_block(const Film *film, const sheaf_tile *tile, int32_t left, int32_t top,
                           const Fold *fold) {
     float sums[BLOCK_SIZE] = {0};
+    Balance own = {0}; /* a pass must be one term of the sum, as it is when another rank draws it */
     const size_t block = film_block(film, left, top);
     const size_t columns = (size_t)MIN(BLOCK_SIZE, tile->right - left);
     const float half = fold->half;
     for (int32_t y = top; y < MIN(top + BLOCK_SIZE, tile->bottom); y++) {
         const sheaf_pixel *drawn = &tile->pixels[sheaf_tile_cell(tile, left, y)];
-        float *balance = fold->footprint->balance[block].sums[y % BALANCE_ROWS];
+        float *balance = own.sums[y % BALANCE_ROWS];
         const uint32_t signs = sheaf_hash((uint32_t)(block * BLOCK_SIZE) + (uint32_t)(y - top));
         for (size_t x = 0; x < columns; x++) {
             float luminance = pixel_luminance(drawn[x]);
@@ -104,6 +105,9 @@ static void measure_block(const Film *film, const sheaf_tile *tile, int32_t left
             sums[x] += luminance;
         }
     }
+    for (size_t y = 0; y < BALANCE_ROWS; y++)
+        for (size_t x = 0; x < BLOCK_SIZE; x++)
+            fold->footprint->balance[block].sums[y][x] += own.sums[y][x];
     double sum = 0;
     for (size_t x = 0; x < BLOCK_SIZE; x++)
         sum += sums[x];
