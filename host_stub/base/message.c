@@ -51,10 +51,7 @@ Listener say_to(Listener next) {
 }
 
 void say(const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *line = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+    g_autofree char *line = FORMATTED(format);
     g_autofree char *shown = printable(line);
     if (listener.hear)
         listener.hear(shown, listener.data);

@@ -6,6 +6,16 @@
 #include <glib.h>
 #include <stdbool.h>
 
+/* In a function like printf, a new string of its format and the arguments after that. */
+#define FORMATTED(format)                                 \
+    __extension__({                                       \
+        va_list rest;                                     \
+        va_start(rest, format);                           \
+        char *formatted = g_strdup_vprintf(format, rest); \
+        va_end(rest);                                     \
+        formatted;                                        \
+    })
+
 /* Sets the error and returns false. */
 bool refuse(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
 

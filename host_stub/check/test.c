@@ -24,10 +24,7 @@ Test *tests_add(GPtrArray *tests, const char *subject_name, const char *name) {
 }
 
 void test_conclude(Test *test, uint32_t outcome, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *cause = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+    g_autofree char *cause = FORMATTED(format);
     test->outcome = outcome;
     g_free(test->cause);
     test->cause = printable(cause);

@@ -10,10 +10,7 @@ static const Option options[] = {
 };
 
 G_GNUC_PRINTF(2, 3) static void print_line(int indent, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *line = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+    g_autofree char *line = FORMATTED(format);
     g_autofree char *shown = printable(line);
     printf("%*s%s\n", indent, "", shown);
 }

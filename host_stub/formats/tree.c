@@ -113,10 +113,7 @@ static bool find_place(const Tree *tree, const cJSON *from, const cJSON *node, c
 }
 
 bool tree_refuse(const Tree *tree, const cJSON *node, GError **error, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *cause = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+    g_autofree char *cause = FORMATTED(format);
     const Place *place = NULL;
     if (tree->root)
         find_place(tree, tree->root, node, &place);

@@ -7,10 +7,7 @@
 void fault(Builder *builder, const cJSON *node, const char *format, ...) {
     if (builder->error)
         return;
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *cause = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+    g_autofree char *cause = FORMATTED(format);
     tree_refuse(builder->scene->tree, node, &builder->error, "%s", cause);
 }
 

@@ -15,11 +15,8 @@ typedef struct {
 
 G_GNUC_PRINTF(2, 3) static bool record_cause(const sheaf_setup *setup, const char *format, ...) {
     char **cause = ((const Setup *)setup)->cause;
-    va_list arguments;
-    va_start(arguments, format);
     g_free(*cause);
-    *cause = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+    *cause = FORMATTED(format);
     return false;
 }
 

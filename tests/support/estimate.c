@@ -15,12 +15,6 @@ static const double FAINT = 0.03;    /* of the whole: too few samples reach a di
 
 static unsigned misses;
 
-#define FORMATTED(text, format)                                  \
-    va_list arguments;                                           \
-    va_start(arguments, format);                                 \
-    g_autofree char *text = g_strdup_vprintf(format, arguments); \
-    va_end(arguments)
-
 Setup *setup_try(const char *scene) {
     g_autofree char *text = g_strdup(scene);
     static const char empty[] = "{\"version\": 1}";
@@ -42,7 +36,7 @@ Setup *setup_try(const char *scene) {
 }
 
 Setup *setup_new(const char *format, ...) {
-    FORMATTED(text, format);
+    g_autofree char *text = FORMATTED(format);
     Setup *setup = setup_try(text);
     if (!setup->scene)
         fail_msg("%s", setup->refusal);
@@ -121,12 +115,12 @@ static Estimate estimate_from(const char *memory, unsigned passes, const char *t
 }
 
 Estimate estimate(unsigned passes, const char *format, ...) {
-    FORMATTED(text, format);
+    g_autofree char *text = FORMATTED(format);
     return estimate_from(NULL, passes, text);
 }
 
 Estimate estimate_remembering(const char *file, unsigned passes, const char *format, ...) {
-    FORMATTED(text, format);
+    g_autofree char *text = FORMATTED(format);
     return estimate_from(file, passes, text);
 }
 
@@ -175,7 +169,7 @@ static void expect_one(Ratio ratio, double bar, const char *label, unsigned part
 }
 
 void expect_same(Estimate tested, Estimate reference, double bar, const char *format, ...) {
-    FORMATTED(label, format);
+    g_autofree char *label = FORMATTED(format);
     double least = FAINT * mean_of(reference.mean[WHOLE]);
     for (unsigned part = 0; part < PARTS; part++)
         if (mean_of(tested.mean[part]) >= least || mean_of(reference.mean[part]) >= least)
@@ -184,12 +178,12 @@ void expect_same(Estimate tested, Estimate reference, double bar, const char *fo
 }
 
 void expect_same_energy(Estimate tested, Estimate reference, double bar, const char *format, ...) {
-    FORMATTED(label, format);
+    g_autofree char *label = FORMATTED(format);
     expect_one(ratio_of(tested.mean[WHOLE], reference.mean[WHOLE]), bar, label, WHOLE);
 }
 
 void expect_mean(Estimate tested, double mean, double bar, const char *format, ...) {
-    FORMATTED(label, format);
+    g_autofree char *label = FORMATTED(format);
     double exact[SEEDS];
     for (unsigned seed = 0; seed < SEEDS; seed++)
         exact[seed] = mean;

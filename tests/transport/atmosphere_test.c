@@ -19,10 +19,7 @@
 #define CASES "'" SOURCE_DIR "/scenes/corpora/atmosphere'"
 
 G_GNUC_PRINTF(3, 4) static double mean_of(const char *channel, unsigned passes, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+    g_autofree char *text = FORMATTED(format);
     g_autofree char *scene = g_strconcat("render.adaptive=false;", text, NULL);
     g_autoptr(Image) image = rendered(passes, scene);
     const size_t count = (size_t)image->width * image->height;

@@ -5,10 +5,7 @@
 void gltf_fail(Gltf *gltf, const cJSON *node, const char *format, ...) {
     if (gltf->error)
         return;
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *cause = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+    g_autofree char *cause = FORMATTED(format);
     tree_refuse(gltf->tree, node, &gltf->error, "%s", cause);
 }
 

@@ -56,10 +56,7 @@ bool lines_next(Lines *lines) {
 void lines_fail(Lines *lines, const char *format, ...) {
     if (lines->error)
         return;
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *cause = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+    g_autofree char *cause = FORMATTED(format);
     refuse(&lines->error, "%s:%u: %s", lines->file, lines->line, cause);
 }
 

@@ -147,10 +147,7 @@ static const Syntax *find_directive(Statement *statement, const Lexer *lexer) {
 }
 
 void pbrt_warn(Reader *reader, const char *file, unsigned line, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    char *warning = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+    char *warning = FORMATTED(format);
     if (g_hash_table_add(reader->warnings, warning))
         say("%s:%u: warning: %s", file, line, warning);
 }

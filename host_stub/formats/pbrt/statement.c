@@ -91,10 +91,7 @@ GByteArray *statement_bytes(const Statement *statement) {
 void statement_fail(Statement *statement, unsigned line, const char *format, ...) {
     if (statement->error)
         return;
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *cause = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+    g_autofree char *cause = FORMATTED(format);
     refuse(&statement->error, "%s:%u: %s", statement->file, line, cause);
 }
 
