@@ -29,7 +29,7 @@ class Job:
     size: tuple[int, int]
     passes: int
     seed: int
-    output: str = "image.exr"
+    output: str = "render.exr"
     settings: dict[str, str] = field(default_factory=dict)  # keys of the scene
     flags: tuple[str, ...] = ()  # which only the command has
 

@@ -16,7 +16,8 @@ static inline void *on_huge_pages(void *memory, size_t bytes) {
     return memory;
 }
 
-/* As g_new0. */
+/* As g_new and g_new0. */
+#define large_new(type, count) ((type *)on_huge_pages(g_new(type, count), sizeof(type) * (count)))
 #define large_new0(type, count) ((type *)on_huge_pages(g_new0(type, count), sizeof(type) * (count)))
 
 #endif

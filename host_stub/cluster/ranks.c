@@ -7,7 +7,8 @@
 
 #include "base/cores.h"
 
-enum { THREAD_FUNNELED = 1, NAP_MICROSECONDS = 50, LONGEST_NAP = 2000, BROADCAST_BYTES = 1 << 30 };
+enum { THREAD_FUNNELED = 1, BROADCAST_BYTES = 1 << 30 };
+enum { PATIENCE = 5000, LONGEST_NAP = 2000 }; /* microseconds */
 
 typedef uintptr_t Handle; /* an int in MPICH and a pointer in Open MPI: either travels as one word */
 typedef int Mover(const void *sent, int count, Handle type, void *received, int same_count, Handle same_type,
@@ -125,11 +126,17 @@ static bool is_done(void) {
     return done;
 }
 
-/* MPI's own waiting would keep a core busy. */
+/* MPI's own waiting would keep a core busy. But a core that has slept is slow to wake, so short waits poll.
+ */
 static void sleep_until_done(void) {
     const gint64 began = g_get_monotonic_time();
-    while (!is_done())
-        g_usleep((gulong)CLAMP((g_get_monotonic_time() - began) / 64, NAP_MICROSECONDS, LONGEST_NAP));
+    while (!is_done()) {
+        const gint64 waited = g_get_monotonic_time() - began;
+        if (waited < PATIENCE)
+            sched_yield();
+        else
+            g_usleep((gulong)MIN(waited / 64, LONGEST_NAP));
+    }
 }
 
 void ranks_expect_word(void) {

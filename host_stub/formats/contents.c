@@ -5,6 +5,7 @@
 #include <zlib.h>
 
 #include "base/headroom.h"
+#include "base/pages.h"
 #include "formats/manifest.h"
 
 enum { MOST_GIBIBYTES = 4, CHUNK = 1 << 16 };
@@ -55,6 +56,7 @@ static bool read_file(const char *file, GString *contents, GError **error) {
     const size_t stored = (size_t)status.st_size;
     if (!check_size(stored, stored, error) || !reserve(contents, stored, error))
         return false;
+    on_huge_pages(contents->str, stored);
     manifest_note(file);
     gzFile stream = gzopen(file, "rbe");
     if (!stream)

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/pages.h"
 #include "formats/base64.h"
 
 G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN);
@@ -32,14 +33,16 @@ static Form narrowest_form(const double *numbers, size_t count) {
 
 cJSON *packed_string(const double *numbers, size_t count) {
     const Form form = narrowest_form(numbers, count);
-    g_autofree Word *words = form == WIDE ? NULL : g_new(Word, count);
+    g_autofree Word *words = form == WIDE ? NULL : large_new(Word, count);
     for (size_t i = 0; words && i < count; i++)
         words[i] = form == WHOLE ? (Word){.whole = (guint32)numbers[i]} : (Word){.narrow = (float)numbers[i]};
     const size_t size = count * (words ? sizeof *words : sizeof *numbers);
-    char *text = cJSON_malloc(strlen(prefixes[form]) + (size / 3 + 2) * 4 + 1);
+    const size_t room = strlen(prefixes[form]) + (size / 3 + 2) * 4 + 1;
+    char *text = cJSON_malloc(room);
     if (!text)
         g_error("failed to allocate a list of %zu numbers", count);
-    base64_write(words ? (const void *)words : numbers, size, g_stpcpy(text, prefixes[form]));
+    base64_write(words ? (const void *)words : numbers, size,
+                 g_stpcpy(on_huge_pages(text, room), prefixes[form]));
     cJSON *node = cJSON_CreateStringReference(text);
     node->type &= ~cJSON_IsReference; /* it takes the text without a copy */
     return node;
@@ -60,14 +63,14 @@ double *packed_numbers(const char *text, size_t *count) {
     const char *digits = text + strlen(prefixes[form]);
     const size_t length = strlen(digits), width = form == WIDE ? sizeof(double) : sizeof(Word);
     size_t size = 0;
-    g_autofree void *bytes = g_malloc(length / 4 * 3 + 1);
+    g_autofree void *bytes = large_new(char, length / 4 * 3 + 1);
     if (!base64_read(digits, length, bytes, &size) || size % width)
         return NULL;
     *count = size / width;
     if (form == WIDE)
         return g_steal_pointer(&bytes);
     const Word *words = bytes;
-    double *numbers = g_new(double, *count + 1);
+    double *numbers = large_new(double, *count + 1);
     for (size_t i = 0; i < *count; i++)
         numbers[i] = form == WHOLE ? (double)words[i].whole : words[i].narrow;
     return numbers;

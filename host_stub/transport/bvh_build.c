@@ -61,6 +61,7 @@ static void *draft_twig(RTCThreadLocalAllocator allocator, const struct RTCBuild
 
 static const Draft *draft_tree(Bvh *bvh, const Foliage *foliage, RTCBVH arena) {
     struct RTCBuildPrimitive *boxes = g_aligned_alloc(foliage->count, sizeof *boxes, sizeof *boxes);
+    on_huge_pages(boxes, foliage->count * sizeof *boxes);
     for (uint32_t number = 0; number < foliage->count; number++) {
         sheaf_vec3 low, high;
         foliage->bound(foliage->context, number, &low, &high);
