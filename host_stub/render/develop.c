@@ -18,7 +18,7 @@ static sheaf_dvec3 finish(const Render *render, size_t pixel, sheaf_dvec3 light,
 }
 
 float *render_image(const Render *render) {
-    float *image = large_new0(float, 3 * film_pixels(render->film));
+    float *image = large_new(float, 3 * film_pixels(render->film));
     for (size_t k = 0; k < film_pixels(render->film); k++) {
         sheaf_dvec3 colour = finish(render, k, film_mean(render->film, k), render->plan->clears);
         image[3 * k] = narrow(colour.x);
@@ -80,7 +80,7 @@ static void add_aov(const Render *render, const Aov *aov, Image *image) {
     for (; count < 3 && aov->channels[count]; count++) {
         const char *channel = aov->channels[count];
         g_autofree char *name = g_strconcat(*channel == '.' ? aov->name : "", channel, NULL);
-        channels[count] = image_add_channel(image, name, large_new0(float, film_pixels(render->film)));
+        channels[count] = image_add_channel(image, name, large_new(float, film_pixels(render->film)));
     }
     for (size_t k = 0; k < film_pixels(render->film); k++) {
         sheaf_dvec3 value = aov_at(render, aov, k);
@@ -128,7 +128,7 @@ static Look look_of(const Render *render) {
     Look look = {settings->tone, settings->transparent, background,
                  vec3_scale(background, settings->exposure)};
     if (settings->shown && render->guides->wanted & AOV_BIT(GUIDE_CLEAR))
-        look.cover = large_new0(Cover, film_pixels(render->film));
+        look.cover = large_new(Cover, film_pixels(render->film));
     for (size_t k = 0; look.cover && k < film_pixels(render->film); k++)
         look.cover[k] = (Cover){guides_mean(render, GUIDE_CLEAR, k), reach_at(render, k)};
     return look;
