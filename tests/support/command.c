@@ -8,6 +8,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/message.h"
+
 int scratch_enter(void **state) {
     *state = g_dir_make_tmp("sheaf-test-XXXXXX", NULL);
     return *state ? chdir(*state) : -1;
@@ -117,10 +119,7 @@ void process_free(Process *process) {
 }
 
 Process *sheaf(const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *words = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+    g_autofree char *words = FORMATTED(format);
     g_autofree char *line = g_strconcat("exec \"$SHEAF\" ", words, NULL);
     return process_finish(process_start(line, false));
 }
