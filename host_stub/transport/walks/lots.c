@@ -6,6 +6,7 @@ enum { DIMENSION_SHIFT = 0x7ffffffd };
 /* A tag has the bin of the place, the number of steered turns, and a byte with the two bins of each. */
 enum { TAG_TURNS = 16, TAG_BINS = 24 };
 
+static const float HEAVY = 2.5F; /* a path of such weight is steered no further, lest it end as a streak */
 static const double TURN_WORK = 4; /* nanoseconds */
 static const float CREDIT_UNIT = 0x1p28F, MOST_CREDIT = 0x1p46F;
 
@@ -41,8 +42,9 @@ void steer_turns(sheaf_job *job, const sheaf_walk *walk, sheaf_scatter *scatter,
     for (size_t i = 0; i < walk->ray.count; i++) {
         uint64_t *tag = &walk->lots->tag[walk->lane[i]];
         const uint32_t turn = walk->depth[i];
+        float *so_far = &walk->lots->weight[walk->lane[i]];
         weight[i] = 1;
-        if (turn >= STEERED_TURNS || walk->vertex.lobes[i] == SHEAF_LOBE_PASS)
+        if (turn >= STEERED_TURNS || walk->vertex.lobes[i] == SHEAF_LOBE_PASS || *so_far > HEAVY)
             continue;
         for (uint32_t axis = 0; axis < 2; axis++) {
             const float scaled = scatter->u[axis][i] * TURN_BINS;
@@ -54,6 +56,7 @@ void steer_turns(sheaf_job *job, const sheaf_walk *walk, sheaf_scatter *scatter,
             *tag |= (uint64_t)bin << (TAG_BINS + 8 * turn + 4 * axis);
         }
         *tag += 1U << TAG_TURNS;
+        *so_far *= weight[i];
     }
     job->work += TURN_WORK * walk->ray.count;
 }

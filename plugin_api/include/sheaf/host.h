@@ -107,7 +107,7 @@ typedef struct SHEAF_ALIGNED sheaf_deposits {
 /* Where light paths start: see `deal`. */
 typedef struct SHEAF_ALIGNED sheaf_lots {
     double place[SHEAF_BATCH]; /* from 0 to 1 */
-    float weight[SHEAF_BATCH]; /* one over its density */
+    float weight[SHEAF_BATCH]; /* one over its density. A steered walk multiplies it. */
     uint64_t tag[SHEAF_BATCH]; /* for `credit`: what has been chosen so far. A steered walk adds to it. */
 } sheaf_lots;
 

@@ -154,7 +154,7 @@ static const sheaf_claim claims[] = {
     {"[GHK] S* E | A E | L [DV] E", 89, "direct light, and lamps that are seen directly"},
     {"L [DV] S+ E", 80, "direct light, seen through glass or in a mirror"},
     {"L [DV] .* S E", 70, "indirect light, seen through glass or in a mirror"},
-    {"L [DV] .* (D | S N) E", 60, "indirect light on surfaces, and through glass into near fog"},
+    {"L [DV] .* D E", 60, "indirect light on surfaces"},
     {"L [DV] .* E", 40, "indirect light in fog"},
     {CAUSTICS, SHEAF_BY_CHANCE, "caustics of lamps that a ray can hit"},
     {0},

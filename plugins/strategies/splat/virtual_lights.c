@@ -7,8 +7,9 @@
 
 enum { DRAW_CHOICE, DRAW_COLUMNS };
 
-/* Choosing among the candidates is as good as so many blind connections, by measurement. */
-static const float WORTH = 6;
+/* Choosing among the candidates is as good as so many blind connections, by measurement. It is more in fog,
+ * where every stretch leaves a lantern but only some walks scatter. */
+static const float WORTH = 6, WORTH_IN_FOG = 24;
 static const double CANDIDATE_WORK = 1, LANTERN_WORK = 30; /* nanoseconds */
 
 typedef struct {
@@ -200,9 +201,10 @@ static void gather(const void *self, sheaf_job *job, sheaf_samples *samples) {
 }
 
 static void density(const void *self, sheaf_job *job, const sheaf_ends *ends, float *result) {
+    const float worth = job->scene->medium_count ? WORTH_IN_FOG : WORTH;
     ray_density(self, job, ends, result);
     SHEAF_LANES(i, ends->count)
-        result[i] = ends->at_eye.span[i] > 0 ? WORTH * result[i] * ends->at_eye.span[i] : 0;
+        result[i] = ends->at_eye.span[i] > 0 ? worth * result[i] * ends->at_eye.span[i] : 0;
 }
 
 const sheaf_plugin virtual_lights = {
