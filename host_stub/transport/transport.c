@@ -13,6 +13,8 @@ static void *note(sheaf_job *job, size_t size) {
     return notes->data + notes->len - size;
 }
 
+enum { FEW_LAMPS = 16 }; /* whose bounds are quicker to test than the scene */
+
 static const sheaf_host HOST = {
     .size = sizeof HOST,
     .extension = extension,
@@ -51,6 +53,15 @@ static const sheaf_host HOST = {
     .rivals = rivals,
 };
 
+static uint32_t events_beyond_lamps(const sheaf_scene *scene) {
+    if (scene->light_count > FEW_LAMPS)
+        return UINT32_MAX;
+    uint32_t events = SHEAF_ANY_SCATTERING | (scene->backdrop_count ? SHEAF_BIT(SHEAF_BACKDROP) : 0);
+    for (const sheaf_source *light = scene->lights; light < scene->lights + scene->light_count; light++)
+        events |= light->shape == SHEAF_NONE ? SHEAF_BIT(light->event) : 0;
+    return events;
+}
+
 static void study_lights(Stage *stage) {
     const sheaf_scene *scene = stage->scene;
     g_autofree double *probabilities = g_new(double, scene->light_count + 1);
@@ -66,6 +77,7 @@ static void study_lights(Stage *stage) {
         stage->light_media[k] = medium_around(&worker.job, (int32_t)k);
         stage->lobes_of_lights[k] = lobe_of(&scene->lights[k]);
     }
+    stage->beyond_lamps = events_beyond_lamps(scene);
     stage->quads = quads_new(scene);
     stage->light_tree = light_tree_new(scene);
     find_focus(&worker.job, &stage->focused_lights, &stage->balls);

@@ -41,7 +41,9 @@ struct Stage {
     Choice lights;
     LightTree *light_tree;
     Choice focused_lights, balls; /* for the caustics of balls */
-    bool straddles_media;         /* the camera may */
+    uint32_t beyond_lamps; /* the events that a ray may meet if it passes the bounds of all lamps; or all, if
+                              lamps are many */
+    bool straddles_media;  /* the camera may */
     int32_t *light_media;
     Quad *quads;
     sheaf_cone *lobes_of_lights; /* as in sheaf_segments; a lamp's axis varies */

@@ -76,10 +76,9 @@ static void probe_outskirts(sheaf_job *job, Probe *probe) {
     bool lit = false;
     for (uint32_t k = 0; k < job->scene->light_count; k++)
         lit |= sheaf_is_distant(job->scene->lights[k].event);
-    if (lit) {
+    if (lit)
         probe->extent = extent_of(job);
-        probe->open_sky = open_sky(job);
-    }
+    probe->open_sky = open_sky(job);
     bool clear = true;
     int32_t medium = lit || job->scene->backdrop_count ? outermost_medium(job, &clear) : SHEAF_NONE;
     probe->smothering = clear ? SHEAF_NONE : medium;

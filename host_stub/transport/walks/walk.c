@@ -171,13 +171,34 @@ static void record_first(sheaf_walk *walk, const sheaf_scatter *scatter, size_t 
     vec3_put(&walk->first.onward, lane, vec3_at(&scatter->onward, i));
 }
 
+/* A ray that can only count by hitting a lamp is not traced unless it passes near one. */
+static Lanes missing_lamps(const sheaf_scene *scene, const sheaf_rays *rays) {
+    SHEAF_ALIGNED int32_t near[SHEAF_BATCH] = {0};
+    for (const sheaf_source *light = scene->lights; light < scene->lights + scene->light_count; light++) {
+        if (light->shape == SHEAF_NONE)
+            continue;
+        const sheaf_shape *lamp = scene->shapes[light->shape];
+        const sheaf_vec3 centre = lamp->centre;
+        const float radius = lamp->radius + 2 * sheaf_clearance(lamp);
+        SHEAF_LANES(i, rays->count) {
+            const sheaf_vec3 gap = vec3_sub(centre, vec3_at(&rays->origin, i));
+            const sheaf_vec3 direction = vec3_at(&rays->direction, i);
+            const sheaf_vec3 miss = vec3_step(gap, direction, -sheaf_max(vec3_dot(gap, direction), 0));
+            const float reach = radius + 16 * SHEAF_ROUNDING * vec3_sum(vec3_abs(gap));
+            near[i] |= vec3_dot(miss, miss) <= reach * reach;
+        }
+    }
+    return lanes_with(near, 0, rays->count);
+}
+
 void turn(sheaf_job *job, sheaf_walk *walk) {
     sheaf_scatter scatter;
     uint32_t count = walk->ray.count;
     if (!count)
         return;
     scatter_lanes(job, walk, &scatter);
-    Lanes going = 0;
+    const uint32_t beyond_lamps = worker_of(job)->stage->beyond_lamps & (walk->wanted | SHEAF_ANY_SCATTERING);
+    Lanes going = 0, for_lamps = 0;
     for (size_t i = 0; i < count; i++) {
         if (!scatter.lobe[i] || vec3_is_zero(vec3_at(&walk->throughput, i)))
             continue;
@@ -194,12 +215,15 @@ void turn(sheaf_job *job, sheaf_walk *walk) {
             walk->first.span[walk->lane[i]] = sheaf_span(walk->travelled[i] + walk->vertex.distance[i],
                                                          walk->density[i], scatter.reverse[i]);
         walk->state[i] = sheaf_after(job->own, walk->state[i], walk->event[i]);
+        lanes_add_if(&for_lamps, i, !(job->own->later[walk->state[i]] & beyond_lamps));
         walk->depth[i]++;
         walk->density[i] = scatter.density[i];
         walk->travelled[i] = 0;
     }
     SHEAF_LANES(i, count)
         sheaf_ray_leave(&walk->ray, i, &walk->vertex, vec3_at(&scatter.onward, i));
+    if (going & for_lamps)
+        going &= ~(for_lamps & missing_lamps(job->scene, &walk->ray));
     keep_lanes(walk, ROWS(sheaf_walk, ray.moment, travelled), going);
     walk->step++;
     job->work += STEP_WORK * count;

@@ -64,6 +64,16 @@ sheaf_sample_head_on(const sheaf_object *object, sheaf_scatter_call *sample, she
     sample(object->self, batch);
 }
 
+/* Whether light that comes straight in leaves in a lobe much tighter than a diffuse one. */
+SHEAF_INLINE bool sheaf_is_peaked(const sheaf_object *object, sheaf_scatter_call *sample) {
+    sheaf_scatter batch;
+    sheaf_sample_head_on(object, sample, &batch);
+    float mean = 0;
+    for (size_t i = 0; i < SHEAF_BATCH; i++)
+        mean += batch.density[i] / SHEAF_BATCH;
+    return mean > 0.5F;
+}
+
 /* Whether a rough lobe lets light through. */
 SHEAF_INLINE bool sheaf_is_translucent(const sheaf_object *material) {
     sheaf_scatter batch;

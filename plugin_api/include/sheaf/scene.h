@@ -157,7 +157,7 @@ struct sheaf_scene {
     uint32_t roulette_depth;       /* no walk is ended by chance before so many */
     float near_distance;           /* fog seen directly and closer than this is SHEAF_NEAR_FOG */
     float light_in_view; /* roughly, the share of the rays of plain light paths that the eye sees in fog */
-    bool outdoors;       /* a light is distant, and the surfaces in view see a fifth of the sky or more */
+    bool outdoors;       /* the surfaces in view see a fifth of the sky or more */
     /* The distant lights that the eye sees. One that also lights the scene is among `lights` too. */
     uint32_t backdrop_count;
     const sheaf_object *backdrops;

@@ -144,11 +144,12 @@ static const sheaf_param params[] = {
     {0},
 };
 
-static const char DAYLIGHT[] = "[HK] S* E | [UH] D+ E", DIRECT[] = "[AGHK] S* E | L [DV] E",
-                  CAUSTICS[] = "[AGH] S+ .* E";
+static const char DAYLIGHT[] = "[HK] S* E | [UH] D+ E", STUDIO[] = "[AHK] S* E | [AH] D+ E",
+                  DIRECT[] = "[AGHK] S* E | L [DV] E", CAUSTICS[] = "[AGH] S+ .* E";
 
 static const sheaf_claim claims[] = {
-    /* One class, since a ray that looks for the sky is also the next bounce. */
+    /* One class each, since a ray that looks for the light is also the next bounce. */
+    {STUDIO, 92, "wide lamps on matte surfaces, in the open"},
     {DAYLIGHT, 91, "daylight on surfaces"},
     {DIRECT, 90, "lamps and direct light"},
     {"[GHK] S* E | A E | L [DV] E", 89, "direct light, and lamps that are seen directly"},
@@ -163,7 +164,9 @@ static const sheaf_claim claims[] = {
 static uint32_t rate(const sheaf_scene *scene, const sheaf_claim *claim) {
     static const uint32_t of_caustics[] = {
         [SMALL_LIGHTS] = SHEAF_BY_CHANCE, [BROAD_LIGHTS] = SHEAF_BY_CHANCE + 2, [EVEN_SKIES] = 91};
-    if (claim->pattern == DAYLIGHT && !scene->outdoors)
+    if (claim->pattern == STUDIO && !(has_lights(scene, SHEAF_BIT(SHEAF_AREA_LIGHT)) && is_studio(scene)))
+        return 0;
+    if (claim->pattern == DAYLIGHT && !(scene->outdoors && has_lights(scene, SHEAF_ANY_DISTANT)))
         return 30;
     if (claim->pattern == DIRECT && has_only_tiny_lamps(scene))
         return SHEAF_BY_CHANCE;

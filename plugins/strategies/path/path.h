@@ -92,6 +92,8 @@ extern const sheaf_plugin grid_plugin;
 typedef enum { SMALL_LIGHTS, BROAD_LIGHTS, EVEN_SKIES } Breadth;
 Breadth breadth_of_lights(const sheaf_scene *scene);
 bool has_only_tiny_lamps(const sheaf_scene *scene);
+bool is_studio(const sheaf_scene *scene);
+bool has_lights(const sheaf_scene *scene, uint32_t events);
 
 /* glints.c */
 extern const sheaf_plugin glints_plugin;

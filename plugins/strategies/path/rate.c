@@ -1,9 +1,10 @@
-/* Whether rays find the lights often enough behind glass, for `auto` to know. */
+/* How well camera walks find the lights, for `auto` to know. */
 #include "path.h"
 
 enum { MOST_GLASS = 64 }; /* shapes to judge by */
 
 static const float LEAST_SOLID_ANGLE = 0.05F, EVEN_SOLID_ANGLE = 2;
+static const float WIDE = 0.05F; /* a radius over its distance from the eye */
 static const float TINY =
     2e-3F; /* a radius over its distance from the eye: a fifth of the sun's disc in area */
 
@@ -63,4 +64,25 @@ bool has_only_tiny_lamps(const sheaf_scene *scene) {
         any = true;
     }
     return any;
+}
+
+/* Such lamps are much like a sky. But what a glossy surface makes of one is found better from the light. */
+bool is_studio(const sheaf_scene *scene) {
+    bool like_daylight = scene->outdoors && !scene->medium_count;
+    for (const sheaf_source *light = scene->lights;
+         like_daylight && light < scene->lights + scene->light_count; light++)
+        like_daylight = light->event == SHEAF_SKY_LIGHT ||
+                        (light->event == SHEAF_AREA_LIGHT && !sheaf_trait(&light->object, SHEAF_TRAIT_BEAM) &&
+                         sheaf_apparent_radius(scene->shapes[light->shape], vec3_all(0)) > WIDE);
+    for (const sheaf_object *material = scene->materials;
+         like_daylight && material < scene->materials + scene->material_count; material++)
+        like_daylight = !sheaf_is_peaked(material, ((const sheaf_material *)material->plugin->table)->sample);
+    return like_daylight;
+}
+
+bool has_lights(const sheaf_scene *scene, uint32_t events) {
+    for (uint32_t k = 0; k < scene->light_count; k++)
+        if (events & SHEAF_BIT(scene->lights[k].event))
+            return true;
+    return false;
 }

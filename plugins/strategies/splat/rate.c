@@ -48,16 +48,6 @@ uint32_t count_distant(const sheaf_scene *scene) {
     return count;
 }
 
-/* Whether light that comes straight in leaves in a lobe much tighter than a diffuse one. */
-static bool is_peaked(const sheaf_object *object, sheaf_scatter_call *sample) {
-    sheaf_scatter batch;
-    sheaf_sample_head_on(object, sample, &batch);
-    float mean = 0;
-    for (size_t i = 0; i < SHEAF_BATCH; i++)
-        mean += batch.density[i] / SHEAF_BATCH;
-    return mean > 0.5F;
-}
-
 /* Out of doors a camera walk is hard to beat. */
 bool surfaces_need_both_ways(const sheaf_scene *scene) {
     return count_distant(scene) < scene->light_count || !scene->outdoors;
@@ -68,7 +58,7 @@ bool surfaces_need_both_ways(const sheaf_scene *scene) {
 bool fog_needs_both_ways(const sheaf_scene *scene) {
     for (uint32_t k = 0; k < scene->medium_count; k++) {
         const sheaf_medium *medium = scene->media[k].plugin->table;
-        if (medium->scatters(scene->media[k].self) && is_peaked(&scene->media[k], medium->sample))
+        if (medium->scatters(scene->media[k].self) && sheaf_is_peaked(&scene->media[k], medium->sample))
             return true;
     }
     return count_distant(scene) ? surfaces_need_both_ways(scene) : !beams_are_seen(scene);
