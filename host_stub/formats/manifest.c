@@ -8,6 +8,7 @@
 #include <time.h>
 
 #include "base/path.h"
+#include "formats/sha256.h"
 
 enum { COARSEST_CLOCK = 2, CHUNK = 1 << 16 }; /* seconds, on FAT; bytes */
 
@@ -46,13 +47,14 @@ char *file_sha256(const char *file, GError **error) {
         refuse(error, "%s: %s", file, regular ? g_strerror(errno) : "missing, or not a regular file");
         return NULL;
     }
-    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
+    Sha256 sum = sha256_start();
     guchar chunk[CHUNK];
     for (size_t count = 0; (count = fread(chunk, 1, CHUNK, stream)) > 0;)
-        g_checksum_update(sum, chunk, (gssize)count);
+        sha256_add(&sum, chunk, count);
     bool read = !ferror(stream) || refuse(error, "%s: %s", file, g_strerror(errno));
     (void)fclose(stream);
-    return read ? g_strdup(g_checksum_get_string(sum)) : NULL;
+    g_autofree char *digest = sha256_finish(&sum);
+    return read ? g_steal_pointer(&digest) : NULL;
 }
 
 static char *stamp_of(const char *file) {
