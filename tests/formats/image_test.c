@@ -1,6 +1,7 @@
 #include <math.h>
 #include <png.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "base/output.h"
@@ -53,6 +54,27 @@ static void a_damaged_exr_is_an_error(void **state) {
     put_file("text.exr", "not an image");
     assert_unreadable("text.exr");
     assert_unreadable("absent.exr");
+}
+
+static long peak_mebibytes(void) {
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    return usage.ru_maxrss >> 10;
+}
+
+static void a_later_part_of_an_exr_cannot_claim_memory(void **state) {
+    (void)state;
+    enum { FLAGS_BYTE = 5, MULTIPART = 0x10 };
+    static const char LAST_TYPE[] = "screenWindowWidth\0float", SECOND[] = "name\0string\0\0\0\0\x20";
+    g_autoptr(Image) image = flat_image(0.5F);
+    g_autoptr(GByteArray) file = g_bytes_unref_to_array(image_encode(image, "a.exr", NULL));
+    guint8 *last = memmem(file->data, file->len, LAST_TYPE, sizeof LAST_TYPE);
+    memcpy(last + sizeof LAST_TYPE + sizeof(int) + sizeof(float) + 1, SECOND, sizeof SECOND);
+    file->data[FLAGS_BYTE] |= MULTIPART;
+    assert_true(g_file_set_contents("a.exr", (const char *)file->data, file->len, NULL));
+    const long before = peak_mebibytes();
+    assert_unreadable("a.exr");
+    assert_in_range(peak_mebibytes() - before, 0, 100); /* it claims 512 */
 }
 
 static void pfm_has_the_bottom_row_first(void **state) {
@@ -129,6 +151,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(exr_keeps_every_bit_and_attribute),
         scratch_test(a_damaged_exr_is_an_error),
+        scratch_test(a_later_part_of_an_exr_cannot_claim_memory),
         scratch_test(pfm_has_the_bottom_row_first),
         scratch_test(png_is_clipped_srgb_that_keeps_shades_between_levels),
         scratch_test(png_keeps_the_layout_and_the_attributes),

@@ -160,8 +160,8 @@ Image *blank(const Imath::Box2i &window) {
     return image_new(width, height, floats(3 * width * height));
 }
 
-/* An attribute is a name, a type, a size and so many bytes. An empty name ends the header. */
-bool holds_attributes(const GString *file, size_t at) {
+/* An attribute is a name, a type, a size and so many bytes. An empty name ends a header. */
+size_t end_of_header(const GString *file, size_t at) {
     while (at < file->len && file->str[at]) {
         guint32 size = 0;
         at += strlen(file->str + at) + 1;
@@ -170,6 +170,14 @@ bool holds_attributes(const GString *file, size_t at) {
             memcpy(&size, file->str + at, sizeof size);
         at += sizeof size + size;
     }
+    return at + 1;
+}
+
+/* A file of several parts has a header for each, and then an empty one. */
+bool holds_headers(const GString *file, size_t at, int version) {
+    at = end_of_header(file, at);
+    while (Imf::isMultiPart(version) && at < file->len && file->str[at])
+        at = end_of_header(file, at);
     return at < file->len;
 }
 
@@ -181,7 +189,7 @@ bool admit(const GString *file, ExrUse use, GError **error) {
     stream.read(reinterpret_cast<char *>(start.data()), sizeof start);
     if (start[0] != Imf::MAGIC)
         return refuse(error, "not an EXR image");
-    if (!holds_attributes(file, sizeof start))
+    if (!holds_headers(file, sizeof start, start[1]))
         return refuse(error, "the file is cut short");
     Imf::Header header;
     header.readFrom(stream, start[1]);
