@@ -46,6 +46,7 @@ endforeach()
 # The longest start first, so that no core is left to finish alone.
 set_tests_properties(shipped_test faults_test install_test runner_test walkers_test PROPERTIES COST 100)
 
+target_link_options(embree_test PRIVATE LINKER:--export-dynamic-symbol=rtcNewDevice,--export-dynamic-symbol=rtcThreadLocalAlloc)
 target_link_libraries(library_test PRIVATE sheaf_library)
 target_link_libraries(accumulation_test PRIVATE sheaf_library)
 target_link_libraries(memory_test PRIVATE sheaf_library)

@@ -65,7 +65,8 @@ static bool check_plans(const Contest *contest, Scene *scene, GError **error) {
         return refuse(error, "compare needs an image of at least %dx%d pixels", LEAST_SIDE, LEAST_SIDE);
     for (const char *const *name = contest->plans; *name; name++) {
         scene->settings.strategies = *name;
-        g_autoptr(Plan) plan = plan_make(scene, contest->bench.registry, error);
+        g_autoptr(Plan) plan = plan_remake(scene, contest->bench.registry,
+                                           &(Handover){.threads = contest->bench.threads}, error);
         if (!plan)
             return false;
     }

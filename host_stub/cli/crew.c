@@ -77,7 +77,7 @@ static bool is_unstopped(double done, void *data) {
 }
 
 /* `failure` may be set already. Returns whether the leader goes on. */
-static bool follow_frame(const Ranks *ranks, const Arguments *arguments, const Input *input, unsigned threads,
+static bool follow_frame(const Ranks *ranks, const Arguments *arguments, const Input *input,
                          GError **failure) {
     g_autofree char *signature = !input || *failure ? NULL : sign(arguments, input, failure);
     if (ranks_pass_word(END) == END)
@@ -86,7 +86,8 @@ static bool follow_frame(const Ranks *ranks, const Arguments *arguments, const I
     ranks_broadcast(&brief, sizeof brief);
     if (signature)
         input->scene->settings.shown = brief.shown;
-    g_autoptr(Render) render = signature ? render_new(input->scene, input->plan, threads, failure) : NULL;
+    g_autoptr(Render) render =
+        signature ? render_new(input->scene, input->plan, input->threads, failure) : NULL;
     Answer answer = {.failed = !render};
     g_strlcpy(answer.text, render ? signature : (*failure)->message, sizeof answer.text);
     ranks_gather(answer.words, NULL, ANSWER_WORDS);
@@ -98,14 +99,15 @@ static bool follow_frame(const Ranks *ranks, const Arguments *arguments, const I
     return true;
 }
 
-static bool read_order(const Arguments *arguments, Input *input, unsigned *threads, GError **error) {
+static bool read_order(const Arguments *arguments, const Ranks *ranks, Input *input, GError **error) {
     FrameRange range;
     Previewer previewer = {0};
-    const bool read = argument_whole(arguments, "--threads", 0, MOST_THREADS, threads, error) &&
+    const bool read = argument_whole(arguments, "--threads", 0, MOST_THREADS, &input->threads, error) &&
                       frames_choose(arguments, input->tree, &range, error) &&
                       previewer_open(&previewer, arguments, error) &&
                       previewer_ask_for_layers(&previewer, input->tree, error);
     previewer_clear(&previewer);
+    input->threads = input->threads ? input->threads : MIN(ranks->cores, MOST_THREADS);
     input->lasting = read && range.first < range.last;
     return read;
 }
@@ -123,14 +125,12 @@ static void follow(const Arguments *arguments, const Ranks *ranks) {
     g_autofree const char **folders = argument_list(arguments, "--plugins");
     g_autoptr(Registry) registry = registry_load(folders, &failure);
     g_autoptr(Input) input = registry ? input_read(arguments, &failure) : NULL;
-    unsigned threads = 0;
     if (input)
-        read_order(arguments, input, &threads, &failure);
+        read_order(arguments, ranks, input, &failure);
     for (unsigned frame = END; (frame = (unsigned)ranks_pass_word(END)) != END;) {
         if (input && !failure && tree_seek(input->tree, frame, &failure))
             take_build(input, registry, &failure);
-        if (!follow_frame(ranks, arguments, input, threads ? threads : MIN(ranks->cores, MOST_THREADS),
-                          &failure))
+        if (!follow_frame(ranks, arguments, input, &failure))
             break;
     }
 }

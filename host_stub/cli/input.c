@@ -5,6 +5,7 @@
 
 #include "cli/frames.h"
 #include "formats/read.h"
+#include "render/session.h"
 
 const Option scene_options[] = {
     {"--strategy", "PLAN", "auto, or strategies: + mixes and , layers, as in hourglass+meridian,path"},
@@ -138,7 +139,8 @@ bool input_ignore_noise(Input *input, const Arguments *arguments, GError **error
 
 bool input_build(Input *input, const Arguments *arguments, const Registry *registry, GError **error) {
     FrameRange range;
-    if (!frames_choose(arguments, input->tree, &range, error))
+    if (!argument_whole(arguments, "--threads", 0, MOST_THREADS, &input->threads, error) ||
+        !frames_choose(arguments, input->tree, &range, error))
         return false;
     if (argument(arguments, "--frames") && range.first != range.last)
         return refuse(error, "--frames: only render takes more than one frame");

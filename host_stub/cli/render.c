@@ -210,6 +210,7 @@ static Status lead(const Arguments *arguments, const Ranks *ranks, GError **erro
     if (!input || !open_order(&order, input->tree, error))
         return STATUS_REFUSED;
     const FrameRange *range = &order.delivery.range;
+    input->threads = order.threads;
     input->lasting = range->first < range->last;
     for (unsigned frame = MAX(range->first, order.checkpoint.found.head.frame);
          frame <= range->last && !order.stopped; frame++) {

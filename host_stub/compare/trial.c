@@ -19,7 +19,7 @@ Trial *trial_new(const Bench *bench, const char *strategies, unsigned number, GE
         run->scene->settings.strategies = strategies;
         run->scene->settings.seed = seed_for(run->scene->settings.seed, number, trial->count);
         run->scene->settings.shown = false;
-        run->plan = plan_make(run->scene, bench->registry, error);
+        run->plan = plan_remake(run->scene, bench->registry, &(Handover){.threads = bench->threads}, error);
         run->render = run->plan ? render_new(run->scene, run->plan, bench->threads, error) : NULL;
         if (!run->render)
             return NULL;

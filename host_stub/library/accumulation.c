@@ -45,7 +45,8 @@ static bool rebuild(Accumulation *accumulation, const Registry *registry, GError
 
 bool accumulation_prepare(Accumulation *accumulation, const Registry *registry, unsigned threads,
                           GError **error) {
-    const Take *take = &accumulation->take;
+    Take *take = &accumulation->take;
+    take->threads = threads;
     if (!tree_seek(take->tree, 1, error) ||
         !(accumulation_is_current(accumulation, registry) || rebuild(accumulation, registry, error)))
         return false;

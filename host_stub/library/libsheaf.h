@@ -56,7 +56,8 @@ void sheaf_renderer_on_warning(sheaf_renderer *renderer, sheaf_warning_call *cal
 /* Searches a folder of plugins after those added earlier, and before the standard ones. */
 sheaf_status sheaf_renderer_add_plugins(sheaf_renderer *renderer, const char *folder);
 
-/* Up to 1024. With 0, as at first, there is one for each core. The image does not depend on it. */
+/* Up to 1024. With 0, as at first, there is one for each core. The image does not depend on it. Embree
+ * builds with as many, and holds all users of TBB in the process to that while it has a scene. */
 sheaf_status sheaf_renderer_set_threads(sheaf_renderer *renderer, uint32_t threads);
 
 /* Replaces the scene by a .json or .pbrt file. After a refusal or a cancel there is no scene. */

@@ -8,6 +8,7 @@
 typedef struct {
     struct Stage *before;     /* or NULL. It gives up its index, and its scene must still be there. */
     bool moves;               /* later frames are expected, in which shapes or the camera may */
+    unsigned threads;         /* that may build it; 0 is one for each core */
     size_t indexed, refitted; /* out: triangles */
 } Handover;
 

@@ -9,7 +9,8 @@ bool take_build(Take *take, const Registry *registry, GError **error) {
                                  : scene_build(take->tree, registry, error);
     if (!scene)
         return false;
-    take->handover = (Handover){take->plan ? take->plan->stage : NULL, tree_frames(take->tree) > 1};
+    take->handover =
+        (Handover){take->plan ? take->plan->stage : NULL, tree_frames(take->tree) > 1, take->threads};
     Plan *plan = plan_remake(scene, registry, &take->handover, error);
     take_strike(take);
     tree_sweep(take->tree);

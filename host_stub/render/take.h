@@ -9,6 +9,7 @@ typedef struct {
     Scene *scene;
     Plan *plan;
     bool lasting;      /* it may be built again, and then keeps what has not changed */
+    unsigned threads;  /* for building; 0 is one for each core */
     Handover handover; /* of the last build */
 } Take;
 

@@ -105,7 +105,8 @@ static bool index_still(Accelerator *accelerator, const sheaf_scene *scene, Acce
     handover->moves |= before && before->meshes && !kept;
     if (!kept && (before || handover->moves || triangles < LEAST_STILL))
         return true;
-    accelerator->meshes = kept ? g_steal_pointer(&before->meshes) : bvh_new(scene, chosen, error);
+    accelerator->meshes =
+        kept ? g_steal_pointer(&before->meshes) : bvh_new(scene, chosen, handover->threads, error);
     handover->indexed += kept ? 0 : triangles;
     for (uint32_t k = 0; k < scene->shape_count; k++)
         listed[k] |= chosen[k];

@@ -36,7 +36,7 @@ double accelerator_query(const Accelerator *accelerator, const sheaf_rays *rays,
 
 /* bvh.h: of the meshes that are `chosen`. */
 typedef struct Bvh Bvh;
-Bvh *bvh_new(const sheaf_scene *scene, const bool *chosen, GError **error);
+Bvh *bvh_new(const sheaf_scene *scene, const bool *chosen, unsigned threads, GError **error);
 void bvh_free(Bvh *bvh);
 size_t bvh_bytes(const Bvh *bvh);
 double bvh_query(const Bvh *bvh, const sheaf_rays *rays, bool any, Nearest *nearest);
@@ -45,7 +45,7 @@ Bvh *bvh_of_instances(const sheaf_scene *scene, const Bvh *before, Handover *han
 double bvh_query_instances(const Bvh *bvh, const sheaf_rays *rays, bool any, Nearest *nearest);
 
 /* index.c and embree.c: the shapes that are `chosen`. */
-struct RTCDeviceTy *embree_start(GError **error);
+struct RTCDeviceTy *embree_start(unsigned threads, GError **error);
 bool is_unmoved(const sheaf_shape *old, const sheaf_shape *new);
 typedef struct Index Index;
 /* `*index` is NULL, or that of the frame before. Free it also after a refusal. */

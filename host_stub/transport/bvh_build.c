@@ -89,7 +89,10 @@ static size_t own_lines(const Foliage *foliage, const Draft *draft) {
     return (draft->leaf ? foliage->leaf_bytes : sizeof(Branch)) / sizeof(Line);
 }
 
+/* A node is NULL if memory ran out. Embree tells that only to the thread on which it happened. */
 static size_t count_lines(const Foliage *foliage, const Draft *draft) {
+    if (!draft)
+        return MOST_LINES;
     size_t count = own_lines(foliage, draft);
     for (size_t k = 0; !draft->leaf && k < draft->count; k++)
         count += count_lines(foliage, draft->children[k]);
@@ -124,9 +127,9 @@ static Line *allocate(size_t count) {
 
 bool bvh_grow(Bvh *bvh, RTCDevice device, const Foliage *foliage, GError **error) {
     RTCBVH arena = rtcNewBVH(device);
-    const Draft *root = foliage->count < MOST_LINES ? draft_tree(bvh, foliage, arena) : NULL;
+    const Draft *root = arena && foliage->count < MOST_LINES ? draft_tree(bvh, foliage, arena) : NULL;
     const enum RTCError status = rtcGetDeviceError(device);
-    const size_t lines = root && status == RTC_ERROR_NONE ? count_lines(foliage, root) : MOST_LINES;
+    const size_t lines = status == RTC_ERROR_NONE ? count_lines(foliage, root) : MOST_LINES;
     if (lines < MOST_LINES) {
         bvh->lines = allocate(lines);
         bvh->root = lay_out(bvh, foliage, root);

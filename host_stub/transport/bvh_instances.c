@@ -112,7 +112,7 @@ static size_t list_gates(const Nursery *nursery, const Forest *forest, GError **
 }
 
 Bvh *bvh_of_instances(const sheaf_scene *scene, const Bvh *before, Handover *handover, GError **error) {
-    RTCDevice device = embree_start(error);
+    RTCDevice device = embree_start(handover->threads, error);
     if (!device)
         return NULL;
     Bvh *bvh = g_rc_box_new0(Bvh);

@@ -77,8 +77,8 @@ Bvh *bvh_of_meshes(RTCDevice device, const sheaf_shape *const *shapes, uint32_t 
     return bvh;
 }
 
-Bvh *bvh_new(const sheaf_scene *scene, const bool *chosen, GError **error) {
-    RTCDevice device = embree_start(error);
+Bvh *bvh_new(const sheaf_scene *scene, const bool *chosen, unsigned threads, GError **error) {
+    RTCDevice device = embree_start(threads, error);
     if (!device)
         return NULL;
     Bvh *bvh = bvh_of_meshes(device, scene->shapes, scene->shape_count, chosen, error);

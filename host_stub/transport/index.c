@@ -105,16 +105,17 @@ static bool change(Index *index, const sheaf_shape **shapes, uint32_t count, Han
     return status == RTC_ERROR_NONE;
 }
 
-RTCDevice embree_start(GError **error) {
-    g_autofree char *options = g_strdup_printf("threads=%u", usable_cores());
+RTCDevice embree_start(unsigned threads, GError **error) {
+    g_autofree char *options =
+        g_strdup_printf("threads=%u", threads ? MIN(threads, usable_cores()) : usable_cores());
     RTCDevice device = rtcNewDevice(options);
     if (!device)
         g_set_error(error, G_FILE_ERROR, 0, "Embree does not start (error %d)", rtcGetDeviceError(NULL));
     return device;
 }
 
-static Index *index_new(bool pliable, GError **error) {
-    RTCDevice device = embree_start(error);
+static Index *index_new(bool pliable, unsigned threads, GError **error) {
+    RTCDevice device = embree_start(threads, error);
     if (!device)
         return NULL;
     Index *index = g_new(Index, 1);
@@ -138,7 +139,7 @@ bool index_make(Index **index, const sheaf_scene *scene, const bool *chosen, Han
     if (!*index || !(*index)->pliable) {
         bool pliable = handover->moves || *index;
         g_clear_pointer(index, index_free);
-        *index = index_new(pliable, error);
+        *index = index_new(pliable, handover->threads, error);
     }
     if (*index)
         return change(*index, shapes, scene->shape_count, handover, error);

@@ -28,6 +28,12 @@ static inline void assert_folder_holds(const char *folder, const char *expected)
     assert_string_equal(names, expected);
 }
 
+static inline unsigned count_threads(GPid process) {
+    g_autofree char *folder = g_strdup_printf("/proc/%d/task", process);
+    g_autofree char *names = folder_names(folder);
+    return count_lines(g_strdelimit(names, " ", '\n')) + 1;
+}
+
 static inline bool same_bytes(const char *first, const char *second) {
     g_autoptr(GBytes) a = file_bytes(first);
     g_autoptr(GBytes) b = file_bytes(second);

@@ -1,5 +1,6 @@
 #include <locale.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "formats/image/image.h"
 #include "library/fixture.h"
@@ -182,6 +183,21 @@ static void a_cancelled_load_leaves_no_scene(void **state) {
     assert_ok(sheaf_renderer_render(renderer, NULL, NULL));
 }
 
+static void one_thread_is_one_for_embree_too(void **state) {
+    (void)state;
+    g_autoptr(GString) balls = g_string_new("[{\"type\": \"sphere\"}");
+    for (int k = 0; k < 5000; k++)
+        g_string_append_printf(balls, ", {\"type\": \"sphere\", \"center\": [%d, 0, 0]}", 3 * k + 3);
+    g_autoptr(sheaf_renderer) renderer = loaded("1");
+    assert_ok(sheaf_renderer_set(renderer, "shapes", g_string_append_c(balls, ']')->str));
+    assert_ok(sheaf_renderer_set_threads(renderer, 1));
+    assert_ok(sheaf_renderer_render(renderer, NULL, NULL));
+    g_autoptr(GTimer) timer = g_timer_new();
+    while (count_threads(getpid()) > 1 && g_timer_elapsed(timer, NULL) < 2)
+        g_usleep(1000); /* a thread is listed for a moment after it was joined */
+    assert_int_equal(count_threads(getpid()), 1);
+}
+
 static void *render(void *renderer) {
     return GINT_TO_POINTER(sheaf_renderer_render(renderer, NULL, NULL));
 }
@@ -210,6 +226,7 @@ int main(void) {
         scene_test(a_stop_keeps_the_finished_passes),
         scene_test(a_render_over_its_budget_has_no_film),
         scene_test(a_cancelled_load_leaves_no_scene),
+        scene_test(one_thread_is_one_for_embree_too),
         scene_test(renderers_work_side_by_side),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
