@@ -25,6 +25,7 @@ class Geometry:
 
 
 def fetch(items: Any, name: str, code: str, size: int = 1) -> Planes:
+    """Blender copies quickly only if the code is that of the property, down to its sign."""
     values = array(code, [0]) * (size * len(items))
     items.foreach_get(name, values)
     return [values[k::size] for k in range(size)]
@@ -104,7 +105,7 @@ def write_ply(vertices: dict[str, Floats], corners: Planes, files: Files) -> Jso
     head += [f"property float {name}" for name in vertices]
     head += [f"element face {len(corners[0])}", "property list int int vertex_indices"]
     text = "\n".join([*head, "end_header\n"]).encode()
-    threes: Any = array("i", [3]) * len(corners[0])
+    threes: Any = array("I", [3]) * len(corners[0])
     faces = interleave([threes, *corners])
     name = files.write(".ply", text, interleave(list(vertices.values())), faces)
     return {"type": "ply", "file": name}
@@ -135,7 +136,7 @@ def export_mesh(
     positions = attribute(mesh, "position", "f", 3, mesh.vertices, "co")
     slots = [0]
     if len(charts) > 1:
-        (slots,) = fetch(triangles, "material_index", "i")
+        (slots,) = fetch(triangles, "material_index", "I")
     used = sorted(set(slots))
     charted = {slot: charts[min(slot, len(charts) - 1)] for slot in used}
     if ball:
@@ -149,9 +150,9 @@ def export_mesh(
         (owners,) = attribute(mesh, ".corner_vert", "i", 1, mesh.loops, "vertex_index")
         positions = gather(positions, owners)
         normals = gather(normals, owners) if domain == "POINT" else normals
-        corners = fetch(triangles, "loops", "i", 3)
+        corners = fetch(triangles, "loops", "I", 3)
     else:
-        corners = fetch(triangles, "vertices", "i", 3)
+        corners = fetch(triangles, "vertices", "I", 3)
     vertices = dict(zip("xyz", positions)) | dict(zip(("nx", "ny", "nz"), normals))
     if (
         len(used) > 1
@@ -169,7 +170,7 @@ def export_mesh(
         if len(used) > 1:
             count = 3 * counts[slot]
             own = {name: plane[first : first + count] for name, plane in own.items()}
-            corners = [array("i", range(k, count, 3)) for k in range(3)]
+            corners = [array("I", range(k, count, 3)) for k in range(3)]
             first += count
         geometry.parts[slot] = write_ply(own, corners, files)
     return geometry
