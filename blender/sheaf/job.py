@@ -6,9 +6,7 @@ import re
 import socket
 import struct
 import subprocess
-import threading
 import time
-from collections import deque
 from contextlib import suppress
 from pathlib import Path
 
@@ -19,15 +17,29 @@ from .program import Program, failure, messages
 
 CREATE_IMAGE, UPDATE_IMAGE = 4, 6
 CHANNELS = struct.pack("<I", 3) + b"R\0G\0B\0"
+HEAD = struct.Struct("<IBx")  # size, kind
 BAND = struct.Struct("<4I48x")  # left, top, width, height; offsets and strides
 REST = 8  # showing an image holds Blender up, so it then rests this many times as long
+STALL_SECONDS = 2
+
+
+def read_exactly(connection: socket.socket, size: int) -> bytes:
+    parts = []
+    while size > 0:
+        if not (part := connection.recv(size)):
+            raise EOFError
+        parts.append(part)
+        size -= len(part)
+    return b"".join(parts)
 
 
 class Display:
-    """Plays the viewer tev, on a Unix socket in a private folder."""
+    """Plays the viewer tev, on a Unix socket in a private folder. Blender allows it no thread."""
 
     def __init__(self, path: Path) -> None:
-        self.newest: deque[tuple[bytes, int, int]] = deque(maxlen=1)
+        self.newest: tuple[bytes, int, int] | None = None
+        self.height = 0
+        self.connection: socket.socket | None = None
         self.listener = socket.socket(socket.AF_UNIX)
         path.unlink(missing_ok=True)
         folder = os.open(path.parent, os.O_PATH)
@@ -36,43 +48,61 @@ class Display:
         finally:
             os.close(folder)
         self.listener.listen()
-        threading.Thread(target=self.receive, daemon=True).start()
+        self.listener.setblocking(False)
 
-    def receive(self) -> None:
-        with suppress(OSError, struct.error):  # the render is over
-            connection, _ = self.listener.accept()
-            with connection, connection.makefile("rb") as stream:
-                height, bands = 0, []
-                while True:
-                    size, kind = struct.unpack("<IBx", stream.read(6))
-                    if len(packet := stream.read(size - 6)) < size - 6:
-                        return
-                    body = packet.partition(b"\0")[2]
-                    if kind == CREATE_IMAGE:
-                        _, height = struct.unpack_from("<2I", body)
-                    elif kind == UPDATE_IMAGE:
-                        _, top, width, rows = BAND.unpack_from(body, len(CHANNELS))
-                        bands.append(body[len(CHANNELS) + BAND.size :])
-                        if top + rows == height:
-                            self.newest.append((b"".join(bands), width, height))
-                            bands.clear()
+    def receive(self, wait: float) -> bool:
+        """Takes an image that begins within that time. False if no render is connected."""
+        try:
+            self.connection = self.connection or self.listener.accept()[0]
+            self.connection.settimeout(wait)
+            try:
+                self.connection.recv(1, socket.MSG_PEEK)
+            except (BlockingIOError, TimeoutError):
+                return True
+            self.connection.settimeout(STALL_SECONDS)  # the rest follows at once
+            self.newest = self.read_image(self.connection)
+        except (OSError, EOFError):
+            self.hang_up()
+        return self.connection is not None
+
+    def read_image(self, connection: socket.socket) -> tuple[bytes, int, int]:
+        bands = []
+        while True:
+            size, kind = HEAD.unpack(read_exactly(connection, HEAD.size))
+            body = read_exactly(connection, size - HEAD.size).partition(b"\0")[2]
+            if kind == CREATE_IMAGE:
+                _, self.height = struct.unpack_from("<2I", body)
+            elif kind == UPDATE_IMAGE:
+                _, top, width, rows = BAND.unpack_from(body, len(CHANNELS))
+                bands.append(body[len(CHANNELS) + BAND.size :])
+                if top + rows == self.height:
+                    return b"".join(bands), width, self.height
+
+    def hang_up(self) -> None:
+        if self.connection:
+            self.connection.close()
+        self.connection = None
 
     def close(self) -> None:
-        with suppress(OSError):
-            self.listener.shutdown(socket.SHUT_RDWR)  # which ends a waiting accept
+        self.hang_up()
         self.listener.close()
 
 
 class Job:
     def __init__(
-        self, program: Program, scene: Json, folder: Path, threads: int
+        self,
+        program: Program,
+        scene: Json,
+        folder: Path,
+        threads: int,
+        live: bool = True,
     ) -> None:
         self.folder, self.due = folder, 0.0
         self.progress: Json = {"passes": 0, "done": 0, "left": -1, "noise": 0}
         write_scene(scene, folder / "scene.json")
         (folder / "image.exr").unlink(missing_ok=True)
         words = ["render", "scene.json", "-o", "image.exr", "--uncompressed", "--quiet"]
-        words += ["--progress", "--display=./display", f"--threads={threads}"]
+        words += ["--progress", f"--threads={threads}"] + ["--display=./display"] * live
         with (folder / "out").open("wb") as out, (folder / "log").open("wb") as log:
             self.display = Display(folder / "display")
             try:
@@ -84,7 +114,7 @@ class Job:
 
     def runs(self, wait: float = 0) -> bool:
         with suppress(subprocess.TimeoutExpired):
-            self.process.wait(wait)
+            self.process.wait(0 if self.display.receive(wait) else wait)
         if lines := self.lines.readlines():
             with suppress(ValueError):  # a plugin may print too
                 self.progress = json.loads(lines[-1])
@@ -103,7 +133,7 @@ class Job:
         began = time.monotonic()
         if not self.display.newest or began < self.due:
             return None
-        picture = from_rgb(*self.display.newest.pop())
+        picture, self.display.newest = from_rgb(*self.display.newest), None
         self.due = began + 3 * REST * (time.monotonic() - began)  # a third of the work
         return picture
 

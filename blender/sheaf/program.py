@@ -24,7 +24,8 @@ class Program:
         command = [str(path.absolute()), *words]
         if self.plugins:
             command.append(f"--plugins={Path(self.plugins).expanduser().absolute()}")
-        environment = dict(os.environ)
+        # A launcher that started several Blenders did not start their renders.
+        environment = dict(os.environ, SHEAF_MPI="off")
         # Blender's launchers point this at Blender's own libraries.
         environment["LD_LIBRARY_PATH"] = "" if self.path else str(BUNDLE / "libraries")
         if setpriv := shutil.which("setpriv"):  # so that it does not outlive Blender

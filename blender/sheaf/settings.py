@@ -27,6 +27,12 @@ def amount(name: str, text: str, subtype: str, most: float) -> Any:
     )
 
 
+def update_passes(group: Any, context: Any) -> None:
+    """A script may set those of a scene that is not the context's."""
+    for layer in group.id_data.view_layers:
+        layer.update_render_passes()
+
+
 SCENE = {
     "passes": count("Passes", "Stop after so many passes", 64, 1),
     "viewport_passes": count("Viewport Passes", "The same for the viewport", 32, 1),
@@ -77,7 +83,7 @@ VIEW_LAYER = {
     each.aov: props.BoolProperty(
         name=each.name,
         description=f"Deliver the layer {each.aov} as a pass",
-        update=lambda _, context: context.view_layer.update_render_passes(),
+        update=update_passes,
     )
     for each in passes.ALL
     if not each.switch

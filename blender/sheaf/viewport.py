@@ -96,7 +96,8 @@ class Viewport:
             shrink = min((DRAFT_PIXELS / (film["width"] * film["height"])) ** 0.5, 1)
             size = {side: int(film[side] * shrink) + 1 for side in ("width", "height")}
             scene |= {"film": film | size, "render": scene["render"] | {"spp": 1}}
-        self.jobs.append(Job(settings.program(), scene, self.folder, self.threads))
+        job = Job(settings.program(), scene, self.folder, self.threads, not drafting)
+        self.jobs.append(job)
 
     def stop(self) -> None:
         while self.jobs:

@@ -7,8 +7,10 @@ import shutil
 import signal
 import subprocess
 import sys
+import threading
 import time
 import unittest
+from contextlib import closing
 from pathlib import Path
 from types import SimpleNamespace
 from unittest import mock
@@ -24,6 +26,7 @@ from stage import FOLDER, Node, assign, render, report  # noqa: E402
 ARCHIVE, BUILD = map(Path, sys.argv[sys.argv.index("--") + 1 :])
 stage.install(ARCHIVE)
 from sheaf import engine, panels, passes, pictures, program, roster  # noqa: E402
+from sheaf.job import Job  # noqa: E402
 from sheaf.viewport import Viewport  # noqa: E402
 
 ODD_NAME = '../"a\\ %s\n$(b)é'
@@ -161,6 +164,41 @@ class Addon(unittest.TestCase):
         ):
             self.assertIn(words, report())
 
+    def test_holdouts_are_those_of_the_rendered_layer(self):
+        scene = stage.begin((4, 4))
+        sky(1)
+        scene.collection.children.link(group := bpy.data.collections.new("Group"))
+        scene.collection.objects.unlink(floor := stage.floor())
+        group.objects.link(floor)
+        seen = scene.view_layers.new("Other").layer_collection.children["Group"]
+        for holdout in True, False:
+            assign(seen, holdout=holdout, indirect_only=not holdout)
+            render(samples=1)
+            self.assertIn("holdouts and indirect-only", report())
+
+    def test_a_pass_reaches_the_compositor_of_its_own_scene(self):
+        stage.begin()
+        other = assign(bpy.data.scenes.new("Other"), use_nodes=True)
+        other.render.engine = "SHEAF"
+        node = assign(other.node_tree.nodes["Render Layers"], scene=other)
+        other.view_layers[0].sheaf.caustics = True
+        self.assertIn("Caustics", node.outputs)
+
+    def test_a_blender_that_mpi_started_renders_alone(self):
+        stage.begin((4, 4))
+        sky(1)
+        with mock.patch.dict(os.environ, PMI_SIZE="2"):
+            self.assert_near(render(samples=1).mean(), 1, 1e-4)
+
+    def test_a_large_image_is_shown_while_it_renders(self):
+        scene = {"version": 1, "film": {"width": 640, "height": 480}}
+        scene |= {"lights": [{"type": "environment"}], "render": {"time": 60}}
+        with closing(Job(program.Program(), scene, FOLDER, 1)) as job:
+            while job.runs() and not (picture := job.glimpse()):
+                time.sleep(0.02)
+        self.assertEqual(len(picture.channels["B"]), 640 * 480)
+        self.assert_near(min(picture.channels["B"]), 1, 1e-4)
+
     def test_a_fog_extent_lets_the_sky_in(self):
         scene = stage.begin((4, 4), eye=(0, -1, 0), fov=1)
         sky(1, Node("VolumeAbsorption", 0, 0.25))
@@ -205,6 +243,7 @@ class Addon(unittest.TestCase):
             bpy.context.view_layer.update()
             viewport.wanted = viewport.scene | view
             while viewport.poll() and (viewport.jobs or viewport.drafting):
+                self.assertEqual(threading.active_count(), 1)  # Blender allows no more
                 time.sleep(0.01)
             return round(viewport.picture.channels["R"][0], 3), viewport.scene[
                 "shapes"

@@ -25,13 +25,13 @@ LEFT_OUT = {
 RAYS = "diffuse", "glossy", "transmission", "volume_scatter", "shadow"
 
 
-def note_settings(thing: Any, note: Note) -> None:
+def note_settings(thing: Any, layer: Any, note: Note) -> None:
     if not all(getattr(thing, f"visible_{ray}") for ray in RAYS):
         note("its ray visibility is left out")
     if (
         thing.is_holdout
-        or thing.original.holdout_get()
-        or thing.original.indirect_only_get()
+        or thing.original.holdout_get(view_layer=layer)
+        or thing.original.indirect_only_get(view_layer=layer)
     ):
         note("holdouts and indirect-only collections are rendered as usual")
     if thing.is_shadow_catcher and thing.type == "MESH":
@@ -64,7 +64,7 @@ def add_objects(depsgraph: Any, shapes: Shapes, space: Any) -> list[Json]:
         if (key := (thing.original, thing.type)) not in wanted:
             wanted[key] = thing.type in ("MESH", "LIGHT") and not is_smoke(thing)
             if wanted[key]:
-                note_settings(thing, note)
+                note_settings(thing, depsgraph.view_layer, note)
             elif thing.type == "MESH" or thing.type in LEFT_OUT:
                 note(LEFT_OUT.get(thing.type, "simulated smoke is left out"))
         if wanted[key] and thing.type == "MESH":
