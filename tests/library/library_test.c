@@ -183,19 +183,22 @@ static void a_cancelled_load_leaves_no_scene(void **state) {
     assert_ok(sheaf_renderer_render(renderer, NULL, NULL));
 }
 
+static bool count_after_a_pass(const sheaf_progress *progress, void *threads) {
+    *(unsigned *)threads = count_threads(getpid());
+    return !progress->passes;
+}
+
 static void one_thread_is_one_for_embree_too(void **state) {
     (void)state;
     g_autoptr(GString) balls = g_string_new("[{\"type\": \"sphere\"}");
     for (int k = 0; k < 5000; k++)
         g_string_append_printf(balls, ", {\"type\": \"sphere\", \"center\": [%d, 0, 0]}", 3 * k + 3);
-    g_autoptr(sheaf_renderer) renderer = loaded("1");
+    g_autoptr(sheaf_renderer) renderer = loaded("100");
     assert_ok(sheaf_renderer_set(renderer, "shapes", g_string_append_c(balls, ']')->str));
     assert_ok(sheaf_renderer_set_threads(renderer, 1));
-    assert_ok(sheaf_renderer_render(renderer, NULL, NULL));
-    g_autoptr(GTimer) timer = g_timer_new();
-    while (count_threads(getpid()) > 1 && g_timer_elapsed(timer, NULL) < 2)
-        g_usleep(1000); /* a thread is listed for a moment after it was joined */
-    assert_int_equal(count_threads(getpid()), 1);
+    unsigned threads = 0;
+    assert_int_equal(sheaf_renderer_render(renderer, count_after_a_pass, &threads), SHEAF_CANCELLED);
+    assert_int_equal(threads, 2); /* the caller only waits */
 }
 
 static void *render(void *renderer) {
