@@ -1,5 +1,6 @@
 #include <locale.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "formats/image/image.h"
 #include "library/fixture.h"
@@ -182,6 +183,24 @@ static void a_cancelled_load_leaves_no_scene(void **state) {
     assert_ok(sheaf_renderer_render(renderer, NULL, NULL));
 }
 
+static bool count_after_a_pass(const sheaf_progress *progress, void *threads) {
+    *(unsigned *)threads = count_threads(getpid());
+    return !progress->passes;
+}
+
+static void one_thread_is_one_for_embree_too(void **state) {
+    (void)state;
+    g_autoptr(GString) balls = g_string_new("[{\"type\": \"sphere\"}");
+    for (int k = 0; k < 5000; k++)
+        g_string_append_printf(balls, ", {\"type\": \"sphere\", \"center\": [%d, 0, 0]}", 3 * k + 3);
+    g_autoptr(sheaf_renderer) renderer = loaded("100");
+    assert_ok(sheaf_renderer_set(renderer, "shapes", g_string_append_c(balls, ']')->str));
+    assert_ok(sheaf_renderer_set_threads(renderer, 1));
+    unsigned threads = 0;
+    assert_int_equal(sheaf_renderer_render(renderer, count_after_a_pass, &threads), SHEAF_CANCELLED);
+    assert_int_equal(threads, 2); /* the caller only waits */
+}
+
 static void *render(void *renderer) {
     return GINT_TO_POINTER(sheaf_renderer_render(renderer, NULL, NULL));
 }
@@ -210,6 +229,7 @@ int main(void) {
         scene_test(a_stop_keeps_the_finished_passes),
         scene_test(a_render_over_its_budget_has_no_film),
         scene_test(a_cancelled_load_leaves_no_scene),
+        scene_test(one_thread_is_one_for_embree_too),
         scene_test(renderers_work_side_by_side),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
