@@ -2,6 +2,7 @@
 #ifndef PREVIEW_HISTORY_H
 #define PREVIEW_HISTORY_H
 
+#include "base/divide.h"
 #include "preview/temporal.h"
 
 enum { TILE = 16 }; /* pixels a side that share a depth of fog; also the rows of a job */
@@ -51,6 +52,10 @@ struct Temporal {
     int stride;       /* and looks so many pixels away */
     float *pixels;
 };
+
+static inline size_t tiles_along(int pixels) {
+    return divide_up((size_t)pixels, TILE);
+}
 
 static inline size_t pixel_at(const Temporal *t, int x, int y) {
     return (size_t)CLAMP(y, 0, t->height - 1) * (size_t)t->width + (size_t)CLAMP(x, 0, t->width - 1);

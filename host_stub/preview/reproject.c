@@ -124,7 +124,7 @@ static Mean fetch(const Temporal *t, int x, int y, float s) {
 bool reproject(void *temporal, size_t job, unsigned thread) {
     (void)thread;
     Temporal *t = temporal;
-    float *guess = t->guesses[t->signal] + job * (size_t)((t->width + TILE - 1) / TILE);
+    float *guess = t->guesses[t->signal] + job * tiles_along(t->width);
     for (Tile tile = {0, (int)job * TILE}; tile.x < t->width; tile.x += TILE, guess++) {
         tile.right = MIN(tile.x + TILE, t->width);
         tile.bottom = MIN(tile.y + TILE, t->height);

@@ -10,10 +10,6 @@ static size_t pixels_of(const Temporal *t) {
     return (size_t)t->width * (size_t)t->height;
 }
 
-static size_t tiles_along(int pixels) {
-    return (size_t)(pixels + TILE - 1) / TILE;
-}
-
 Temporal *temporal_new(guint32 width, guint32 height) {
     Temporal *t = g_new(Temporal, 1);
     *t = (Temporal){(int)width, (int)height};

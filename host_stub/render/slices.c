@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/divide.h"
 #include "base/pages.h"
 #include "render/turn.h"
 
@@ -19,10 +20,6 @@ typedef struct {
     Slices *slices;
     unsigned count;
 } Addition;
-
-static size_t divide_up(size_t count, size_t parts) {
-    return (count + parts - 1) / parts;
-}
 
 Slices slices_new(Render *render, const GArray *state, unsigned count) {
     Slices slices = {render, g_array_new(false, false, sizeof(Piece)), count,

@@ -1,6 +1,8 @@
 /* Items are ordered along a Morton curve, and each level of the tree bounds runs of the level below. */
 #include "scene/boxes.h"
 
+#include "base/divide.h"
+
 enum { RUN = 4, MOST_LEVELS = 17, MOST_BITS = 7 /* of a cell's number along each axis */ };
 
 struct Boxes {
@@ -50,7 +52,7 @@ Boxes *boxes_new(size_t count, Box (*box_of)(const void *data, size_t item), con
     tree->counts[0] = count;
     for (const Box *below = items; count > RUN; count = tree->counts[tree->levels]) {
         const unsigned level = ++tree->levels;
-        tree->counts[level] = (count + RUN - 1) / RUN;
+        tree->counts[level] = divide_up(count, RUN);
         Box *bounds = tree->bounds[level] = g_new(Box, tree->counts[level]);
         for (size_t k = 0; k < count; k++) {
             const Box box = below[level == 1 ? tree->order[k] : k];
