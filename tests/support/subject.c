@@ -1,13 +1,11 @@
 #include "support/subject.h"
 
+#include "base/message.h"
 #include "formats/read.h"
 #include "support/check.h"
 
 Subject *subject_try(const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *keys = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+    g_autofree char *keys = FORMATTED(format);
     g_autofree char *text = g_strdup_printf(
         "{'version': 1, 'camera': {'from': [0, 0, 0], 'to': [0, 0, -1], 'fov': 0.01}, %s}", keys);
     g_strdelimit(text, "'", '"');
