@@ -49,6 +49,24 @@ static void a_ladder_has_an_order_and_must_lead_to_one(void **state) {
     assert_true(g_regex_match_simple("radius 0\\.1 .*DISAGREES", run->out, 0, 0));
 }
 
+/* The command fails unless the rows agree. */
+static void images_mirrors_and_kernels_behind_glass_have_rows(void **state) {
+    (void)state;
+    if (SANITIZED)
+        skip();
+    static const char *const rows[][3] = {{"residual", "lit-floor", "occluder"},
+                                          {"lamp-images", "image", "occluder"},
+                                          {"glints", "glint", "occluder"},
+                                          {"mirror-splat", "lamp", "mirror"},
+                                          {"photon-beams", "shaft", "glass"}};
+    for (size_t k = 0; k < G_N_ELEMENTS(rows); k++) {
+        cJSON *ledger = cJSON_Parse(must("\"$SHEAF\" ledger %s --effort 0.05 --json", rows[k][0]));
+        assert_string_equal(field(ledger, 0, "scene")->valuestring, rows[k][1]);
+        assert_string_equal(field(ledger, 0, "setting")->valuestring, rows[k][2]);
+        cJSON_Delete(ledger);
+    }
+}
+
 static void a_crash_costs_only_its_row(void **state) {
     (void)state;
     bring_faulty_plugins();
@@ -69,6 +87,7 @@ int main(void) {
         scratch_test(a_heavy_tail_is_tapered_and_mixed_in_both_settings),
         scratch_test(two_percent_too_bright_is_flagged),
         scratch_test(a_ladder_has_an_order_and_must_lead_to_one),
+        scratch_test(images_mirrors_and_kernels_behind_glass_have_rows),
         scratch_test(a_crash_costs_only_its_row),
         scratch_test(bad_requests_are_refused),
     };

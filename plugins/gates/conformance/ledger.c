@@ -30,19 +30,32 @@ static bool suits(sheaf_trial *trial, const sheaf_plugin *subject, World world) 
            claims_path(trial, subject, world_path(world).at);
 }
 
-static void add_rows(sheaf_trial *trial, const sheaf_plugin *subject, const Set *set, Entries *entries) {
-    const sheaf_strategy *strategy = strategy_of(subject);
-    for (int rung = 0; strategy->kernel && rung < RUNGS; rung++)
-        add(entries, (World){set}, RUNG, ldexp(set->widest, -rung));
-    for (int glazed = 0; !strategy->kernel && glazed < 2; glazed++) {
-        World world = {set, glazed};
-        bool tailed = strategy->member && strategy->infinite_variance;
-        if (!suits(trial, subject, world))
-            continue;
-        add(entries, world, tailed ? TAPERED : ALONE, 0);
-        if (tailed)
-            add(entries, world, MIXED, 0);
+static void add_rows(const sheaf_strategy *strategy, World world, Entries *entries) {
+    if (strategy->kernel) {
+        for (int rung = 0; rung < RUNGS; rung++)
+            add(entries, world, RUNG, ldexp(world.set->widest, -rung));
+    } else if (strategy->member && strategy->infinite_variance) {
+        add(entries, world, TAPERED, 0);
+        add(entries, world, MIXED, 0);
+    } else {
+        add(entries, world, ALONE, 0);
     }
+}
+
+/* A ladder takes the first setting that suits, and the fold is only for what no other serves. Returns whether
+ * any does. */
+static bool add_settings(sheaf_trial *trial, const sheaf_plugin *subject, const Set *set, Entries *entries) {
+    const sheaf_strategy *strategy = strategy_of(subject);
+    bool any = false;
+    for (World world = {set}; world.setting <= FOLDED; world.setting++) {
+        if (any && (strategy->kernel || world.setting == FOLDED))
+            break;
+        if (suits(trial, subject, world)) {
+            add_rows(strategy, world, entries);
+            any = true;
+        }
+    }
+    return any;
 }
 
 /* A strategy is measured in the first set of each family that it claims. One set is enough for a walker,
@@ -54,11 +67,10 @@ static bool find_entry(sheaf_trial *trial, const sheaf_plugin *subject, Entry *e
     Entries entries = {0};
     uint32_t done = 0;
     for (const Set *set = sets; set->name; set++) {
-        if ((set->widest > 0) != strategy->kernel || done & 1U << set->family ||
-            !suits(trial, subject, (World){set}))
+        if ((set->widest > 0) != strategy->kernel || done & 1U << set->family)
             continue;
-        add_rows(trial, subject, set, &entries);
-        done |= strategy->walker || strategy->kernel ? UINT32_MAX : 1U << set->family;
+        if (add_settings(trial, subject, set, &entries))
+            done |= strategy->walker || strategy->kernel ? UINT32_MAX : 1U << set->family;
     }
     *entry = entries.at[trial->index % MOST_ROWS];
     return trial->index < entries.count;
@@ -67,6 +79,7 @@ static bool find_entry(sheaf_trial *trial, const sheaf_plugin *subject, Entry *e
 bool ledger_row(const void *self, const sheaf_plugin *subject, sheaf_trial *trial, sheaf_row *row) {
     (void)self;
     static const char *const forms[] = {"alone", "tapered", "with ", "kernel"};
+    static const char *const settings[] = {[OCCLUDED] = "occluder", [GLAZED] = "glass", [FOLDED] = "mirror"};
     Entry entry;
     if (!find_entry(trial, subject, &entry))
         return false;
@@ -74,7 +87,7 @@ bool ledger_row(const void *self, const sheaf_plugin *subject, sheaf_trial *tria
     const char *partner = set->partner ? set->partner : "the ruler";
     *row = (sheaf_row){.shared = entry.form != TAPERED, .radius = entry.radius};
     (void)snprintf(row->scene, sizeof row->scene, "%s", set->name);
-    (void)snprintf(row->setting, sizeof row->setting, "%s", entry.world.glazed ? "glass" : "occluder");
+    (void)snprintf(row->setting, sizeof row->setting, "%s", settings[entry.world.setting]);
     (void)snprintf(row->form, sizeof row->form, "%s%s", forms[entry.form],
                    entry.form == MIXED ? partner : "");
     (void)snprintf(row->oracle, sizeof row->oracle, "%s", row->shared ? "tracer" : "ruler");

@@ -1,9 +1,11 @@
 /* The ledger's oracle: a light tracer in double precision. Beyond vector algebra it shares nothing with the
  * renderer: its numbers, rays, optics, fog and camera are its own. Keep it so.
  *
- * A photon follows the events of its class, and its last point is joined to the eye. */
+ * A photon follows the events of its class, and its last point is joined to the eye. No point of a lamp's
+ * image can be, so that class is followed back from the eye. */
 #include <complex.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "world.h"
 
@@ -174,36 +176,47 @@ static void meet(Photon *photon, const Thing *thing, char event, const double *u
         photon->power = 0;
 }
 
+static double screen_edge(World world) {
+    return tan(world.set->fov * PI / 360);
+}
+
+/* The share of the light that the pane or the fold hands on to the eye. */
+static double handed_on(World world, double cosine) {
+    if (world.setting == GLAZED)
+        return pow(1 - reflectance(cosine, INDEX), 2);
+    return world.setting == FOLDED ? reflectance(cosine, METAL_ETA + METAL_K * I) : 1;
+}
+
 /* What a unit intensity at the point adds to the mean of the picture, and the direction in which it must
  * shine. A ray that leaves the eye with the slope t is, at the depth z, as far from the axis as
  * t (z - w) + t w / sqrt(n^2 + (n^2 - 1) t^2), once it has crossed a pane of thickness w and index n. */
 static double importance(World world, const Thing *things, Vector point, Vector *back) {
-    double thickness = world.glazed ? PANE_BACK - PANE_FRONT : 0;
+    const bool glazed = world.setting == GLAZED;
+    double thickness = glazed ? PANE_BACK - PANE_FRONT : 0;
     double off_axis = sqrt(point.x * point.x + point.y * point.y);
     double slope = 0;
     double rate = 1;
-    for (int step = 0; step < (world.glazed ? NEWTON_STEPS : 1); step++) {
+    for (int step = 0; step < (glazed ? NEWTON_STEPS : 1); step++) {
         double bend = 1 / sqrt(INDEX * INDEX + (INDEX * INDEX - 1) * slope * slope);
         rate = -point.z - thickness + thickness * INDEX * INDEX * bend * bend * bend;
         slope += (off_axis - slope * (-point.z - thickness + thickness * bend)) / rate;
     }
     Vector screen = {point.x * slope / off_axis, point.y * slope / off_axis, -1};
-    double edge = tan(world.set->fov * PI / 360);
+    double edge = screen_edge(world);
     *back = dvec3_neg(dvec3_unit(screen));
     if (!(fabs(screen.x) < edge && fabs(screen.y) < edge))
         return 0;
     Hit hit = first_hit(things, point, *back);
-    if (hit.thing && hit.thing->stuff != PANE)
+    if (hit.thing && hit.thing->stuff != PANE && hit.thing->stuff != FOLD)
         return 0;
-    double passed = world.glazed ? 1 - reflectance(back->z, INDEX) : 1;
-    return passed * passed * transmittance(world, point, *back, INFINITY) * slope /
+    return handed_on(world, back->z) * transmittance(world, point, *back, INFINITY) * slope /
            (off_axis * rate * back->z * 4 * edge * edge);
 }
 
 /* The point is drawn from that part of the fog which lies within the view's widest extent. */
 static double seen_in_fog(World world, const Thing *things, const Photon *photon, double length, double u) {
     Span fog = fog_on(world, photon->at, photon->heading, length);
-    double wide = (FOG_DEPTH + world.set->fog) * tan(world.set->fov * PI / 360);
+    double wide = (FOG_DEPTH + world.set->fog) * screen_edge(world);
     Span view =
         within(photon->at.x, photon->heading.x, wide, within(photon->at.y, photon->heading.y, wide, fog));
     if (view.to == 0)
@@ -223,6 +236,11 @@ static double seen_on(World world, const Thing *things, const Photon *photon, co
     return seen > 0 ? seen * REFLECTANCE / PI * fmax(dvec3_dot(normal_at(thing, photon), back), 0) : 0;
 }
 
+static void fly(World world, Photon *photon, double distance) {
+    photon->power *= photon->in_glass ? 1 : transmittance(world, photon->at, photon->heading, distance);
+    photon->at = dvec3_step(photon->at, photon->heading, distance);
+}
+
 static double follow(World world, const Thing *things, const double *u) {
     Photon photon = emit(world.set, u);
     for (const char *event = world.set->events; photon.power > 0; event++) {
@@ -231,11 +249,35 @@ static double follow(World world, const Thing *things, const double *u) {
             return photon.power * seen_in_fog(world, things, &photon, hit.distance, u[IN_FOG]);
         if (!hit.thing)
             return 0;
-        photon.power *= photon.in_glass ? 1 : transmittance(world, photon.at, photon.heading, hit.distance);
-        photon.at = dvec3_step(photon.at, photon.heading, hit.distance);
+        fly(world, &photon, hit.distance);
         if (!event[1])
             return photon.power * seen_on(world, things, &photon, hit.thing);
         meet(&photon, hit.thing, *event, u);
+    }
+    return 0;
+}
+
+/* A ray that starts and ends in air is dimmed as a photon is. */
+static double follow_back(World world, const Thing *things, const double *u) {
+    double edge = screen_edge(world);
+    Vector screen = {edge * (2 * u[TOWARD] - 1), edge * (2 * u[TOWARD + 1] - 1), -1};
+    Photon ray = {.heading = dvec3_unit(screen), .power = 1};
+    for (size_t left = strlen(world.set->events); ray.power > 0;) {
+        Hit hit = first_hit(things, ray.at, ray.heading);
+        const Thing *thing = hit.thing;
+        if (!thing)
+            return 0;
+        fly(world, &ray, hit.distance);
+        if (thing->stuff == PANE)
+            refract(&ray, normal_at(thing, &ray));
+        else if (thing->stuff == FOLD)
+            ray.power *= handed_on(world, -ray.heading.z);
+        else if (left)
+            meet(&ray, thing, world.set->events[--left], u);
+        else
+            return thing->stuff == LAMP && intensity(&world.set->light, dvec3_neg(ray.heading)) > 0
+                       ? ray.power
+                       : 0;
     }
     return 0;
 }
@@ -252,9 +294,10 @@ double world_trace(World world, uint32_t seed, uint32_t passes) {
         u[k] = erand48(state);
         stride[k] = fmod(sqrt(primes[k]), 1);
     }
+    const bool scatters = strpbrk(world.set->events, "OD");
     double sum = 0;
     for (uint64_t photon = 0; photon < (uint64_t)passes * PHOTONS; photon++) {
-        sum += follow(world, things, u);
+        sum += (scatters ? follow : follow_back)(world, things, u);
         for (size_t k = 0; k < DIMENSIONS; k++)
             u[k] += stride[k] - (u[k] + stride[k] >= 1);
     }

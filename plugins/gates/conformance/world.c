@@ -1,6 +1,6 @@
 #include "world.h"
 
-enum { STRAIGHT, BY_BALL, RELAYED, CHAINED, OFF_GLOSS, ON_SURFACE };
+enum { STRAIGHT, BY_BALL, RELAYED, CHAINED, OFF_GLOSS, ON_SURFACE, IMAGED };
 
 /* clang-format off */
 #define WIDE_LAMP {'A', {-1.5, 2.3, -5.1}, {{3, 0.3, 0}, {0, 0, 2.2}}}
@@ -9,6 +9,9 @@ enum { STRAIGHT, BY_BALL, RELAYED, CHAINED, OFF_GLOSS, ON_SURFACE };
 #define LENS {BALL, {0, 1.3, -4}, 0.9}
 #define ROUND_LENS LENS, {OCCLUDER, {0.8, 2.2, -4.1}, 0.2}, {OCCLUDER, {-0.3, -0.1, -3.8}, 0.2}
 #define BULB {'P', {0.3, 3.6, -4}}
+#define FLOOR {MATTE, {-2, -1.4, -2.8}, .u = {4, 0, 0}, .v = {0, 1.5, -2.4}}
+#define FAR_LAMP {'A', {-0.1, -0.15, -8}, {{0.25, 0, 0}, {0, 0.25, 0}}}
+#define EYEPIECE {{BALL, {0, 0, -4}, 0.9}, {OCCLUDER, {0.1, 0.05, -7.5}, 0.04}}
 
 /* The view is full of the light, and no camera ray comes near a light or a glossy surface, or a chain's
  * axis, where the integrand itself has a tail. A lamp has one medium, so none crosses the fog's faces. */
@@ -33,7 +36,9 @@ const Set sets[] = {
      {{GLOSSY, {-2, -2.4, -2.5}, .u = {3, 0, 0}, .v = {0, 0, -3}}, {OCCLUDER, {0.2, -0.6, -3.7}, 0.3},
       {OCCLUDER, {-1.1, -1.2, -4.1}, 0.15}}, 26, 1.2},
     {"floor", ON_SURFACE, "TTD", NULL, {'A', {0.1, 3.6, -4.2}, {{0.4, 0, 0}, {0, 0, 0.4}}}, LENS,
-     {ROUND_LENS, {MATTE, {-2, -1.4, -2.8}, .u = {4, 0, 0}, .v = {0, 1.5, -2.4}}}, 30, 0.95},
+     {ROUND_LENS, FLOOR}, 30, 0.95},
+    {"lit-floor", ON_SURFACE, "D", NULL, WIDE_LAMP, AT_VIEW, {{OCCLUDER, {0.3, 0.2, -3.8}, 0.35}, FLOOR}, 30, 1.2},
+    {"image", IMAGED, "TT", NULL, FAR_LAMP, .things = EYEPIECE, 10, 1.2},
 
     /* Close views of a narrow light, from which a kernel loses more than it gains. */
     {"shaft", STRAIGHT, "O", NULL, {'F', {0.2, 2, -6}, {{-0.1, -1, 1}}, 17}, {.at = {0, 0, -4}, 0.85},
@@ -42,6 +47,7 @@ const Set sets[] = {
     {"focus", ON_SURFACE, "TTD", NULL, BULB, {.at = {0.1, 1.7, -4}, 0.45},
      {{BALL, {0.1, 1.7, -4}, 0.45}, {OCCLUDER, {0.4, 2.5, -4}, 0.1},
       {MATTE, {-2, -0.75, -2.8}, .u = {4, 0, 0}, .v = {0, 1.5, -2.4}}}, 10, 0.95, 0.8},
+    {"glint", IMAGED, "TT", NULL, FAR_LAMP, .things = EYEPIECE, 10, 1.2, 0.8},
     {NULL},
 };
 /* clang-format on */
@@ -50,14 +56,16 @@ void world_things(World world, Thing things[MOST_THINGS + 4]) {
     const Light *light = &world.set->light;
     size_t count = 0;
     for (const Thing *thing = world.set->things; thing->stuff; thing++)
-        if (thing->stuff != OCCLUDER || !world.glazed)
+        if (thing->stuff != OCCLUDER || world.setting != GLAZED)
             things[count++] = *thing;
     if (light->event == 'A')
         things[count++] = (Thing){LAMP, light->at, 0, light->edges[0], light->edges[1]};
-    if (world.glazed) {
+    if (world.setting == GLAZED) {
         things[count++] = (Thing){PANE, {-0.8, -0.8, -PANE_FRONT}, 0, {1.6, 0, 0}, {0, 1.6, 0}};
         things[count++] = (Thing){PANE, {-0.8, -0.8, -PANE_BACK}, 0, {0, 1.6, 0}, {1.6, 0, 0}};
     }
+    if (world.setting == FOLDED)
+        things[count++] = (Thing){FOLD, {-0.8, -0.8, -PANE_FRONT}, 0, {0, 1.6, 0}, {1.6, 0, 0}};
     things[count] = (Thing){NOTHING};
 }
 
@@ -69,12 +77,14 @@ uint32_t world_meets(World world) {
     for (const Thing *thing = set->things; thing->stuff; thing++)
         met |=
             (thing->stuff == BALL ? SHEAF_NEEDS_BALL : 0) | (thing->stuff == MIRROR ? SHEAF_NEEDS_MIRROR : 0);
-    return met | (set->family == CHAINED ? SHEAF_NEEDS_CHAIN : 0);
+    return met | (set->family == CHAINED ? SHEAF_NEEDS_CHAIN : 0) |
+           (world.setting == FOLDED ? SHEAF_NEEDS_MIRROR : 0);
 }
 
 Text world_path(World world) {
+    static const char *const last[] = {[OCCLUDED] = "", [GLAZED] = "MM", [FOLDED] = "W"};
     Text path = {0};
-    append(&path, "%c%s%sE", world.set->light.event, world.set->events, world.glazed ? "MM" : "");
+    append(&path, "%c%s%sE", world.set->light.event, world.set->events, last[world.setting]);
     return path;
 }
 
@@ -102,6 +112,7 @@ static void append_thing(Text *scene, const Thing *thing) {
         [BALL] = "'glass', 'inside': null, 'outside': 'fog'",
         [OCCLUDER] = "'black'",
         [PANE] = "'glass'",
+        [FOLD] = "'mirror'",
         [MIRROR] = "'mirror'",
         [GLOSSY] = "'glossy'",
         [MATTE] = "'matte'",
@@ -124,8 +135,11 @@ Text world_scene(World world, double radius) {
     Text scene = {0};
     append(&scene,
            "{'version': 1, 'film': {'width': 16, 'height': 16, 'filter': {'type': 'box'}},"
-           "'camera': {'fov': %g}, 'render': {'adaptive': false, 'shrink': 0",
+           "'camera': {'fov': %g",
            world.set->fov);
+    if (world.setting == FOLDED)
+        append(&scene, ", 'from': [0, 0, %g], 'to': [0, 0, 0]", -2 * PANE_FRONT);
+    append(&scene, "}, 'render': {'adaptive': false, 'shrink': 0");
     if (radius > 0)
         append(&scene, ", 'radius': %g", radius);
     append(&scene,

@@ -16,12 +16,12 @@
 #define ROUGHNESS 0.25
 #define REFLECTANCE 0.6
 
-/* Depths of the pane's faces. */
+/* Depths of the pane's faces. The fold stands where the front one would. */
 #define PANE_FRONT 0.4
 #define PANE_BACK 1.4
 
 /* A ball and an occluder are spheres, and the rest quads. */
-typedef enum { NOTHING, BALL, OCCLUDER, PANE, MIRROR, GLOSSY, MATTE, LAMP, VEIL } Stuff;
+typedef enum { NOTHING, BALL, OCCLUDER, PANE, FOLD, MIRROR, GLOSSY, MATTE, LAMP, VEIL } Stuff;
 
 typedef struct {
     Stuff stuff;
@@ -44,7 +44,7 @@ enum { MOST_THINGS = 8 };
 typedef struct {
     const char *name;
     unsigned family;
-    const char *events;  /* between the light and the eye or the pane */
+    const char *events;  /* between the light and the eye, the pane or the fold */
     const char *partner; /* whose weights are bounded in this class; NULL for the ruler */
     Light light;
     Thing aim; /* a sphere toward which most of that light leaves */
@@ -56,9 +56,15 @@ typedef struct {
 
 extern const Set sets[]; /* ends with a NULL name */
 
+typedef enum {
+    OCCLUDED, /* the eye sees the set directly */
+    GLAZED,   /* through a thick pane, and without the occluders */
+    FOLDED,   /* in a flat mirror, the fold, so that it is the eye's image which lies at the origin */
+} Setting;
+
 typedef struct {
     const Set *set;
-    bool glazed; /* a thick pane stands before the eye, in place of the occluders */
+    Setting setting;
 } World;
 
 /* Ends with NOTHING. */
