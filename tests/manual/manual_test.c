@@ -9,6 +9,7 @@
     "#!/bin/sh\n"                                         \
     "case \"$*\" in\n"                                    \
     "check*) more=--list ;;\n"                            \
+    "ledger*) more='--effort 0.01' ;;\n"                  \
     "*--time*) more='--resolution 12x8 --time 0.05' ;;\n" \
     "*--spp*) more='--resolution 12x8' ;;\n"              \
     "render*) more='--resolution 12x8 --spp 1' ;;\n"      \
@@ -61,7 +62,8 @@ static void its_commands_run(void **state) {
     put_file("build/sheaf", SMALL_SHEAF);
     put_file("kitchen.pbrt", "WorldBegin LightSource \"infinite\" Translate 0 0 4 Shape \"sphere\"");
     must("chmod +x build/sheaf; ln -s \"$SOURCE/scenes\" .; cp scenes/ball.json .; cp scenes/relight.json "
-         "room.json; mkdir json");
+         "room.json; mkdir json\n"
+         "install -D \"$BUILD/test_plugins/sound.so\" shell/build/plugins/shell.so");
     g_auto(GStrv) all = pages();
     unsigned count = 0;
     for (GStrv page = all; *page; page++) {
@@ -69,7 +71,7 @@ static void its_commands_run(void **state) {
         if (!g_strv_contains((const char *[]){"docs/writing-a-plugin.md", "docs/install.md", NULL}, *page))
             count += run_examples(*page);
     }
-    assert_true(count > 30);
+    assert_true(count > 45);
 }
 
 static void its_run_commands_exist(void **state) {
