@@ -2,7 +2,7 @@ find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 find_package(embree REQUIRED)
 pkg_check_modules(glib REQUIRED IMPORTED_TARGET glib-2.0)
-pkg_check_modules(formats REQUIRED IMPORTED_TARGET libcjson OpenEXR libpng libjpeg zlib)
+pkg_check_modules(formats REQUIRED IMPORTED_TARGET libcjson OpenEXR libpng libjpeg zlib nettle)
 
 add_library(host_settings INTERFACE)
 target_include_directories(host_settings INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})

@@ -1,22 +1,30 @@
-/* SHA-256 by the processor's instructions for it, which are several times quicker than GLib. */
+/* Nettle's SHA-256, which is several times quicker than GLib's. */
 #ifndef FORMATS_SHA256_H
 #define FORMATS_SHA256_H
 
 #include <glib.h>
+#include <nettle/base16.h>
+#include <nettle/sha2.h>
 
-enum { SHA256_BLOCK = 64, SHA256_WORDS = 8 };
+typedef struct sha256_ctx Sha256;
 
-typedef struct {
-    GChecksum *fallback; /* on a processor without them */
-    guint32 state[SHA256_WORDS];
-    guint64 size;
-    guint8 block[SHA256_BLOCK];
-} Sha256;
+static inline Sha256 sha256_start(void) {
+    Sha256 sum;
+    sha256_init(&sum);
+    return sum;
+}
 
-Sha256 sha256_start(void);
-void sha256_add(Sha256 *sum, const void *bytes, size_t size);
+static inline void sha256_add(Sha256 *sum, const void *bytes, size_t size) {
+    sha256_update(sum, size, bytes);
+}
 
 /* Ends the sum, and returns it in hexadecimal. The caller frees that. */
-char *sha256_finish(Sha256 *sum);
+static inline char *sha256_finish(Sha256 *sum) {
+    uint8_t digest[SHA256_DIGEST_SIZE];
+    sha256_digest(sum, sizeof digest, digest);
+    char *text = g_malloc0(2 * sizeof digest + 1);
+    base16_encode_update(text, sizeof digest, digest);
+    return text;
+}
 
 #endif

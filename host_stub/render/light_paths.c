@@ -51,9 +51,9 @@ static bool draw_tile(void *data, size_t job, unsigned thread) {
     const Turn *turn = data;
     const Render *render = turn->render;
     sheaf_tile tile = noted_tile(turn, job);
-    turn->work[MOST_SHELVES + job] = render->transport->draw(render->workers->pdata[thread], &turn->task,
-                                                             &tile, (Shelf *const *)render->shelves->pdata,
-                                                             cells_across(turn->paths, SHELF_PATHS));
+    turn->work[MOST_SHELVES + job] =
+        render->transport->draw(render->workers->pdata[thread], &turn->task, &tile,
+                                (Shelf *const *)render->shelves->pdata, divide_up(turn->paths, SHELF_PATHS));
     return may_proceed(turn, thread, turn->done);
 }
 
@@ -77,7 +77,7 @@ bool shoot_rounds(Turn *turn, uint64_t total) {
         turn->first = turn->task.earlier * total + done;
         turn->paths = MIN(shelves * SHELF_PATHS, total - done);
         turn->done = (double)done / (double)total;
-        shelves = cells_across(turn->paths, SHELF_PATHS);
+        shelves = divide_up(turn->paths, SHELF_PATHS);
         while (render->shelves->len < shelves)
             g_ptr_array_add(render->shelves, render->transport->shelf_new(render->stage));
         if (!run_jobs(render, shelves, fill_shelf, turn) || !run_jobs(render, tiles, draw_tile, turn))

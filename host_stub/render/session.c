@@ -113,8 +113,9 @@ SessionState session_run(Render *render, const Settings *settings, gint64 began,
 }
 
 char *session_libraries(void) {
-    return g_strdup_printf("Embree %s, %s, cJSON %s, GLib %u.%u.%u", EMBREE_RELEASE, image_libraries(),
-                           cJSON_Version(), glib_major_version, glib_minor_version, glib_micro_version);
+    return g_strdup_printf("Embree %s, %s, cJSON %d.%d.%d, GLib %u.%u.%u", EMBREE_RELEASE, image_libraries(),
+                           CJSON_VERSION_MAJOR, CJSON_VERSION_MINOR, CJSON_VERSION_PATCH, glib_major_version,
+                           glib_minor_version, glib_micro_version);
 }
 
 static void add_lines(Image *image, const char *name, const GPtrArray *lines) {

@@ -143,7 +143,7 @@ static void stage_free(Stage *stage) {
 
 /* Each gets cache lines of its own, since its count of work changes all the time. */
 static Worker *worker_new(const Stage *stage, Leash *leash, bool leads) {
-    Worker *worker = g_aligned_alloc(1, 128 * (size_t)cells_across(sizeof(Worker), 128), 128);
+    Worker *worker = g_aligned_alloc(1, 128 * (size_t)divide_up(sizeof(Worker), 128), 128);
     *worker = (Worker){.stage = stage,
                        .records = g_ptr_array_new(),
                        .faults = g_hash_table_new(NULL, NULL),

@@ -6,6 +6,7 @@
 #include <sheaf/walker.h>
 #include <stdatomic.h>
 
+#include "base/divide.h"
 #include "plan/plan.h"
 #include "plan/staging.h"
 #include "transport/leash.h"
@@ -70,9 +71,5 @@ typedef struct Transport {
     Credits *(*credits)(Worker *worker);                 /* since they were last taken */
     double (*arrange)(Worker *worker, const Task *task); /* the map's pile; returns its work */
 } Transport;
-
-static inline unsigned cells_across(unsigned pixels, unsigned cell) {
-    return (pixels + cell - 1) / cell;
-}
 
 #endif

@@ -248,9 +248,9 @@ void gather(Worker *worker, const Task *task, const sheaf_tile *strip, const flo
     batch.strip = strip;
     batch.work = work;
     const size_t first_block =
-        (size_t)(strip->top / BLOCK_SIZE) * cells_across(batch.job->scene->camera->width, BLOCK_SIZE) +
+        (size_t)(strip->top / BLOCK_SIZE) * divide_up(batch.job->scene->camera->width, BLOCK_SIZE) +
         (size_t)(strip->left / BLOCK_SIZE);
-    const size_t blocks = cells_across((unsigned)(strip->right - strip->left), BLOCK_SIZE);
+    const size_t blocks = divide_up((unsigned)(strip->right - strip->left), BLOCK_SIZE);
     const Phases phases = find_phases(rates, blocks, sheaf_branch(~task->stream, (uint32_t)first_block));
     for (size_t number = 0; number < blocks; number++) {
         if (!is_due(phases, (double)rates[number] * task->earlier, rates[number]))

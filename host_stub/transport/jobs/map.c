@@ -78,7 +78,7 @@ void *store(sheaf_job *job, const sheaf_walk *walk, size_t i, uint32_t event, sh
     Pin pin = {position, (uint16_t)state, (uint16_t)(walk->depth[i] + 1),
                key_of(cell_at(position, job->radius, 0)), crate->bytes->len};
     g_array_append_val(crate->pins, pin);
-    g_byte_array_set_size(crate->bytes, pin.offset + ALIGNMENT * cells_across(size, ALIGNMENT));
+    g_byte_array_set_size(crate->bytes, pin.offset + ALIGNMENT * divide_up(size, ALIGNMENT));
     job->work += STORE_WORK;
     return crate->bytes->data + pin.offset;
 }
@@ -137,7 +137,7 @@ void recall(sheaf_job *job, const sheaf_walk *walk, size_t i, sheaf_vec3 point, 
         scanned += search_cell(&search, task->map,
                                (Cell){low.x + (k & 1U), low.y + (k >> 1U & 1U), low.z + (k >> 2U)}, u.x);
 
-    uint32_t stride = cells_across(search.count, MOST_FOUND);
+    uint32_t stride = divide_up(search.count, MOST_FOUND);
     float weight = (float)stride / (float)task->map->paths;
     size_t row = join->row_of[walk->state[i]];
     uint32_t count = 0;

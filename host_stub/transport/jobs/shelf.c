@@ -28,8 +28,8 @@ struct Shelf {
 Shelf *shelf_new(const Stage *stage) {
     Shelf *shelf = g_new(Shelf, 1);
     *shelf = (Shelf){g_byte_array_new(), g_array_new(false, false, sizeof(Entry)),
-                     .columns = cells_across(stage->scene->camera->width, TILE_SIZE),
-                     .rows = cells_across(stage->scene->camera->height, TILE_SIZE)};
+                     .columns = divide_up(stage->scene->camera->width, TILE_SIZE),
+                     .rows = divide_up(stage->scene->camera->height, TILE_SIZE)};
     shelf->points = g_new(uint32_t, 2 * (size_t)shelf->columns * shelf->rows);
     shelf->records = shelf->points + (size_t)shelf->columns * shelf->rows;
     return shelf;
@@ -53,7 +53,7 @@ static int32_t tile_at(float pixel, unsigned tiles) {
 static void *shelve(sheaf_job *job, uint32_t *newest, size_t size, sheaf_pair a, sheaf_pair b) {
     Shelf *shelf = worker_of(job)->shelf;
     uint32_t offset = shelf->bytes->len;
-    g_byte_array_set_size(shelf->bytes, offset + ALIGNMENT * cells_across(size, ALIGNMENT));
+    g_byte_array_set_size(shelf->bytes, offset + ALIGNMENT * divide_up(size, ALIGNMENT));
     /* A sample this far outside a tile reaches none of its pixels. */
     sheaf_pair reach = {0.5F * (float)job->scene->filter[0]->span, 0.5F * (float)job->scene->filter[1]->span};
     sheaf_pair top = a.y < b.y ? a : b;

@@ -6,7 +6,7 @@ enum { DIMENSION_SHIFT = 0x7ffffffd };
 /* A tag has the bin of the place, the number of steered turns, and a byte with the two bins of each. */
 enum { TAG_TURNS = 16, TAG_BINS = 24 };
 
-static const float HEAVY = 2.5F; /* a path of such weight is steered no further, lest it end as a streak */
+static const float HEAVY = 2.5F;   /* a path of such weight is steered no further, lest it end as a streak */
 static const double TURN_WORK = 4; /* nanoseconds */
 static const float CREDIT_UNIT = 0x1p28F, MOST_CREDIT = 0x1p46F;
 
@@ -71,7 +71,7 @@ void credit(sheaf_job *job, uint64_t tag, sheaf_pair pixel, float square) {
     const uint32_t x = (uint32_t)sheaf_clamp(pixel.x, 0, (float)camera->width - 1) / BLOCK_SIZE;
     const uint32_t y = (uint32_t)sheaf_clamp(pixel.y, 0, (float)camera->height - 1) / BLOCK_SIZE;
     square *= worker->task->map ? worker->emphasis
-                                : emphasis[y * cells_across(camera->width, BLOCK_SIZE) + x] / pixels / pixels;
+                                : emphasis[y * divide_up(camera->width, BLOCK_SIZE) + x] / pixels / pixels;
     square = 1 + sheaf_min(square * CREDIT_UNIT, MOST_CREDIT);
     Credits *credits = &worker->credits;
     const size_t bin = tag % PLACE_BINS, region = bin * REGIONS / PLACE_BINS;
