@@ -58,6 +58,18 @@ static void untidy_files_give_the_same_bytes(G_GNUC_UNUSED void **state) {
     assert_true(same_bytes("clean.pfm", "untidy.pfm"));
 }
 
+static void slips_in_obj_and_mtl_are_named(G_GNUC_UNUSED void **state) {
+    put_text("a.json", "UTF-8",
+             START "'lights': [{'type': 'environment'}], 'shapes': [{'type': 'obj', 'file': 'a.obj'}]}");
+    put_file("a.obj",
+             "mtllib a.mtl\no one\ng side\nusemlt red\nv 0 0 -2\nv 1 0 -2\nv 0 1 -2\nf 1 2 3\nl 1 2\n");
+    put_file("a.mtl", "newmtl red\nKa 1 1 1\nKdd 1 0 0\nNs 5 x\nNs 6 # fine\nmap_Kd\nnewmtl red\n");
+    assert_string_equal(
+        must("\"$SHEAF\" render a.json -q -o a.pfm 2>&1 | cut -d ' ' -f 2,4-6 | sed 's|.*/||'"),
+        "a.mtl:3: the statement \"Kdd\"\na.mtl:4: the text after\na.mtl:5: \"Ns\" is given\n"
+        "a.mtl:7: a material of\na.obj:4: the statement \"usemlt\"\n");
+}
+
 static void what_has_no_area_changes_nothing(G_GNUC_UNUSED void **state) {
 #define TRIANGLE "--set 'shapes.1={\"type\": \"mesh\", \"positions\": [0, 0, 2, 1, 0, 2, 0, 1, 2, 2, 0, 2], "
     assert_succeeds(RENDER "--strategy auto -o clean.pfm " TRIANGLE "\"indices\": [0, 1, 2]}'");
@@ -167,6 +179,7 @@ static void names_stay_text(G_GNUC_UNUSED void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(untidy_files_give_the_same_bytes),
+        scratch_test(slips_in_obj_and_mtl_are_named),
         scene_test(what_has_no_area_changes_nothing),
         scratch_test(an_exr_texture_is_its_display_window),
         scene_test(too_much_is_refused_under_a_memory_cap),

@@ -166,7 +166,7 @@ static void faults_are_named(void **state G_GNUC_UNUSED) {
         {ASCII "element vertex 1\nproperty real x\n", "a.ply:4: unknown property type \"real\""},
         {ASCII XYZ, "a.ply:3: a property comes before any element"},
         {ASCII "element vertex 1\n", "the header stops without end_header"},
-        {ASCII FACES(0), "needs one element \"vertex\" with x, y and z"},
+        {ASCII FACES(0), "needs exactly one element \"vertex\" with x, y and z"},
         {ASCII "element vertex 0\n" XYZ "end_header\n", "needs one element \"face\""},
         {ASCII "element vertex 3\n" XYZ FACES(0) VERTICES, "a.ply: the file has 3 vertices but no faces"},
         {ASCII "element vertex 1000000000\n" XYZ FACES(1) VERTICES,

@@ -6,6 +6,8 @@
 #include "formats/contents.h"
 #include "formats/number.h"
 
+enum { MOST_WARNINGS = 5 };
+
 /* As in text that was copied from a web page. */
 static void replace_no_break_spaces(char *text) {
     static const char SPACE[] = "\xc2\xa0";
@@ -58,6 +60,24 @@ void lines_fail(Lines *lines, const char *format, ...) {
         return;
     g_autofree char *cause = FORMATTED(format);
     refuse(&lines->error, "%s:%u: %s", lines->file, lines->line, cause);
+}
+
+void lines_warn(Lines *lines, const char *format, ...) {
+    if (lines->error || lines->warnings++ >= MOST_WARNINGS)
+        return;
+    g_autofree char *cause = FORMATTED(format);
+    say("%s:%u: warning: %s%s", lines->file, lines->line, cause,
+        lines->warnings == MOST_WARNINGS ? "; no more are shown for this file" : "");
+}
+
+void lines_pass_over(Lines *lines, const char *const *harmless) {
+    if (!lines_has_more(lines))
+        return;
+    for (; *harmless; harmless++)
+        if (lines_take(lines, *harmless))
+            return;
+    g_autofree char *word = lines_word(lines);
+    lines_warn(lines, "the statement \"%.60s\" is unknown, and is passed over", word);
 }
 
 bool lines_has_more(Lines *lines) {

@@ -10,7 +10,7 @@ typedef struct {
     GString *text;
     const char *at, *end; /* what is left of the line */
     char *next;           /* where the following line begins */
-    unsigned line, next_line;
+    unsigned line, next_line, warnings;
     GError *error;
 } Lines;
 
@@ -21,6 +21,11 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Lines, lines_clear)
 /* False at the end, and after a failure. */
 bool lines_next(Lines *lines);
 void lines_fail(Lines *lines, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* Only the first few of a file are shown. */
+void lines_warn(Lines *lines, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* Exporters add statements of their own, so one that is not `harmless` is no failure; but it may be misspelt.
+ */
+void lines_pass_over(Lines *lines, const char *const *harmless);
 
 bool lines_has_more(Lines *lines);
 /* Passes the next word if it is this one, in either case. */

@@ -21,6 +21,12 @@ static const struct {
             {"map_Bump", "normal"},
             {"bump", "normal"}};
 
+/* Usual in exported files, and not used. */
+static const char *const harmless[] = {"Ka",     "Km",        "Kt",      "Ps",       "Pcr",      "aniso",
+                                       "anisor", "sharpness", "map_Ka",  "map_Ks",   "map_Ke",   "map_Ns",
+                                       "map_Ps", "map_Tr",    "map_aat", "map_refl", "map_disp", "refl",
+                                       "disp",   "decal",     NULL};
+
 typedef struct {
     cJSON *node; /* has the maps so far */
     double values[VALUES][3];
@@ -168,6 +174,10 @@ static void read_line(Lines *lines, Model *model, Material *material) {
         values[1] = values[2] = values[0];
         if (i <= TF && lines_has_more(lines))
             lines_numbers(lines, 2, 2, values + 1);
+        if (lines_has_more(lines))
+            lines_warn(lines, "the text after the value of \"%s\" is passed over", keywords[i]);
+        if (material->given[i])
+            lines_warn(lines, "\"%s\" is given again, and the last counts", keywords[i]);
         material->given[i] = true;
         return;
     }
@@ -177,6 +187,7 @@ static void read_line(Lines *lines, Model *model, Material *material) {
             return;
         }
     }
+    lines_pass_over(lines, harmless);
 }
 
 bool mtl_read(const char *file, Model *model, GHashTable *named, GError **error) {
@@ -188,9 +199,12 @@ bool mtl_read(const char *file, Model *model, GHashTable *named, GError **error)
                 finish(&material);
             material = (Material){cJSON_CreateObject(), {[KD] = {0.8, 0.8, 0.8}}};
             cJSON_AddItemToArray(model->materials, material.node);
-            g_hash_table_insert(named, lines_name(&lines), material.node);
+            if (!g_hash_table_insert(named, lines_name(&lines), material.node))
+                lines_warn(&lines, "a material of this name is defined again, and the last counts");
         } else if (material.node) {
             read_line(&lines, model, &material);
+        } else if (lines_has_more(&lines)) {
+            lines_warn(&lines, "a statement before the first \"newmtl\" is passed over");
         }
     }
     if (material.node)

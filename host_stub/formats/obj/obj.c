@@ -151,6 +151,11 @@ static void read_libraries(Obj *obj) {
 }
 
 static void read_line(Obj *obj) {
+    static const char *const harmless[] = {
+        "o",      "g",      "p",     "l",        "vp",       "mg",    "usemtl",     "mtllib",
+        "usemap", "maplib", "bevel", "c_interp", "d_interp", "lod",   "shadow_obj", "trace_obj",
+        "cstype", "deg",    "bmat",  "step",     "curv",     "curv2", "parm",       "trim",
+        "hole",   "scrv",   "sp",    "end",      "con",      "ctech", "stech",      NULL};
     Lines *lines = &obj->lines;
     if (lines_take(lines, "v")) {
         read_entry(obj, POSITION);
@@ -171,6 +176,8 @@ static void read_line(Obj *obj) {
         read_libraries(obj);
     } else if (lines_take(lines, "surf")) {
         lines_fail(lines, "free-form surfaces are not supported; export polygons");
+    } else {
+        lines_pass_over(lines, harmless);
     }
 }
 

@@ -86,7 +86,9 @@ static bool check_colour(Statement *statement, const Parameter *parameter, const
                          ColourUse use) {
     const char *fault = colour_fault(parameter->kind, values, use);
     if (fault)
-        statement_fail(statement, parameter->line, "\"%s\" %s", parameter->name, fault);
+        statement_fail(statement, parameter->line, "\"%s\"%s%s %s", parameter->name,
+                       parameter->strings->len ? " in " : "",
+                       parameter->strings->len ? (const char *)parameter->strings->pdata[0] : "", fault);
     return !statement->error;
 }
 

@@ -193,7 +193,8 @@ static bool check_declarations(const Ply *ply, size_t *vertex_count, GError **er
     }
     if (elements != 1 || declared[POSITION] != 1 || declared[POSITION + 1] != 1 ||
         declared[POSITION + 2] != 1)
-        return refuse(error, "%s: the header needs one element \"vertex\" with x, y and z", ply->file);
+        return refuse(error, "%s: the header needs exactly one element \"vertex\" with x, y and z once each",
+                      ply->file);
     return declared[CORNERS] == 1 ||
            refuse(error, "%s: the header needs one element \"face\" with a list \"vertex_indices\"",
                   ply->file);
