@@ -12,6 +12,12 @@
 
 typedef struct PACKET(RTCRayHit) HitPacket;
 
+/* The nearest triangle so far, by the id of each ray in this thread's packet. */
+static _Thread_local struct {
+    float distance;
+    uint64_t triangle;
+} leaders[SHEAF_WIDTH];
+
 #if EMBREE_MAJOR >= 4
 #define QUERY(call, valid, scene, packet) PACKET(call)(valid, scene, packet, NULL)
 #else
@@ -69,6 +75,26 @@ static void sphere_blocks(const struct RTCOccludedFunctionNArguments *query) {
                 false);
 }
 
+void break_ties(const struct RTCFilterFunctionNArguments *query) {
+    const size_t n = query->N;
+    const unsigned *hit = (const unsigned *)query->hit;
+    const unsigned *geometries = hit + offsetof(struct RTCHit, geomID) / sizeof *hit * n;
+    const unsigned *primitives = hit + offsetof(struct RTCHit, primID) / sizeof *hit * n;
+    for (size_t k = 0; k < n; k++) {
+        if (!query->valid[k])
+            continue;
+        const unsigned id = FIELD(unsigned, query->ray, n, ray.id)[k];
+        const float distance = FIELD(float, query->ray, n, ray.tfar)[k];
+        const uint64_t triangle = (uint64_t)geometries[k] << 32U | primitives[k];
+        if (distance == leaders[id].distance && triangle > leaders[id].triangle) {
+            query->valid[k] = 0;
+            continue;
+        }
+        leaders[id].distance = distance;
+        leaders[id].triangle = triangle;
+    }
+}
+
 RTCGeometry spheres_new(Index *index) {
     RTCGeometry geometry = rtcNewGeometry(index->device, RTC_GEOMETRY_TYPE_USER);
     rtcSetGeometryUserPrimitiveCount(geometry, index->sphere_count);
@@ -94,6 +120,8 @@ static void query_packet(const Index *index, const sheaf_rays *rays, const uint8
         packet.ray.dir_z[k] = rays->direction.z[i];
         packet.ray.tfar[k] = nearest->distance[i];
         packet.ray.mask[k] = ~0U;
+        packet.ray.id[k] = (unsigned)k;
+        leaders[k].distance = -1;
         packet.hit.geomID[k] = RTC_INVALID_GEOMETRY_ID;
     }
     if (any)

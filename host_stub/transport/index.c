@@ -18,8 +18,10 @@ static void set_vertices(RTCGeometry geometry, const sheaf_shape *mesh) {
 
 static void add_mesh(Index *index, const sheaf_shape *mesh, unsigned id) {
     RTCGeometry geometry = rtcNewGeometry(index->device, RTC_GEOMETRY_TYPE_TRIANGLE);
-    if (index->pliable)
+    if (index->pliable) {
         rtcSetGeometryBuildQuality(geometry, RTC_BUILD_QUALITY_REFIT);
+        rtcSetGeometryIntersectFilterFunction(geometry, break_ties);
+    }
     set_vertices(geometry, mesh);
     rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, mesh->indices, 0,
                                3 * sizeof *mesh->indices, mesh->triangle_count);

@@ -26,4 +26,8 @@ struct Index {
 
 RTCGeometry spheres_new(Index *index);
 
+/* A filter by which the first of coincident triangles wins. Embree builds the top of a pliable tree in an
+ * order that depends on its threads, and keeps the last that it meets. */
+void break_ties(const struct RTCFilterFunctionNArguments *query);
+
 #endif

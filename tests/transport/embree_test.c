@@ -88,9 +88,30 @@ static void a_tree_without_memory_is_refused(void **state) {
     assert_contains(setup->refusal, "Embree cannot index");
 }
 
+static void of_coincident_meshes_that_may_move_the_first_shows(void **state) {
+    (void)state;
+#define COPY(colour) \
+    "{'type': 'obj', 'file': 'strip.obj', 'material': {'type': 'unlit', 'color': " #colour "}}"
+#define STRIPS                                                                                         \
+    "film={'width': 16, 'height': 16}; camera={'from': [50, 0.5, 1], 'to': [50, 0.5, 0], 'fov': 30}; " \
+    "shapes="
+    put_strip();
+    static const char *const scenes[] = {STRIPS "[" COPY(1) "," COPY(0) "," COPY(0) "]",
+                                         STRIPS "[" COPY(1) "]"};
+    double means[2];
+    for (size_t k = 0; k < 2; k++) {
+        g_autoptr(Setup) setup = setup_new("%s", scenes[k]);
+        plan_free(setup->plan);
+        setup->plan = plan_remake(setup->scene, setup->registry, &(Handover){.moves = true}, NULL);
+        means[k] = setup_mean(setup, 1, 1);
+    }
+    assert_true(means[1] > 0.5 && means[0] == means[1]);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {scratch_test(large_meshes_and_instances_keep_to_the_threads),
                                        scene_test(the_commands_keep_to_the_threads),
+                                       scratch_test(of_coincident_meshes_that_may_move_the_first_shows),
                                        scratch_test(a_tree_without_memory_is_refused)};
     return cmocka_run_group_tests(tests, find_embree, NULL);
 }
