@@ -11,10 +11,10 @@ static size_t tile_cells(const Film *film) {
 Film film_layout(const Scene *scene) {
     const sheaf_scene *view = &scene->view;
     Film film = {view->camera->width, view->camera->height};
-    film.tile_columns = cells_across(film.width, TILE_SIZE);
-    film.tiles = film.tile_columns * cells_across(film.height, TILE_SIZE);
-    film.block_columns = cells_across(film.width, BLOCK_SIZE);
-    film.blocks = film.block_columns * cells_across(film.height, BLOCK_SIZE);
+    film.tile_columns = divide_up(film.width, TILE_SIZE);
+    film.tiles = film.tile_columns * divide_up(film.height, TILE_SIZE);
+    film.block_columns = divide_up(film.width, BLOCK_SIZE);
+    film.blocks = film.block_columns * divide_up(film.height, BLOCK_SIZE);
     film.apron = (int32_t)MAX(view->filter[0]->span, view->filter[1]->span) + 1;
     film.stride = TILE_SIZE + 2 * film.apron + 1; /* odd, so that a column spreads over the cache */
     film.plane = film.tiles * tile_cells(&film);
@@ -88,30 +88,31 @@ static size_t scale_row(sheaf_pixel *row, size_t count, float scale) {
     return dropped;
 }
 
-static void measure_block(const Film *film, const sheaf_tile *tile, int32_t left, int32_t top,
-                          const Fold *fold) {
-    float sums[BLOCK_SIZE] = {0};
-    Balance own = {0}; /* a pass must be one term of the sum, as it is when another rank draws it */
+/* It sums colours, which are vectors, and takes their luminance last. */
+SHEAF_INLINE void measure_block(const Film *film, const sheaf_tile *tile, int32_t left, int32_t top,
+                                size_t columns, const Fold *fold) {
+    static const sheaf_pixel SIGNS[] = {{-1, -1, -1, -1}, {1, 1, 1, 1}};
     const size_t block = film_block(film, left, top);
-    const size_t columns = (size_t)MIN(BLOCK_SIZE, tile->right - left);
-    const float half = fold->half;
-    for (int32_t y = top; y < MIN(top + BLOCK_SIZE, tile->bottom); y++) {
-        const sheaf_pixel *drawn = &tile->pixels[sheaf_tile_cell(tile, left, y)];
-        float *balance = own.sums[y % BALANCE_ROWS];
-        const uint32_t signs = sheaf_hash((uint32_t)(block * BLOCK_SIZE) + (uint32_t)(y - top));
-        for (size_t x = 0; x < columns; x++) {
-            float luminance = pixel_luminance(drawn[x]);
-            balance[x] += (signs >> x & 1 ? half : -half) * luminance;
-            sums[x] += luminance;
+    const int32_t rows = MIN(BLOCK_SIZE, tile->bottom - top);
+    sheaf_pixel total = {0};
+    for (int32_t first = 0; first < BALANCE_ROWS; first++) {
+        sheaf_pixel own[BLOCK_SIZE] = {
+            0}; /* a pass must be one term of the sum, as it is when another rank draws it */
+        for (int32_t y = first; y < rows; y += BALANCE_ROWS) {
+            const sheaf_pixel *drawn = &tile->pixels[sheaf_tile_cell(tile, left, top + y)];
+            const uint32_t signs = sheaf_hash((uint32_t)(block * BLOCK_SIZE) + (uint32_t)y);
+            sheaf_pixel sum = {0};
+#pragma GCC unroll 8
+            for (size_t x = 0; x < columns; x++) {
+                own[x] += SIGNS[signs >> x & 1] * drawn[x];
+                sum += drawn[x];
+            }
+            total += sum;
         }
-    }
-    for (size_t y = 0; y < BALANCE_ROWS; y++)
         for (size_t x = 0; x < BLOCK_SIZE; x++)
-            fold->footprint->balance[block].sums[y][x] += own.sums[y][x];
-    double sum = 0;
-    for (size_t x = 0; x < BLOCK_SIZE; x++)
-        sum += sums[x];
-    fold->footprint->mean[block] = (float)(sum / film_block_pixels(film, block));
+            fold->footprint->balance[block].sums[first][x] += fold->half * pixel_luminance(own[x]);
+    }
+    fold->footprint->mean[block] = pixel_luminance(total) / (float)(rows * (int32_t)columns);
 }
 
 double film_take_mismatch(const Film *film, Balance *balance, size_t block) {
@@ -164,13 +165,17 @@ size_t film_fold(Film *film, size_t index, const Fold *fold) {
         if (fold->footprint && !fold->first && !fold->last &&
             (is_idle(film, &tile, top, fold->work) || is_blank(&tile, top, bottom))) {
             memset(&fold->footprint->mean[film_block(film, tile.left, top)], 0,
-                   cells_across(columns, BLOCK_SIZE) * sizeof(float));
+                   divide_up(columns, BLOCK_SIZE) * sizeof(float));
             continue;
         }
         for (int32_t y = top; y < bottom; y++)
             dropped += scale_row(&tile.pixels[sheaf_tile_cell(&tile, tile.left, y)], columns, fold->scale);
-        for (int32_t left = tile.left; fold->footprint && left < tile.right; left += BLOCK_SIZE)
-            measure_block(film, &tile, left, top, fold);
+        for (int32_t left = tile.left; fold->footprint && left < tile.right; left += BLOCK_SIZE) {
+            if (left + BLOCK_SIZE <= tile.right)
+                measure_block(film, &tile, left, top, BLOCK_SIZE, fold);
+            else
+                measure_block(film, &tile, left, top, (size_t)(tile.right - left), fold);
+        }
         for (int32_t y = top; y < bottom; y++)
             move_row(film, &tile.pixels[sheaf_tile_cell(&tile, tile.left, y)],
                      (size_t)y * film->width + (size_t)tile.left, columns, fold);

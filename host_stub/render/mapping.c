@@ -3,10 +3,10 @@
 #include <string.h>
 
 enum {
-    CRATE_PATHS = 4 * SHEAF_BATCH,
-    FIRST_CRATES = 2,
+    CRATE_PATHS = 2 * SHEAF_BATCH,
+    FIRST_CRATES = 16,
     ROUND_GROWTH = 16,
-    MOST_CRATES = 8192,
+    MOST_CRATES = 16384,
     FULL_BYTES = 128 << 20,
 };
 

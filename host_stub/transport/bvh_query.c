@@ -95,7 +95,7 @@ SHEAF_INLINE size_t walk(const Bvh *bvh, const sheaf_rays *rays, Lanes lanes, co
         next = (Round){branches, leaves[turn ^ 1U]};
         for (size_t k = 0; k < at_branch; k++) {
             const size_t lane = branches[k];
-            move_on(walkers, lane, visit_branch(node_of(&walkers[lane]), &walkers[lane]), nested, &next);
+            move_on(walkers, lane, visit_branch(node_of(&walkers[lane]), &walkers[lane], any), nested, &next);
         }
         for (size_t k = 0; k < at_leaf; k++) {
             const size_t lane = leaves[turn][k];

@@ -68,8 +68,9 @@ typedef struct {
     float entries[STACK]; /* the distance to each */
 } Ray;
 
-/* Stacks the children that the ray meets, with the nearest on top. Returns the new height. */
-SHEAF_INLINE uint32_t visit_branch(const Branch *branch, Ray *ray) {
+/* Stacks the children that the ray meets, with the nearest on top unless `any` hit will do. Returns the new
+ * height. */
+SHEAF_INLINE uint32_t visit_branch(const Branch *branch, Ray *ray, bool any) {
     /* Not 0: with its tag that would be a denormal number, which comparisons flush. */
     Floats enter = all(LEAST * LEAST), leave = all(ray->reach);
     for (size_t k = 0; k < 3; k++) {
@@ -80,12 +81,16 @@ SHEAF_INLINE uint32_t visit_branch(const Branch *branch, Ray *ray) {
     const Ints tagged =
         ((Ints)either(met, enter * (1 / (WIDENING * WIDENING * WIDENING)), all(-1)) & -(int32_t)BRANCHES) |
         LANES;
-    const Floats keys = descending((Floats)tagged);
-    const Ints links = SHUFFLE(branch->links, (Ints)keys);
+    const unsigned chosen = (unsigned)signs((Floats)met);
+    const Floats keys = any ? all(0) : descending((Floats)tagged);
+    Ints order = (Ints)keys;
+    if (any)
+        memcpy(&order, &(Whole[]){packing_order(chosen)}, sizeof order);
+    const Ints links = SHUFFLE(branch->links, order);
     const uint32_t height = ray->height;
     memcpy(&ray->links[height], &links, sizeof links);
     memcpy(&ray->entries[height], &keys, sizeof keys);
-    return height + (uint32_t)__builtin_popcount((unsigned)signs((Floats)met));
+    return height + (uint32_t)__builtin_popcount(chosen);
 }
 
 typedef struct {

@@ -50,4 +50,23 @@ SHEAF_INLINE Lanes lanes_with(const int32_t *row, int32_t value, size_t count) {
     return lanes & lanes_below(count);
 }
 
+/* For the chosen lanes of a vector: where each packed lane comes from, and where each spread one does, or
+ * else -1. */
+#ifdef __AVX512F__
+static const Whole NUMBERS = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+
+SHEAF_INLINE Whole packing_order(unsigned chosen) {
+    return (Whole)_mm512_mask_compress_epi32((__m512i)NUMBERS, (__mmask16)chosen, (__m512i)NUMBERS);
+}
+
+SHEAF_INLINE Whole spreading_order(unsigned chosen) {
+    return (Whole)_mm512_mask_expand_epi32(_mm512_set1_epi32(-1), (__mmask16)chosen, (__m512i)NUMBERS);
+}
+#else
+extern Whole packing_orders[1U << SHEAF_WIDTH], spreading_orders[1U << SHEAF_WIDTH]; /* in rows.c */
+
+#define packing_order(chosen) packing_orders[chosen]
+#define spreading_order(chosen) spreading_orders[chosen]
+#endif
+
 #endif

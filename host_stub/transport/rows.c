@@ -10,20 +10,8 @@ SHEAF_INLINE void store(uint32_t *lanes, Whole vector) {
     memcpy(lanes, &vector, sizeof vector);
 }
 
-/* For the chosen lanes of a vector: where each packed lane comes from, and where each spread one does, or
- * else -1. */
-#ifdef __AVX512F__
-static const Whole NUMBERS = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-
-SHEAF_INLINE Whole packing_order(unsigned chosen) {
-    return (Whole)_mm512_mask_compress_epi32((__m512i)NUMBERS, (__mmask16)chosen, (__m512i)NUMBERS);
-}
-
-SHEAF_INLINE Whole spreading_order(unsigned chosen) {
-    return (Whole)_mm512_mask_expand_epi32(_mm512_set1_epi32(-1), (__mmask16)chosen, (__m512i)NUMBERS);
-}
-#else
-static Whole packing_orders[1U << SHEAF_WIDTH], spreading_orders[1U << SHEAF_WIDTH];
+#ifndef __AVX512F__
+Whole packing_orders[1U << SHEAF_WIDTH], spreading_orders[1U << SHEAF_WIDTH];
 
 __attribute__((constructor)) static void tabulate_orders(void) {
     for (unsigned chosen = 0; chosen < 1U << SHEAF_WIDTH; chosen++) {
@@ -33,9 +21,6 @@ __attribute__((constructor)) static void tabulate_orders(void) {
         }
     }
 }
-
-#define packing_order(chosen) packing_orders[chosen]
-#define spreading_order(chosen) spreading_orders[chosen]
 #endif
 
 void rows_pack(void *to, const void *from, Rows rows, Lanes lanes) {

@@ -55,6 +55,22 @@ static void auto_blurs_only_what_nothing_else_finds(G_GNUC_UNUSED void **state) 
     assert_contains(speck->plan->label, "consistent");
 }
 
+static void a_matte_studio_is_one_class(G_GNUC_UNUSED void **state) {
+#define STUDIO                                                                                        \
+    "camera={'from': [0, 2, 5], 'to': [0, -1, 0]}; materials.it={'type': 'diffuse'};"                 \
+    "shapes=[" SPHERE("0, 0, 0", 1, "'it'") "," FLOOR(-1) ", {'type': 'sphere', 'center': [0, 4, 0]," \
+                                                          "'light': {'type': 'area'}}];"
+    g_autoptr(Setup) matte = setup_new(STUDIO);
+    assert_string_equal(matte->plan->summary, "path");
+    assert_contains(matte->plan->table, "in the open");
+    static const char *const changes[] = {"materials.it={'type': 'conductor', 'alpha': 0.05}",
+                                          "shapes.2.radius=0.05"};
+    for (size_t k = 0; k < G_N_ELEMENTS(changes); k++) {
+        g_autoptr(Setup) other = setup_new(STUDIO "%s", changes[k]);
+        assert_contains(other->plan->summary, "virtual-lights");
+    }
+}
+
 static void check_refusal(const char *scene, const char *plan, const char *cause) {
     g_autoptr(Setup) setup = setup_new("%s strategies='%s'", scene, plan);
     assert_contains(setup->refusal, cause);
@@ -113,6 +129,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(missing_light_is_named),
         cmocka_unit_test(only_missing_light_is_named),
+        cmocka_unit_test(a_matte_studio_is_one_class),
         cmocka_unit_test(auto_blurs_only_what_nothing_else_finds),
         cmocka_unit_test(unmet_needs),
         cmocka_unit_test(mixtures_without_meaning),

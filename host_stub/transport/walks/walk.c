@@ -118,15 +118,16 @@ void land(sheaf_job *job, sheaf_walk *walk) {
     uint32_t count = walk->step < LONGEST_WALK && !halted(job) ? walk->ray.count : 0;
     SHEAF_ALIGNED float fog_allowed[SHEAF_BATCH];
     SHEAF_ALIGNED float surface_allowed[SHEAF_BATCH];
-    Lanes going = 0;
+    SHEAF_ALIGNED int32_t goes[SHEAF_BATCH];
     for (size_t i = 0; i < count; i++) {
         bool fog = walk->ray.medium[i] != SHEAF_NONE &&
                    leads_on(job, walk, i, sheaf_fog_event(job->scene, walk, i, walk->flight.distance[i]));
         bool surface = surface_leads_on(job, walk, i);
         fog_allowed[i] = fog;
         surface_allowed[i] = surface;
-        lanes_add_if(&going, i, fog | surface);
+        goes[i] = fog | surface;
     }
+    const Lanes going = lanes_with(goes, true, count);
     count = going ? count : 0;
     uint32_t material_count = job->scene->material_count;
     SHEAF_LANES(i, count) {
@@ -198,31 +199,33 @@ void turn(sheaf_job *job, sheaf_walk *walk) {
         return;
     scatter_lanes(job, walk, &scatter);
     const uint32_t beyond_lamps = worker_of(job)->stage->beyond_lamps & (walk->wanted | SHEAF_ANY_SCATTERING);
-    Lanes going = 0, for_lamps = 0;
+    SHEAF_ALIGNED int32_t goes[SHEAF_BATCH] = {0}, only_for_lamps[SHEAF_BATCH] = {0};
     for (size_t i = 0; i < count; i++) {
         if (!scatter.lobe[i] || vec3_is_zero(vec3_at(&walk->throughput, i)))
             continue;
         if (scatter.lobe[i] == SHEAF_LOBE_PASS) {
             walk->travelled[i] += walk->vertex.distance[i];
-            lanes_add_if(&going, i, true);
+            goes[i] = true;
             continue;
         }
         walk->event[i] = event_taken(job, walk, &scatter, i);
-        lanes_add_if(&going, i, leads_on(job, walk, i, walk->event[i]));
+        goes[i] = leads_on(job, walk, i, walk->event[i]);
         if (job->mixed && !walk->depth[i])
             record_first(walk, &scatter, i);
         if (job->mixed && walk->depth[i] == 1)
             walk->first.span[walk->lane[i]] = sheaf_span(walk->travelled[i] + walk->vertex.distance[i],
                                                          walk->density[i], scatter.reverse[i]);
         walk->state[i] = sheaf_after(job->own, walk->state[i], walk->event[i]);
-        lanes_add_if(&for_lamps, i, !(job->own->later[walk->state[i]] & beyond_lamps));
+        only_for_lamps[i] = !(job->own->later[walk->state[i]] & beyond_lamps);
         walk->depth[i]++;
         walk->density[i] = scatter.density[i];
         walk->travelled[i] = 0;
     }
     SHEAF_LANES(i, count)
         sheaf_ray_leave(&walk->ray, i, &walk->vertex, vec3_at(&scatter.onward, i));
-    if (going & for_lamps)
+    Lanes going = lanes_with(goes, true, count);
+    const Lanes for_lamps = going & lanes_with(only_for_lamps, true, count);
+    if (for_lamps)
         going &= ~(for_lamps & missing_lamps(job->scene, &walk->ray));
     keep_lanes(walk, ROWS(sheaf_walk, ray.moment, travelled), going);
     walk->step++;
