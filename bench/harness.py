@@ -110,12 +110,17 @@ def table(heads: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     return "\n".join([line(heads), "|---" * len(heads) + "|", *map(line, rows)])
 
 
-def rewrite(page: str, section: str, text: str) -> None:
-    """Puts the text between the page's markers for that section."""
+def split_page(page: str, section: str) -> tuple[str, str, str]:
+    """What lies up to, between and from the page's markers for that section."""
     begin, end = f"<!-- {section} -->", f"<!-- end of {section} -->"
     before, rest = (DOCS / page).read_text("utf-8").split(begin)
-    _, after = rest.split(end)
-    (DOCS / page).write_text(f"{before}{begin}\n{text}\n{end}{after}", "utf-8")
+    between, after = rest.split(end)
+    return before + begin, between.strip(), end + after
+
+
+def rewrite(page: str, section: str, text: str) -> None:
+    before, _, after = split_page(page, section)
+    (DOCS / page).write_text(f"{before}\n{text}\n{after}", "utf-8")
 
 
 def publish(page: str, section: str, text: str) -> None:

@@ -26,7 +26,7 @@ from sections import (
     vectors,
 )
 from sections.bench import Bench
-from sections.report import PAGE, Report, target_table
+from sections.report import PAGE, Report, published_targets, target_table
 
 MODULES = [
     peers,
@@ -152,11 +152,13 @@ def main() -> None:
         [name, f"{reports[name].seconds:.0f}" if name in reports else "not run"]
         for name in SECTIONS
     )
-    targets = target_table(
-        target for report in reports.values() for target in report.targets
-    )
+    targets = [
+        [name, *target.row()]
+        for name, report in reports.items()
+        for target in report.targets
+    ]
     print(
-        f"## All that is kept in {kept}\n\n{table(['Section', 'Seconds'], rows)}\n\n{targets}"
+        f"## All that is kept in {kept}\n\n{table(['Section', 'Seconds'], rows)}\n\n{target_table(targets)}"
     )
     if options.quick:
         print("\nThe sizes of a quick run are tiny, so its verdicts mean nothing.")
@@ -167,10 +169,8 @@ def main() -> None:
     if options.publish:
         for report in reports.values():
             report.publish()
-        absent = ", ".join(f"`{name}`" for name in SECTIONS if name not in reports)
-        rewrite(
-            PAGE, "targets", targets + (f"\n\nNot run: {absent}." if absent else "")
-        )
+        others = [row for row in published_targets() if row[0] not in reports]
+        rewrite(PAGE, "targets", target_table(targets + others))
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from harness import DOCS, rewrite, table
+from harness import DOCS, rewrite, split_page, table
 
 PAGE = "performance.md"
 
@@ -46,9 +46,17 @@ class Target:
         return [self.name, value, f"{self.sign} {self.bound:,g}", self.verdict, gap]
 
 
-def target_table(targets: Iterable[Target]) -> str:
-    rows = (target.row() for target in sorted(targets, key=lambda target: -target.gap))
-    return table(["Target", "Measured", "Wanted", "Verdict", "Gap"], rows)
+def target_table(rows: Iterable[list[str]]) -> str:
+    """A row is a section's name and its target's cells. The worst gap comes first."""
+    return table(
+        ["Section", "Target", "Measured", "Wanted", "Verdict", "Gap"],
+        sorted(rows, key=lambda row: (-float(row[-1].rstrip("×") or 0), row[0])),
+    )
+
+
+def published_targets() -> list[list[str]]:
+    lines = split_page(PAGE, "targets")[1].splitlines()[2:]
+    return [line[2:-2].split(" | ") for line in lines]
 
 
 @dataclass
