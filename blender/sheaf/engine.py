@@ -31,9 +31,13 @@ class Engine(bpy.types.RenderEngine):  # type: ignore[misc]
     last_report: ClassVar[list[str]] = []
     viewport: Viewport | None = None
     told = ""  # the progress that Blender shows
+    first_layer = ""
 
     def render(self, depsgraph: Any) -> None:
-        Engine.last_report = []
+        """Blender calls this for each view layer."""
+        self.first_layer = self.first_layer or depsgraph.view_layer.name
+        if depsgraph.view_layer.name == self.first_layer:
+            Engine.last_report = []
         try:
             if path := Engine.destination:
                 files = Files(path.parent, f"{path.stem}_files")
@@ -47,8 +51,8 @@ class Engine(bpy.types.RenderEngine):  # type: ignore[misc]
             self.report({"ERROR"}, f"Sheaf: {error}")
 
     def warn(self, lines: list[str]) -> None:
-        Engine.last_report += lines
-        for line in lines:
+        for line in [each for each in lines if each not in Engine.last_report]:
+            Engine.last_report.append(line)
             self.report({"WARNING"}, f"Sheaf: {line}")
 
     def export(self, depsgraph: Any, files: Files) -> Json:

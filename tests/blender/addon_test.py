@@ -175,6 +175,12 @@ class Addon(unittest.TestCase):
             assign(seen, holdout=holdout, indirect_only=not holdout)
             render(samples=1)
             self.assertIn("holdouts and indirect-only", report())
+        scene.view_layers.new("Last")
+        render(samples=1)
+        self.assertEqual(report().count("holdouts and indirect-only"), 1)
+        assign(seen, indirect_only=False)
+        render(samples=1)
+        self.assertNotIn("holdouts and indirect-only", report())
 
     def test_a_pass_reaches_the_compositor_of_its_own_scene(self):
         stage.begin()
