@@ -6,6 +6,7 @@ from sections.bench import Bench
 from sections.report import figure
 
 MANY = 64
+REPEATS = 5  # of which the fastest counts
 CASES = {
     "ball": ("ball", "320x240", 48),
     "pool": ("pool", "320x240", 32),
@@ -33,10 +34,14 @@ def measure(bench: Bench) -> None:
 
     for name in bench.cases(CASES, "ball"):
         kind, size, passes = CASES[name]
-        one, two = (
-            run(command(kind, bench.pick(size, "64x48"), passes, threads))
-            for threads in (1, 2)
-        )
+        pairs = [
+            [
+                run(command(kind, bench.pick(size, "64x48"), passes, threads))
+                for threads in (1, 2)
+            ]
+            for _ in range(bench.pick(REPEATS, 1))
+        ]
+        one, two = (min(runs, key=lambda spent: spent.wall) for runs in zip(*pairs))
         # Two cores are busy in the parallel part, and one in the serial: cpu = serial + 2 (wall - serial).
         gain, serial = one.wall / two.wall, min(max(2 * two.wall / two.cpu - 1, 0), 1)
         most = 1 / (serial + (1 - serial) / MANY)

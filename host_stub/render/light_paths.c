@@ -109,6 +109,12 @@ static bool sort_part(void *data, size_t job, unsigned thread) {
     return may_proceed(turn, thread, 0);
 }
 
+static bool pile_crate(void *data, size_t job, unsigned thread) {
+    const Turn *turn = data;
+    map_pile_crate(turn->render->map, job);
+    return may_proceed(turn, thread, 0);
+}
+
 static bool arrange_pile(void *data, size_t job, unsigned thread) {
     (void)job;
     const Turn *turn = data;
@@ -132,6 +138,6 @@ bool prepare_map(Turn *turn) {
     const sheaf_walker *walker = walker_of(turn->task.share->walker);
     if (!walker->arrange)
         return run_jobs(render, MAP_PARTS, sort_part, turn);
-    map_pile(render->map, walker->index_size);
-    return run_jobs(render, 1, arrange_pile, turn);
+    map_begin_pile(render->map, walker->index_size);
+    return run_jobs(render, render->map->used, pile_crate, turn) && run_jobs(render, 1, arrange_pile, turn);
 }

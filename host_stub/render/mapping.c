@@ -130,12 +130,14 @@ void map_sort_part(Map *map, size_t part) {
     sort_pins(runs, count, 0, sorted->buckets, (uint32_t *)sorted->starts->data, (Pin *)sorted->pins->data);
 }
 
-void map_pile(Map *map, size_t index_size) {
-    g_byte_array_set_size(map->piled, 0);
+void map_begin_pile(Map *map, size_t index_size) {
+    size_t size = 0;
     for (unsigned k = 0; k < map->used; k++) {
-        const GByteArray *bytes = ((const Crate *)map->crates->pdata[k])->bytes;
-        g_byte_array_append(map->piled, bytes->data, bytes->len);
+        Crate *crate = map->crates->pdata[k];
+        crate->place = size;
+        size += crate->bytes->len;
     }
+    g_byte_array_set_size(map->piled, (guint)size);
     void *index = map->pile.index;
     if (index_size > map->index_size) {
         g_aligned_free(index);
@@ -143,6 +145,12 @@ void map_pile(Map *map, size_t index_size) {
         map->index_size = index_size;
     }
     map->pile = (sheaf_pile){map->piled->data, map->piled->len, map->paths, index};
+}
+
+void map_pile_crate(Map *map, size_t index) {
+    const Crate *crate = map->crates->pdata[index];
+    if (crate->bytes->len)
+        memcpy(map->piled->data + crate->place, crate->bytes->data, crate->bytes->len);
 }
 
 double map_work(const Map *map) {

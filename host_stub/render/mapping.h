@@ -25,9 +25,11 @@ void crate_seal(Crate *crate);
 /* For each of the MAP_PARTS. */
 void map_sort_part(Map *map, size_t part);
 
-/* Of all its light paths. */
-void map_pile(Map *map, size_t index_size); /* instead of sorting */
+/* Instead of sorting: begin a pile, and then pile each of the used crates. */
+void map_begin_pile(Map *map, size_t index_size);
+void map_pile_crate(Map *map, size_t index);
 
+/* Of all its light paths. */
 double map_work(const Map *map);
 
 #endif

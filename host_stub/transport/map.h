@@ -24,6 +24,7 @@ typedef struct {
     GByteArray *bytes;
     GArray *pins;
     uint32_t starts[MAP_PARTS + 1]; /* of each part's pins */
+    size_t place;                   /* of its bytes in a pile */
 } Crate;
 
 typedef struct {
