@@ -1,15 +1,9 @@
 /* A tree's digest is made from those of its parts, so that an edit costs only the parts that it touches. */
-#include <string.h>
-
 #include "formats/sha256.h"
 #include "formats/tree.h"
 
 static int compare_keys(const void *a, const void *b) {
     return g_strcmp0((*(const cJSON *const *)a)->string, (*(const cJSON *const *)b)->string);
-}
-
-static void add_text(Sha256 *sum, const char *text) {
-    sha256_add(sum, text, strlen(text) + 1);
 }
 
 static void add_value(Sha256 *sum, const Tree *tree, const cJSON *node) {
@@ -18,9 +12,9 @@ static void add_value(Sha256 *sum, const Tree *tree, const cJSON *node) {
     if (cJSON_IsNumber(node))
         sha256_add(sum, &node->valuedouble, sizeof node->valuedouble);
     else if (node->valuestring)
-        add_text(sum, node->valuestring);
+        sha256_add_text(sum, node->valuestring);
     else
-        add_text(sum, node->child ? tree_digest(tree, node) : "");
+        sha256_add_text(sum, node->child ? tree_digest(tree, node) : "");
 }
 
 static void add_children(Sha256 *sum, const Tree *tree, const cJSON *node) {
@@ -32,7 +26,7 @@ static void add_children(Sha256 *sum, const Tree *tree, const cJSON *node) {
     for (guint i = 0; i < children->len; i++) {
         const cJSON *child = children->pdata[i];
         if (cJSON_IsObject(node))
-            add_text(sum, child->string);
+            sha256_add_text(sum, child->string);
         add_value(sum, tree, child);
     }
 }

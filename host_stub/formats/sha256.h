@@ -5,6 +5,7 @@
 #include <glib.h>
 #include <nettle/base16.h>
 #include <nettle/sha2.h>
+#include <string.h>
 
 typedef struct sha256_ctx Sha256;
 
@@ -16,6 +17,11 @@ static inline Sha256 sha256_start(void) {
 
 static inline void sha256_add(Sha256 *sum, const void *bytes, size_t size) {
     sha256_update(sum, size, bytes);
+}
+
+/* With its end, so that two texts cannot run into each other. */
+static inline void sha256_add_text(Sha256 *sum, const char *text) {
+    sha256_add(sum, text, strlen(text) + 1);
 }
 
 /* Ends the sum, and returns it in hexadecimal. The caller frees that. */

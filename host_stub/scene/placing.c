@@ -177,8 +177,9 @@ static void place_from_stock(Request *request, const char *name, sheaf_shape *sh
     const Affine *to_render = &request->to_render;
     g_autofree char *word = g_strconcat(request->flip ? "flipped " : "", name, NULL);
     g_autofree char *turned = stock_key(word, to_render->row, sizeof to_render->row);
-    g_autofree char *shifted = stock_key(turned, &to_render->shift, sizeof to_render->shift);
     request->form = stock_obtain(stock, WARE_OTHER, turned, make_form, request)->data;
+    g_autofree char *form = stock_key("form", &request->form, sizeof(void *));
+    g_autofree char *shifted = stock_key(form, &to_render->shift, sizeof to_render->shift);
     const sheaf_shape *placed = stock_obtain(stock, WARE_PLACING, shifted, make_placing, request)->data;
     shape->vertex_count = placed->vertex_count;
     shape->triangle_count = placed->triangle_count;

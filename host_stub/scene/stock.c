@@ -57,7 +57,7 @@ Ware *stock_obtain(Stock *stock, WareKind kind, const char *key, WareMaker *make
     manifest_follow(outer);
     if (!ware.data)
         return NULL;
-    ware.files = g_steal_pointer(&files);
+    ware.files = g_tree_nnodes(files) ? g_steal_pointer(&files) : NULL;
     return stock_add(stock, kind, key, ware);
 }
 

@@ -19,7 +19,7 @@ typedef struct {
     void *data;
     GDestroyNotify free;
     size_t bytes;
-    Manifest *files; /* that making it read */
+    Manifest *files; /* that making it read; NULL for none */
 } Ware;
 
 typedef struct Stock Stock;

@@ -1,4 +1,5 @@
 /* Shapes made of triangles. */
+#include "formats/sha256.h"
 #include "scene/fields.h"
 
 typedef Mesh *MeshReader(Builder *builder, const cJSON *object);
@@ -25,11 +26,15 @@ static char *mesh_key(const Tree *tree, const cJSON *object) {
     const char *const *others =
         NAMES("material", "inside", "outside", "light", "flip", "transform", "opacity", "cutoff", "priority");
     g_autofree char *folder = tree_path(tree, ".");
-    GString *key = g_string_new("mesh ");
-    for (const cJSON *item = object->child; item; item = item->next)
-        if (!g_strv_contains(others, item->string))
-            g_string_append_printf(key, "%s %s ", item->string, tree_digest(tree, item));
-    return g_string_free(g_string_append(key, folder), false);
+    Sha256 sum = sha256_start();
+    sha256_add_text(&sum, folder);
+    for (const cJSON *item = object->child; item; item = item->next) {
+        if (g_strv_contains(others, item->string))
+            continue;
+        sha256_add_text(&sum, item->string);
+        sha256_add_text(&sum, tree_digest(tree, item));
+    }
+    return sha256_finish(&sum);
 }
 
 static bool read_and_place(Builder *builder, const cJSON *object, MeshReader *read, Affine to_render,
@@ -46,7 +51,7 @@ static bool read_and_place(Builder *builder, const cJSON *object, MeshReader *re
     }
     g_autofree char *key = mesh_key(builder->scene->tree, object);
     const Ware *ware = stock_obtain(stock, WARE_MESH, key, make_mesh, &(Request){builder, object, read});
-    g_autofree char *name = ware ? g_strdup_printf("%p", ware->data) : NULL;
+    g_autofree char *name = ware ? stock_key("mesh", &ware->data, sizeof ware->data) : NULL;
     return ware && place_mesh(builder, object, ware->data, name, to_render, flip, shape);
 }
 
