@@ -11,7 +11,12 @@ from inputs.native import Scene, Sphere, aimed, rgb
 BLACK = {"type": "lambert", "albedo": 0}
 SHADE_SIDES = 128
 # In fog: the radius in pixels, and the vertices of light paths in an iteration. Planes were ten times as costly.
-KERNELS = [("beams", 4, 5000), ("beams", 12, 4000), ("points", 12, 20_000)]
+KERNELS = [
+    ("beams", 4, 5000),
+    ("beams", 12, 4000),
+    ("beams", 24, 2000),
+    ("points", 12, 20_000),
+]
 
 
 def placed(kind: str, frame: Array) -> Node:
