@@ -203,8 +203,12 @@ class Scene:
         linear, shift = matrix[:3, :3], matrix[:3, 3]
         scale = np.cbrt(np.linalg.det(linear))
         similar = np.allclose(linear @ linear.T, scale**2 * np.eye(3))
-        if shape.get("flip") or scale < 0 or not similar:
-            raise Refused("no converter takes a flipped or stretched shape")
+        if (
+            shape.get("flip")
+            or scale < 0
+            or (shape["type"] == "sphere" and not similar)
+        ):
+            raise Refused("no converter takes a flipped shape or a stretched sphere")
         if shape["type"] not in ("sphere", "quad", "mesh", "ply"):
             raise Refused(f"no converter takes the shape {shape['type']}")
         if shape["type"] == "sphere":
@@ -212,5 +216,6 @@ class Scene:
             return Sphere(centre, scale * shape.get("radius", 1))
         ply = shape["type"] == "ply"
         mesh = read_ply(self.folder / shape["file"]) if ply else listed_mesh(shape)
-        normals = None if mesh.normals is None else unit(mesh.normals @ linear.T)
+        turn = np.linalg.inv(linear)
+        normals = None if mesh.normals is None else unit(mesh.normals @ turn)
         return Mesh(mesh.positions @ linear.T + shift, mesh.faces, normals, mesh.uvs)
