@@ -1,6 +1,7 @@
 /* Virtual lights, photon beams and steering, against walkers that have none of them. */
 #include <math.h>
 
+#include "support/waves.h"
 #include "transport/scenes.h"
 
 #define TWICE "render.paths=L .* [DV] [DV] E; render.max_depth=4;"
@@ -64,6 +65,23 @@ static double noise_of(const char *scene, const char *changes) {
     return sqrt(squares) / sum;
 }
 
+static void glints_in_ripples_are_calm_and_cast_shadows(G_GNUC_UNUSED void **state) {
+    g_autofree char *mesh = waves(96, 8);
+    g_autofree char *scene = g_strdup_printf(
+        VIEW "shapes=[%s," PANEL "]; shapes.0.material={'type': 'conductor'}; render.paths=A S E;"
+             "camera={'from': [0, 0, -1], 'to': [0, -2.5, 0], 'fov': 60}; render.radius=0.1;",
+        mesh);
+    const char *small =
+        "shapes.1.corner=[-0.1, 3, -0.1]; shapes.1.u.0=0.2; shapes.1.v.2=0.2; strategies=glints;";
+    expect_same_energy(estimate(64, "%s %s", scene, small),
+                       estimate(512, "%s %s strategies=path", scene, small), 0.04, "ripples");
+    g_autofree char *lit = g_strconcat(scene, small, NULL);
+    assert_true(3 * noise_of(lit, "") < noise_of(lit, "strategies=path"));
+    const char *shade =
+        "shapes.2={'type': 'quad', 'corner': [-0.25, 2.9, -0.25], 'u': [0.5, 0, 0], 'v': [0, 0, 0.5]}";
+    assert_true(estimate_mean(estimate(8, "%s %s", lit, shade)) == 0);
+}
+
 /* The eye sees a hundredth of the floor that the lamp lights through the water. */
 #define WIDE_SEA                                                                \
     "film={'width': 32, 'height': 32}; strategies=splat; render.paths=L M D E;" \
@@ -91,6 +109,7 @@ int main(void) {
         statistical_test(they_carry_on_the_caustic_of_a_point),
         statistical_test(beams_agree_with_splat),
         statistical_test(glints_agree_with_path),
+        statistical_test(glints_in_ripples_are_calm_and_cast_shadows),
         statistical_test(steering_finds_what_the_eye_sees),
         cmocka_unit_test(steering_gives_the_same_bytes_on_any_threads),
     };

@@ -1,6 +1,5 @@
 /* `surface-sheet` against `splat`, which traces plain photons and knows nothing of a ball's symmetry. */
-#include <math.h>
-
+#include "support/waves.h"
 #include "transport/scenes.h"
 
 /* The eye is above the floor and beside the ball, which hides little of the caustic. */
@@ -51,29 +50,9 @@ static void occluders(G_GNUC_UNUSED void **state) {
                                                       "shapes.3=" BAR("0.7, -2, -3", "0.1, 0, 0", "0, 2, 0"));
 }
 
-/* Waves in the floor, with shading normals that do not match them. */
-static char *waves(int cells) {
-    g_autoptr(GString) positions = g_string_new(NULL);
-    g_autoptr(GString) normals = g_string_new(NULL);
-    g_autoptr(GString) indices = g_string_new(NULL);
-    for (int k = 0; k < (cells + 1) * (cells + 1); k++) {
-        int row = k / (cells + 1);
-        int column = k % (cells + 1);
-        double x = 6.0 * column / cells - 3;
-        double z = 6.0 * row / cells - 3;
-        g_string_append_printf(positions, ",%f,%f,%f", x, 0.2 * sin(4 * x) * cos(3 * z) - 2.5, z);
-        g_string_append_printf(normals, ",%f,1,%f", 0.4 * sin(5 * z), 0.4 * cos(2 * x));
-        if (row < cells && column < cells)
-            g_string_append_printf(indices, ",%d,%d,%d,%d,%d,%d", k, k + cells + 1, k + 1, k + 1,
-                                   k + cells + 1, k + cells + 2);
-    }
-    return g_strdup_printf(CLOSE_UP
-                           "shapes.1={'type': 'mesh', 'positions': [%s], 'normals': [%s], 'indices': [%s]}",
-                           positions->str + 1, normals->str + 1, indices->str + 1);
-}
-
 static void meshes(G_GNUC_UNUSED void **state) {
-    g_autofree char *wavy = waves(24);
+    g_autofree char *mesh = waves(24, 1);
+    g_autofree char *wavy = g_strconcat(CLOSE_UP "shapes.1=", mesh, NULL);
     against_splat(1, "waves", wavy);
     against_splat(1, "a floor of many patches, wide filter",
                   "shapes.1=" BAR("-500, -2.5, -500", "0, 0, 1000",

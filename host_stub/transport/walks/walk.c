@@ -172,6 +172,11 @@ static void record_first(sheaf_walk *walk, const sheaf_scatter *scatter, size_t 
     vec3_put(&walk->first.onward, lane, vec3_at(&scatter->onward, i));
 }
 
+/* A kernel finds a lamp without hitting it. */
+static uint32_t counted_beyond_lamps(const Worker *worker) {
+    return worker->task && worker->task->share->layer->kernel ? UINT32_MAX : worker->stage->beyond_lamps;
+}
+
 /* A ray that can only count by hitting a lamp is not traced unless it passes near one. */
 static Lanes missing_lamps(const sheaf_scene *scene, const sheaf_rays *rays) {
     SHEAF_ALIGNED int32_t near[SHEAF_BATCH] = {0};
@@ -198,7 +203,8 @@ void turn(sheaf_job *job, sheaf_walk *walk) {
     if (!count)
         return;
     scatter_lanes(job, walk, &scatter);
-    const uint32_t beyond_lamps = worker_of(job)->stage->beyond_lamps & (walk->wanted | SHEAF_ANY_SCATTERING);
+    const uint32_t beyond_lamps =
+        counted_beyond_lamps(worker_of(job)) & (walk->wanted | SHEAF_ANY_SCATTERING);
     SHEAF_ALIGNED int32_t goes[SHEAF_BATCH] = {0}, only_for_lamps[SHEAF_BATCH] = {0};
     for (size_t i = 0; i < count; i++) {
         if (!scatter.lobe[i] || vec3_is_zero(vec3_at(&walk->throughput, i)))
