@@ -112,7 +112,7 @@ static void find_near_misses(sheaf_job *job, const sheaf_walk *walk, const Cones
 
 /* A kernel that bumps have widened would reach round shades and through walls. */
 static void drop_hidden(sheaf_job *job, const sheaf_walk *walk, const Cones *cones, Glints *glints) {
-    bool tested[SHEAF_BATCH], any = false;
+    bool tested[SHEAF_BATCH] = {0}, any = false;
     for (size_t i = 0; i < walk->ray.count; i++)
         any |= tested[i] = glints->light[i] != SHEAF_NONE && cones->spread[walk->lane[i]] > 0;
     if (!any)
