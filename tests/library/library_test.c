@@ -196,9 +196,10 @@ static void one_thread_is_one_for_embree_too(void **state) {
     g_autoptr(sheaf_renderer) renderer = loaded("100");
     assert_ok(sheaf_renderer_set(renderer, "shapes", g_string_append_c(balls, ']')->str));
     assert_ok(sheaf_renderer_set_threads(renderer, 1));
+    const unsigned before = count_threads(getpid()); /* ThreadSanitizer has one of its own */
     unsigned threads = 0;
     assert_int_equal(sheaf_renderer_render(renderer, count_after_a_pass, &threads), SHEAF_CANCELLED);
-    assert_int_equal(threads, 2); /* the caller only waits */
+    assert_in_range(threads, 2, before + 1); /* the caller only waits */
 }
 
 static void *render(void *renderer) {
