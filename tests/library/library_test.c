@@ -183,6 +183,12 @@ static void a_cancelled_load_leaves_no_scene(void **state) {
     assert_ok(sheaf_renderer_render(renderer, NULL, NULL));
 }
 
+#ifdef __SANITIZE_THREAD__
+enum { SANITIZER_THREADS = 1 };
+#else
+enum { SANITIZER_THREADS = 0 };
+#endif
+
 static bool count_after_a_pass(const sheaf_progress *progress, void *threads) {
     *(unsigned *)threads = count_threads(getpid());
     return !progress->passes;
@@ -196,10 +202,9 @@ static void one_thread_is_one_for_embree_too(void **state) {
     g_autoptr(sheaf_renderer) renderer = loaded("100");
     assert_ok(sheaf_renderer_set(renderer, "shapes", g_string_append_c(balls, ']')->str));
     assert_ok(sheaf_renderer_set_threads(renderer, 1));
-    const unsigned before = count_threads(getpid()); /* ThreadSanitizer has one of its own */
     unsigned threads = 0;
     assert_int_equal(sheaf_renderer_render(renderer, count_after_a_pass, &threads), SHEAF_CANCELLED);
-    assert_in_range(threads, 2, before + 1); /* the caller only waits */
+    assert_int_equal(threads, 2 + SANITIZER_THREADS); /* the caller only waits */
 }
 
 static void *render(void *renderer) {
